@@ -42,10 +42,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
 }
 
 void text_printf(Text *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(text, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(text, format);
 }
 
 void text_append_shell_word(Text *text, const char *word) {
@@ -92,10 +89,7 @@ void text_free(Text *text) {
 
 char *format_string(const char *format, ...) {
     Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&text, format);
     return text_take(&text);
 }
 

@@ -33,6 +33,15 @@ char *text_take(Text *text) __attribute__((returns_nonnull));
 void text_clear(Text *text);
 void text_free(Text *text);
 
+/** In a function whose parameters end in `format, ...`: text_printf() with those arguments. */
+#define TEXT_PRINTF_REST(text, format)                                                             \
+    do {                                                                                           \
+        va_list rest;                                                                              \
+        va_start(rest, format);                                                                    \
+        text_vprintf(text, format, rest);                                                          \
+        va_end(rest);                                                                              \
+    } while (0)
+
 /** A formatted string to free(). */
 char *format_string(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 

@@ -9,10 +9,7 @@
 
 _Noreturn void checker_fault(const char *format, ...) {
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&message, format);
     fprintf(stderr, "lab: a fault in the lab's checker: %s\n", text_string(&message));
     _Exit(STATUS_SETUP);
 }
@@ -37,10 +34,7 @@ static void end_case(Check *check) {
 void check_case(Check *check, const char *item, const char *description, ...) {
     end_case(check);
     Text text = {0};
-    va_list arguments;
-    va_start(arguments, description);
-    text_vprintf(&text, description, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&text, description);
     text_append(&text, check->build);
     check->description = text_take(&text);
     check->item = item_named(check, item);

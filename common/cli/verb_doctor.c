@@ -34,10 +34,7 @@ static void report(Doctor *doctor, Health health, const char *subject, const cha
     static const char *const words[] = {"ok", "note", "FAIL"};
     static const Style styles[] = {GREEN, YELLOW, RED};
     Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&text, format);
     // The first line is what was found, and the rest is advice.
     const char *found = text_string(&text);
     const char *advice = strchrnul(found, '\n');

@@ -17,10 +17,7 @@ enum { CALL_NANOSECONDS = 1000, MOST_FINDINGS = 1000 };
 void outcome_refuse(Outcome *outcome, HostLine line, const char *format, ...) {
     if (outcome->refusal.message) return;
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&message, format);
     outcome->refusal = (Refusal){text_take(&message), copy_string(line.file), line.line};
 }
 
@@ -35,10 +32,7 @@ void outcome_free(Outcome *outcome) {
 
 CudaError refuse_call(Runtime *runtime, const char *format, ...) {
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&message, format);
     outcome_refuse(runtime->outcome, runtime->site.line, "%s", text_string(&message));
     text_free(&message);
     runtime->is_over = true;
@@ -53,10 +47,7 @@ CudaError refuse_garbage(Runtime *runtime) {
 CudaError fail_call(Runtime *runtime, CudaError error, const char *format, ...) {
     if (runtime->outcome->findings.count >= MOST_FINDINGS) return error;
     Text cause = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&cause, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&cause, format);
     if (cause.length) cause.data[0] = (char)toupper((uint8_t)cause.data[0]);
     text_append(&cause, ". The call did nothing but return the error.");
 

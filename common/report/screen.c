@@ -17,10 +17,7 @@ Screen screen_for(FILE *stream) {
 void say(const Screen *screen, Style style, const char *format, ...) {
     static const char *const codes[] = {"", "1", "2", "1;31", "1;32", "1;33", "1;34"};
     Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&text, format);
     for (size_t i = 0; i < text.length; i++) {
         const uint8_t byte = (uint8_t)text.data[i];
         if ((byte < ' ' && byte != '\n') || byte == 0x7F) text.data[i] = byte == '\t' ? ' ' : '?';

@@ -13,10 +13,7 @@ enum { LARGEST_FILE = 64 << 20 };
 
 const char *book_string(Book *book, const char *format, ...) {
     Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&text, format);
     const char *string = arena_string(&book->arena, text_string(&text), text.length);
     text_free(&text);
     return string;

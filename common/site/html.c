@@ -30,20 +30,14 @@ const char *html_title(Book *book, const char *title) {
 }
 
 void html_block(Text *out, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
     text_append(out, "@htmlonly[block]");
-    text_vprintf(out, format, arguments);
+    TEXT_PRINTF_REST(out, format);
     text_append(out, "@endhtmlonly\n\n");
-    va_end(arguments);
 }
 
 void html_inline(Text *out, const char *format, ...) {
     Text html = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&html, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&html, format);
     for (size_t i = 0; i < html.length; i++) {
         const uint8_t byte = (uint8_t)html.data[i];
         if (byte < ASCII_COUNT && !isalnum(byte))

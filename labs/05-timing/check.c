@@ -48,10 +48,7 @@ static bool mark_failed(Result *result, const char *item, const char *message) {
 
 void fail_item(Result *result, const char *item, uint32_t line, const char *format, ...) {
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&message, format);
     if (mark_failed(result, item, text_string(&message))) {
         Finding finding = {.kind = FINDING_WRONG_ANSWER,
                            .message = text_take(&message),

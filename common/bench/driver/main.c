@@ -21,10 +21,7 @@
 
 void driver_fail(const Bench *bench, const char *format, ...) {
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&message, format);
     fprintf(stderr, "%s\n", text_string(&message));
     const bool yours = bench->running && equals(bench->running->name, VERSION_YOURS);
     // exit() would wait for a kernel that is still running.

@@ -23,10 +23,7 @@ static void add_line(Text *lines, uint32_t *count, const char *format, ...) PRIN
 
 static void add_line(Text *lines, uint32_t *count, const char *format, ...) {
     Text line = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&line, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&line, format);
     append_line(lines, text_string(&line));
     text_append_char(lines, '\n');
     text_free(&line);

@@ -15,10 +15,7 @@ static Arena kept;
 
 _Noreturn void stop(const char *format, ...) {
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&message, format);
     // A message may quote a student's file name, which must not steer the terminal.
     for (size_t i = 0; i < message.length; i++)
         if (iscntrl((unsigned char)message.data[i]) && message.data[i] != '\n')
@@ -30,10 +27,7 @@ _Noreturn void stop(const char *format, ...) {
 
 const char *keep(const char *format, ...) {
     Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&text, format);
     const char *string = arena_string(&kept, text.data, text.length);
     text_free(&text);
     return string;

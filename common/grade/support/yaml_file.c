@@ -36,10 +36,7 @@ void yaml_file_close(YamlFile *file) {
 _Noreturn void yaml_file_stop(const YamlFile *file, const yaml_node_t *node, const char *format,
                               ...) {
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    TEXT_PRINTF_REST(&message, format);
     stop("%s:%zu: %s", file->name, node->start_mark.line + 1, keep_owned(text_take(&message)));
 }
 
