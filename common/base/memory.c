@@ -81,6 +81,12 @@ char *arena_string(Arena *arena, const char *start, size_t length) {
     return copy;
 }
 
+char *arena_take(Arena *arena, char *string) {
+    char *copy = arena_string(arena, string, strlen(string));
+    free(string);
+    return copy;
+}
+
 void arena_free(Arena *arena) {
     while (arena->newest) {
         ArenaChunk *older = arena->newest->older;

@@ -50,6 +50,8 @@ typedef struct {
 void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 char *arena_string(Arena *arena, const char *start, size_t length);
+/** Moves a string from malloc() into the arena. */
+char *arena_take(Arena *arena, char *string);
 void arena_free(Arena *arena);
 
 static inline uint64_t round_up(uint64_t value, uint64_t multiple) {

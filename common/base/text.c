@@ -142,3 +142,12 @@ size_t decode_utf8(const char *bytes, size_t available, uint32_t *code_point) {
     if (code_point) *code_point = value;
     return length;
 }
+
+bool is_utf8(const char *bytes, size_t length) {
+    for (size_t at = 0; at < length;) {
+        const size_t size = decode_utf8(bytes + at, length - at, NULL);
+        if (size == 0) return false;
+        at += size;
+    }
+    return true;
+}

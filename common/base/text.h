@@ -54,5 +54,6 @@ bool has_word(const char *words, const char *word);
 bool parse_unsigned(const char *string, uint64_t *value);
 /** The length of the well-formed UTF-8 character at `bytes`, or 0. `code_point` may be NULL. */
 size_t decode_utf8(const char *bytes, size_t available, uint32_t *code_point);
+bool is_utf8(const char *bytes, size_t length);
 
 #endif

@@ -35,10 +35,7 @@ static const struct {
 typedef VECTOR(const char *) Types;
 
 static const char *joined(Arena *arena, const char *first, const char *second) {
-    char *both = format_string("%s%s", first, second);
-    const char *kept = arena_string(arena, both, strlen(both));
-    free(both);
-    return kept;
+    return arena_take(arena, format_string("%s%s", first, second));
 }
 
 static const char *pointer_to(Arena *arena, const char *type) {

@@ -9,14 +9,6 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-static bool is_utf8(const Text *raw) {
-    for (size_t at = 0, length = 0; at < raw->length; at += length) {
-        length = decode_utf8(raw->data + at, raw->length - at, NULL);
-        if (!length) return false;
-    }
-    return true;
-}
-
 /** Source starts with ASCII, so without a BOM the zero byte of its first character tells. */
 static const char *encoding_of(const Text *raw) {
     const uint8_t *bytes = (const uint8_t *)raw->data;
@@ -24,7 +16,7 @@ static const char *encoding_of(const Text *raw) {
         return "UTF-16LE";
     if (raw->length >= 2 && ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1])))
         return "UTF-16BE";
-    return is_utf8(raw) ? NULL : "WINDOWS-1252";
+    return is_utf8(raw->data, raw->length) ? NULL : "WINDOWS-1252";
 }
 
 /** What cannot be decoded becomes a question mark. */

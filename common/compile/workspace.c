@@ -90,9 +90,7 @@ const char *workspace_folder(const Workspace *workspace) {
 
 /** Moves a string into the workspace. */
 static char *keep(Workspace *workspace, char *string) {
-    char *kept = arena_string(&workspace->arena, string, strlen(string));
-    free(string);
-    return kept;
+    return arena_take(&workspace->arena, string);
 }
 
 static char *inside(Workspace *workspace, const char *name) {
@@ -295,7 +293,6 @@ void workspace_name_files(const Workspace *workspace, PtxModule *module) {
     for (uint32_t i = 0; i < module->files.count; i++) {
         PtxFile *file = &module->files.items[i];
         char *path = workspace_original_path(workspace, file->path, &file->is_library);
-        file->path = arena_string(&module->arena, path, strlen(path));
-        free(path);
+        file->path = arena_take(&module->arena, path);
     }
 }

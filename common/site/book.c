@@ -14,9 +14,7 @@ enum { LARGEST_FILE = 64 << 20 };
 const char *book_string(Book *book, const char *format, ...) {
     Text text = {0};
     TEXT_PRINTF_REST(&text, format);
-    const char *string = arena_string(&book->arena, text_string(&text), text.length);
-    text_free(&text);
-    return string;
+    return arena_take(&book->arena, text_take(&text));
 }
 
 void book_fault(Book *book, const char *format, ...) {

@@ -28,15 +28,11 @@ _Noreturn void stop(const char *format, ...) {
 const char *keep(const char *format, ...) {
     Text text = {0};
     TEXT_PRINTF_REST(&text, format);
-    const char *string = arena_string(&kept, text.data, text.length);
-    text_free(&text);
-    return string;
+    return arena_take(&kept, text_take(&text));
 }
 
 const char *keep_owned(char *string) {
-    const char *copy = string ? arena_string(&kept, string, strlen(string)) : NULL;
-    free(string);
-    return copy;
+    return string ? arena_take(&kept, string) : NULL;
 }
 
 bool strings_have(const Strings *strings, const char *string) {
@@ -181,13 +177,4 @@ bool append_decoded(Text *text, const char *encoding, const char *bytes, size_t 
     free(decoded);
     iconv_close(converter);
     return valid;
-}
-
-bool is_utf8(const char *bytes, size_t length) {
-    for (size_t at = 0; at < length;) {
-        const size_t size = decode_utf8(bytes + at, length - at, NULL);
-        if (size == 0) return false;
-        at += size;
-    }
-    return true;
 }

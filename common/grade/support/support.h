@@ -64,6 +64,5 @@ void draft_finish(Draft *draft);
 
 /** Appends the bytes as UTF-8; false if they are not valid in `encoding`, a name of iconv's. */
 bool append_decoded(Text *text, const char *encoding, const char *bytes, size_t length);
-bool is_utf8(const char *bytes, size_t length);
 
 #endif
