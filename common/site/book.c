@@ -26,7 +26,8 @@ void book_fault(Book *book, const char *format, ...) {
     book->faults++;
 }
 
-Paths book_glob(Book *book, const char *pattern) {
+/** The paths that match a pattern, sorted. Free `items`. */
+static Paths book_glob(Book *book, const char *pattern) {
     Paths paths = {0};
     glob_t found = {0};
     if (glob(pattern, 0, NULL, &found) != 0) return paths;

@@ -49,8 +49,6 @@ const Page *book_listing(Book *book, const char *path);
 /** A formatted string that lives as long as the book. */
 const char *book_string(Book *book, const char *format, ...) PRINTF_LIKE(2, 3);
 void book_fault(Book *book, const char *format, ...) PRINTF_LIKE(2, 3);
-/** The paths that match a pattern, sorted. Free `items`. */
-Paths book_glob(Book *book, const char *pattern);
 /** A text file, with LF line ends. One that cannot be read is a fault, and empty. */
 const char *book_read(Book *book, const char *path);
 /** Writes a file under the output folder. */

@@ -54,8 +54,6 @@ _Noreturn void driver_fail(const Bench *bench, const char *format, ...) PRINTF_L
 void driver_require(const Bench *bench, DriverResult error, const char *doing);
 /** NULL if there is no such version. */
 Module *driver_module(Bench *bench, const char *version);
-/** Warms up and times a job on the kernels of `module`. False if its output is wrong. */
-bool driver_time(Bench *bench, Module *module, const Job *job, Timing *timing);
 void driver_add_row(Bench *bench, const char *version, Outcome outcome, Timing timing);
 
 #endif

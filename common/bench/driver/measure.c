@@ -83,7 +83,8 @@ static Timing repeat(Bench *bench, const Job *job, double warmed_for) {
     return timing_of(times, runs);
 }
 
-bool driver_time(Bench *bench, Module *module, const Job *job, Timing *timing) {
+/** Warms up and times a job on the kernels of `module`. False if its output is wrong. */
+static bool time_job(Bench *bench, Module *module, const Job *job, Timing *timing) {
     bench->running = module;
     bench->next.launch = "";
     const double first = run_once(bench, job);
@@ -101,7 +102,7 @@ static void measure(Bench *bench, Module *module, const char *label, const Job *
     const bool racy = module && equals(module->name, VERSION_YOURS) && bench->yours_is_racy;
     Timing timing = {0};
     Outcome outcome = racy ? OUTCOME_RACY : OUTCOME_TIMED;
-    if (!driver_time(bench, module, job, &timing)) outcome = OUTCOME_WRONG;
+    if (!time_job(bench, module, job, &timing)) outcome = OUTCOME_WRONG;
     driver_add_row(bench, label, outcome, timing);
 }
 
@@ -129,7 +130,7 @@ static void run_driver_copy(Bench *bench, void *context) {
 
 static void keep_fastest(Bench *bench, const Job *job, Timing *best) {
     Timing timing = {0};
-    driver_time(bench, driver_module(bench, VERSION_MEMORY), job, &timing);
+    time_job(bench, driver_module(bench, VERSION_MEMORY), job, &timing);
     if (!best->runs || timing.median < best->median) *best = timing;
 }
 

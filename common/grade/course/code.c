@@ -81,7 +81,8 @@ static void add_entry_point(Code *code, Token name, Token bracket) {
     PUSH(code->shapes, format_string("%s/%u", LAST(code->entry_points), count_parameters(bracket)));
 }
 
-Code code_read(const char *text) {
+/** `text` is UTF-8 with LF line ends. */
+static Code code_read(const char *text) {
     Code code = {0};
     bool in_kernel_head = false;
     Token previous = {text, 0};

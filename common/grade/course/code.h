@@ -16,8 +16,6 @@ typedef struct {
     Strings includes;     ///< The names in its `#include "..."` lines.
 } Code;
 
-/** `text` is UTF-8 with LF line ends. */
-Code code_read(const char *text);
 /** The tokens of `text`, one space after each and without comments, to free(). */
 char *code_bare(const char *text);
 Code code_read_file(const char *path);

@@ -115,7 +115,8 @@ static Nodes class_level(Roster *roster, const Node *top, bool zipped) {
     return is_class ? inner : nodes;
 }
 
-Student *roster_student(Roster *roster, const char *name, const char *id) {
+/** Finds or adds a student. The pointer lasts until the next call. */
+static Student *roster_student(Roster *roster, const char *name, const char *id) {
     // What belongs together is usually adjacent, so search from the end.
     for (uint32_t i = roster->students.count; i-- > 0;) {
         Student *student = &roster->students.items[i];

@@ -57,8 +57,6 @@ typedef struct {
 void roster_read(Roster *roster, const Download *download, Layout layout);
 /** Takes the whole download as one student's. */
 void roster_of_one(Roster *roster, const Download *download, const char *name);
-/** Finds or adds a student. The pointer lasts until the next call. */
-Student *roster_student(Roster *roster, const char *name, const char *id);
 /** "canvas", as `--format` spells it. */
 const char *layout_name(Layout layout);
 
