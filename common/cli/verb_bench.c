@@ -10,7 +10,7 @@
 #include "base/process.h"
 #include "bench/plot.h"
 #include "bench/program.h"
-#include "bench/screen.h"
+#include "bench/screening.h"
 #include "bench/table.h"
 #include "cli/options.h"
 #include "cli/verbs.h"

@@ -5,7 +5,7 @@
 
 #include "bench/plot.h"
 #include "bench/results.h"
-#include "bench/screen.h"
+#include "bench/screening.h"
 #include "bench/table.h"
 #include "unit.h"
 

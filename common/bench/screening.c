@@ -1,4 +1,4 @@
-#include "bench/screen.h"
+#include "bench/screening.h"
 
 #include <stdlib.h>
 #include <string.h>

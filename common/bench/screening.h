@@ -2,16 +2,15 @@
  * Decides whether a student's file is safe to launch on a real card. A kernel that hangs there can
  * take the display, or other people's jobs, with it.
  */
-#ifndef BENCH_SCREEN_H
-#define BENCH_SCREEN_H
+#ifndef BENCH_SCREENING_H
+#define BENCH_SCREENING_H
 
 #include "base/text.h"
 
 /** From best to worst. */
 typedef enum {
     SCREEN_PASSED,
-    SCREEN_UNFINISHED, ///< It fails some item of the rubric, with no fault but its answers or
-                       ///< costs.
+    SCREEN_UNFINISHED, ///< It fails some item, but only by its answers or costs.
     SCREEN_RACY,
     /** It passes no item, so its check may have stopped before a worse fault. Never launched. */
     SCREEN_NO_POINTS,
