@@ -109,8 +109,14 @@ bool take_common_option(Arguments *arguments, Settings *settings, ReportPaths *p
         settings->jobs = (uint32_t)MIN(MAX(jobs, 1), SCHEDULE_COUNT);
         return true;
     }
-    if (take_value(arguments, "--html", &paths->html)) return settings->maps_atomics = true;
-    if (take_flag(arguments, "--optimized")) return settings->optimized = true;
+    if (take_value(arguments, "--html", &paths->html)) {
+        settings->maps_atomics = true;
+        return true;
+    }
+    if (take_flag(arguments, "--optimized")) {
+        settings->optimized = true;
+        return true;
+    }
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         if (take_number(arguments, limit_flag(limit), &settings->limits.of[limit])) return true;
     return take_number(arguments, "--seed", &settings->seed) ||

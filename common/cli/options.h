@@ -1,5 +1,6 @@
 /** @file
- * The flags that `check` and `run` share, and what every verb needs to read its arguments.
+ * What the verbs share: reading arguments, usage errors, and the flags and report files of `check`,
+ * `watch` and `run`.
  */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H

@@ -30,8 +30,8 @@ static const char usage[] =
     "  --shard I/N        grade part I of N, counted from 1, and write no marks\n"
     "  --merge            write the marks, once all the shards have finished\n"
     "  --time-budget S    leave for review whatever is not graded within S seconds\n"
-    "  --confine KIND     bubblewrap, user, landlock, user-only or none (default: the first of "
-    "the\n"
+    "  --confine KIND     bubblewrap, user, landlock, user-only or none "
+    "(default: the first of the\n"
     "                     first four that works)\n"
     "  --allow-read DIR   let the compiler read DIR too\n\n"
     "docs/grading.md has the details.\n";
@@ -212,7 +212,7 @@ void verb_grade(int count, char **arguments) {
     static Grading grading;
     static Gradebook gradebook;
     const Request request = read_request(&grading, count, arguments);
-    resolved(request.submissions);
+    resolved(request.submissions); // Stops at a wrong path before anything is written.
     workbook_open(&grading.workbook);
     workbook_describe_labs(&grading.workbook);
     course_read(&grading.course, &grading.workbook, request.course);

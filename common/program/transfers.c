@@ -98,16 +98,16 @@ static void use_side(Runtime *runtime, const CopySide *side, Moment moment, bool
 
 static void move_rows(Runtime *runtime, uint64_t rows) {
     const CopyRequest *copy = &runtime->request->copy;
-    const bool receives = is_pageable(copy->from.address);
-    const bool sends = is_pageable(copy->to.address);
-    if (receives && sends) return; // The program moves those itself.
-    uint8_t *buffer = allocate(sends ? copy->width : 1, 1);
+    const bool from_program = is_pageable(copy->from.address);
+    const bool to_program = is_pageable(copy->to.address);
+    if (from_program && to_program) return; // It moves those itself.
+    uint8_t *buffer = allocate(to_program ? copy->width : 1, 1);
     for (uint64_t row = 0; row < rows; row++) {
         const uint64_t to = row_of(copy, &copy->to, row);
         const uint64_t from = row_of(copy, &copy->from, row);
-        if (receives) {
+        if (from_program) {
             sim_write(runtime->sim, to, runtime->payload->data + row * copy->width, copy->width);
-        } else if (sends) {
+        } else if (to_program) {
             sim_read(runtime->sim, from, buffer, copy->width);
             text_append_bytes(&runtime->data, buffer, copy->width);
         } else {

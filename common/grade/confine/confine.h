@@ -2,8 +2,7 @@
  * `lab-confine`, the small program that stands between the grader and a submission.
  *
  *     lab-confine --job OPTION... -- COMMAND...   runs one lab's rubric within limits
- *     lab-confine PROGRAM ARGUMENT...             becomes a student's program, which may only
- * compute
+ *     lab-confine PROGRAM ARGUMENT...             becomes a student's program, kept to computing
  *
  * The second form runs inside the first. The rubric must write marks, and the student's program,
  * which has the same user, must not.

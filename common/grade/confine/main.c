@@ -1,3 +1,6 @@
+/** @file
+ * Reads the options of `lab-confine`, gives up what they say, and starts the command.
+ */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -202,11 +202,11 @@ static const char *visit_member(Download *download, struct archive *archive,
     if (refusal) return refusal;
 
     char *path = path_inside(container.path, name);
+    const bool is_plain =
+        archive_entry_filetype(member) == AE_IFREG && !archive_entry_hardlink(member);
     if (archive_entry_filetype(member) == AE_IFDIR)
         add_folder(download, path);
-    else if (is_litter(path))
-        refusal = NULL;
-    else if (archive_entry_filetype(member) != AE_IFREG || archive_entry_hardlink(member))
+    else if (!is_plain && !is_litter(path))
         refusal = keep("its entry '%s' is a link or a special file", name);
     else if (is_of_interest(download, path))
         refusal = take_member(download, archive, path, size, container);
