@@ -35,6 +35,14 @@ setup() {
     [[ $output == *"a=00000000: simulator 3f800000,0; card 3f800003,0"* ]]
 }
 
+@test "the bound of ex2 is two places from the rounded result, and no more" {
+    # Below 1 the floats lie half a place apart.
+    sed 's/^ex2.approx.f32\t3f800000 /ex2.approx.f32\t3f7ffffc /' "$fixture" >"$changed"
+    run -0 "$programs/hardware-compare" fixture "$changed" ex2.approx.f32
+    sed 's/^ex2.approx.f32\t3f800000 /ex2.approx.f32\t3f7ffffb /' "$fixture" >"$changed"
+    run -1 "$programs/hardware-compare" fixture "$changed" ex2.approx.f32
+}
+
 @test "a fixture that was recorded for other forms is refused" {
     sed '1s/forms .*/forms 0/' "$fixture" >"$changed"
     run -2 "$programs/hardware-compare" fixture "$changed"

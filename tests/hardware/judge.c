@@ -64,6 +64,8 @@ static double bound_of(const Form *form, Type type, double a, double result, dou
     if (form_has(form, "sin") || form_has(form, "cos"))
         return fabs(a) <= 2 * M_PI ? exp2(-20.5) : fabs(a) <= 100 * M_PI ? exp2(-14.7) : INFINITY;
     if (form_has(form, "lg2")) return a > 0.5 && a < 2 ? 0x1p-22 : size * 0x1p-22;
+    // This bound alone is stated from the rounded result, so the half place is already in it.
+    if (form_has(form, "ex2")) return 2 * ulp - ulp / 2;
     if (form_has(form, "tanh")) return size * 0x1p-11;
     if (form_has(form, "sqrt")) return size * 0x1p-23;
     if (form_has(form, "rsqrt") && type == TYPE_F32) return size * exp2(-22.9);
