@@ -94,7 +94,7 @@ static Request parse_request(Arguments *arguments) {
                  take_value(arguments, "--mib", &size))
             continue;
         else if (starts_with(*arguments->next, "-"))
-            usage_error("bench has no option `%s`; see `./lab help bench`", *arguments->next);
+            refuse_argument("bench", *arguments->next);
         else
             add_named_lab(&request, *arguments->next++);
     }

@@ -54,6 +54,7 @@ has_row() {
     refuses "has no benchmark" 01
     refuses "99" 99
     refuses "--fast" --fast
+    refuses "Did you mean \`--solution\`?" --solutoin
     refuses "--mib takes" 06 --mib 0
     refuses "--mib takes" 06 --mib 2048
     refuses "--file needs one lab" --file mine.cu
