@@ -191,7 +191,6 @@ void parse_body(Parser *parser) {
     PtxFunction *function = parser->function;
     parser->location = 0;
     parser->depot = (Span){"", 0};
-    parser->local_pointers.count = 0;
     parser->vector_offset = 0;
     parser->seen_locations.count = 0;
     parser->carry_slot = new_slots(parser, 1);

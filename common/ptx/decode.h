@@ -100,10 +100,8 @@ static inline uint8_t spare_bits(Type type) {
 }
 
 // locals.c
-/** Notes that `d` is `a` plus the addend. */
-void follow_local_pointer(Statement *statement, uint32_t d, uint32_t a, const Term *addend);
-/** Makes an indexed access fault if it goes past the end of its local variable. */
-void bound_local_access(Statement *statement, Instruction *access);
+/** If `a` plus the addend is where a local variable starts, puts its address in `d`. */
+bool emit_local_address(Statement *statement, uint32_t d, uint32_t a, const Term *addend);
 
 // decode_float.c
 uint8_t take_float_flags(Statement *statement);

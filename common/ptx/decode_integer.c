@@ -39,7 +39,7 @@ static void decode_add(Statement *statement, uint32_t variant) {
     const uint32_t a = source(statement, type);
     const Term *addend = take_operand(statement, OPERAND_SINGLE).terms;
     const uint32_t b = term_source(statement, addend, type);
-    if (variant == OP_ADD) follow_local_pointer(statement, d, a, addend);
+    if (variant == OP_ADD && emit_local_address(statement, d, a, addend)) return;
     if (type == TYPE_S32 && take(statement, "sat")) {
         const IntegerFunction function =
             opcode == OP_ADD ? INTEGER_SATURATING_ADD : INTEGER_SATURATING_SUBTRACT;

@@ -59,7 +59,6 @@ static void set_address(Statement *statement, Instruction *access, Term address)
     if (find_symbol(statement, address.name, SYMBOL_VARIABLE, &symbol))
         access->space = (uint8_t)statement->parser->module->variables.items[symbol.value].space;
     access->a = term_source(statement, &address, TYPE_U64);
-    bound_local_access(statement, access);
 }
 
 static Operand take_data(Statement *statement, uint32_t count) {

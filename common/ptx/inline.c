@@ -108,8 +108,9 @@ static void append_callee(Inlining *inlining, const PtxCall *call) {
     for (uint32_t i = 0; i < callee->slots.count; i++) PUSH(caller->slots, callee->slots.items[i]);
     caller->bytes_below = MAX(caller->bytes_below, inlining->own_bytes + callee->bytes_below);
     for (uint32_t i = 0; i < callee->addressable.count; i++) {
-        const FrameRange range = callee->addressable.items[i];
-        add_addressable(caller, (FrameRange){moved_offset(inlining, range.offset), range.size});
+        Addressable moved = callee->addressable.items[i];
+        moved.range.offset = moved_offset(inlining, moved.range.offset);
+        add_addressable(caller, moved);
     }
     for (uint32_t i = 0; i < call->argument_count; i++)
         append_copy(inlining, moved_offset(inlining, callee->parameters.items[i].offset),

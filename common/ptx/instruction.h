@@ -245,6 +245,7 @@ typedef struct {
             uint8_t scope;
             uint8_t order;
         };
+        uint32_t local; ///< Of a frame address: the variable that it may reach.
     };
     uint32_t d, a, b;
     union {

@@ -1,88 +1,64 @@
 /** @file
- * Bounds each local array by itself. A `-G` function keeps all its locals in one depot, where
- * running off one array lands in the next; its debugging sections say where each variable starts.
+ * Gives each local variable addresses of its own. A `-G` function keeps all its locals in one
+ * depot, where running off one lands in the next. nvcc makes every pointer to one by adding the
+ * variable's offset to `%SP`, so that sum can be marked with the variable's number.
  */
 #include "ptx/decode.h"
 
-#define DEPOT_NAME "__local_depot"
-
-enum { DWARF_PLUS_CONSTANT = 35 };
-
-static bool next_byte(Lexer *lexer, uint64_t *byte) {
-    Token token = lexer_next(lexer);
-    if (span_is(token.text, ".b8") || span_is(token.text, ",")) token = lexer_next(lexer);
-    Number number = {0};
-    const bool is_read = token.kind == TOKEN_NUMBER && number_from_text(token.text, &number);
-    *byte = number.bits;
-    return is_read;
-}
-
-/** Reads `__local_depot3`, then the operation that adds a constant, then that constant. */
-static void read_start(Parser *parser, Lexer *lexer) {
-    LocalStart start = {.depot = lexer_next(lexer).text};
-    uint64_t byte = 0;
-    if (!next_byte(lexer, &byte) || byte != DWARF_PLUS_CONSTANT) return;
-    for (uint32_t shift = 0; shift < 28 && next_byte(lexer, &byte); shift += 7) {
-        start.offset |= (uint32_t)(byte & 0x7F) << shift;
-        if (byte & 0x80) continue;
-        PUSH(parser->local_starts, start);
-        return;
+static bool is_depot_pointer(const Statement *statement, uint32_t slot) {
+    static const Span names[] = {{"%SP", 3}, {"%SPL", 4}};
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        Symbol symbol;
+        if (find_symbol(statement, names[i], SYMBOL_REGISTER, &symbol) && symbol.value == slot)
+            return true;
     }
+    return false;
 }
 
-void find_local_starts(Parser *parser) {
-    static const char mention[] = ".b64 " DEPOT_NAME;
-    Lexer lexer = parser->lexer;
-    for (;;) {
-        lexer.next = memmem(lexer.next, (size_t)(lexer.end - lexer.next), mention, strlen(mention));
-        if (!lexer.next) return;
-        lexer_next(&lexer);
-        read_start(parser, &lexer);
+/** The largest variable that starts there; NULL if there is none, or if a size is not known. */
+static const DebugLocal *variable_at(const Parser *parser, uint64_t offset) {
+    const DebugLocal *largest = NULL;
+    for (uint32_t i = 0; i < parser->debug_locals.count; i++) {
+        const DebugLocal *local = &parser->debug_locals.items[i];
+        if (local->offset != offset || !spans_equal(local->depot, parser->depot)) continue;
+        if (!local->size) return NULL;
+        if (!largest || local->size > largest->size) largest = local;
     }
+    return largest;
 }
 
-/** Where the variable that starts at `offset` must end; 0 if that is not known. */
-static uint32_t next_start(const Parser *parser, uint64_t offset) {
-    bool is_start = false;
-    uint32_t next = UINT32_MAX;
-    for (uint32_t i = 0; i < parser->local_starts.count; i++) {
-        const LocalStart *start = &parser->local_starts.items[i];
-        if (!spans_equal(start->depot, parser->depot)) continue;
-        is_start |= start->offset == offset;
-        if (start->offset > offset) next = MIN(next, start->offset);
+/** 0 once the numbers have run out. */
+static uint32_t number_for(Parser *parser, const DebugLocal *local, FrameRange range) {
+    PtxModule *module = parser->module;
+    PtxFunction *function = parser->function;
+    for (uint32_t i = 0; i < function->addressable.count; i++) {
+        const Addressable *known = &function->addressable.items[i];
+        if (known->local && known->range.offset == range.offset) return known->local;
     }
-    return is_start && next != UINT32_MAX ? next : 0;
+    if (module->locals.count == MOST_LOCALS) return 0;
+    // nvcc calls the variables that it adds `__T0` and so on.
+    const bool is_named = local->name && !starts_with(local->name, "__T");
+    PUSH(
+        module->locals,
+        (PtxLocal){is_named ? arena_string(&module->arena, local->name, strlen(local->name)) : NULL,
+                   local->element_size});
+    add_addressable(function, (Addressable){range, module->locals.count - 1});
+    return module->locals.count - 1;
 }
 
-static LocalPointer pointer_in(const Parser *parser, uint32_t slot) {
-    return slot < parser->local_pointers.count ? parser->local_pointers.items[slot]
-                                               : (LocalPointer){0};
-}
-
-// Moves are not followed: a register that is moved into may point elsewhere on another path.
-void follow_local_pointer(Statement *statement, uint32_t d, uint32_t a, const Term *addend) {
+bool emit_local_address(Statement *statement, uint32_t d, uint32_t a, const Term *addend) {
     Parser *parser = statement->parser;
-    LocalPointer pointer = pointer_in(parser, a);
-    Symbol base;
-    if (!addend->name.length && find_symbol(statement, (Span){"%SP", 3}, SYMBOL_REGISTER, &base) &&
-        base.value == a)
-        pointer = (LocalPointer){a, next_start(parser, addend->number.bits), false};
-    if (!pointer.end) return;
-    pointer.is_indexed |= addend->name.length != 0;
-    while (parser->local_pointers.count <= d) PUSH(parser->local_pointers, (LocalPointer){0});
-    parser->local_pointers.items[d] = pointer;
-}
-
-void bound_local_access(Statement *statement, Instruction *access) {
-    const LocalPointer pointer = pointer_in(statement->parser, access->a);
-    if (!pointer.is_indexed) return;
-    const uint64_t last = (uint64_t)pointer.end - access->size - (uint64_t)access->offset;
-    const uint32_t bound =
-        compute_binary(statement, OP_ADD, pointer.base, constant(statement, last));
-    const uint32_t is_inside = compute_binary(statement, OP_AT_MOST_UNSIGNED, access->a, bound);
-    // An access past the end is sent where no frame is.
-    const uint32_t nowhere = constant(statement, WINDOW_LOCAL + INT32_MAX + 1);
-    access->a =
-        compute(statement,
-                (Instruction){.opcode = OP_SELECT, .a = access->a, .b = nowhere, .c = is_inside});
+    Symbol depot;
+    if (addend->name.length || !parser->debug_locals.count || !is_depot_pointer(statement, a) ||
+        !find_symbol(statement, parser->depot, SYMBOL_FRAME, &depot))
+        return false;
+    const DebugLocal *local = variable_at(parser, addend->number.bits);
+    if (!local || depot.range.offset >= 0 || local->offset + local->size > depot.range.size)
+        return false;
+    const FrameRange range = {depot.range.offset + (int32_t)local->offset, local->size};
+    emit(statement, (Instruction){.opcode = OP_FRAME_ADDRESS,
+                                  .d = d,
+                                  .offset = range.offset,
+                                  .local = number_for(parser, local, range)});
+    return true;
 }

@@ -6,6 +6,7 @@ PtxModule *ptx_create(void) {
     PtxModule *module = allocate(1, sizeof *module);
     PUSH(module->files, (PtxFile){.path = "", .is_library = true});
     PUSH(module->locations, (PtxLocation){0});
+    PUSH(module->locals, (PtxLocal){0});
     module->shared_count = DYNAMIC_SHARED_NUMBER + 1;
     return module;
 }
@@ -24,6 +25,7 @@ void ptx_destroy(PtxModule *module) {
     }
     free(module->functions.items);
     free(module->variables.items);
+    free(module->locals.items);
     free(module->files.items);
     free(module->locations.items);
     free(module->refusals.items);
@@ -53,10 +55,22 @@ const PtxVariable *ptx_find_variable(const PtxModule *module, uint32_t unit, con
     return found;
 }
 
-void add_addressable(PtxFunction *function, FrameRange range) {
+void add_addressable(PtxFunction *function, Addressable part) {
     for (uint32_t i = 0; i < function->addressable.count; i++) {
-        const FrameRange known = function->addressable.items[i];
-        if (known.offset == range.offset && known.size >= range.size) return;
+        const Addressable known = function->addressable.items[i];
+        if (known.local == part.local && known.range.offset == part.range.offset &&
+            known.range.size >= part.range.size)
+            return;
     }
-    PUSH(function->addressable, range);
+    PUSH(function->addressable, part);
+}
+
+bool is_addressable(const PtxFunction *function, uint32_t local, int64_t offset, uint32_t size) {
+    for (uint32_t i = 0; i < function->addressable.count; i++) {
+        const Addressable part = function->addressable.items[i];
+        if (part.local == local && offset >= part.range.offset &&
+            offset + size <= (int64_t)part.range.offset + part.range.size)
+            return true;
+    }
+    return false;
 }

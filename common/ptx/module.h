@@ -26,9 +26,13 @@ enum { SHARED_STRIDE_BITS = 20, DYNAMIC_SHARED_NUMBER = 1 };
 /** The unused addresses after each global variable or buffer, for the same reason. */
 enum { GUARD_BYTES = 1 << 24 };
 
+/** A pointer into a thread's stack carries, from this bit up, the number of the variable that it
+ * was made from, and can reach that one alone. Number 0 is for pointers that may reach any. */
+enum { LOCAL_NUMBER_SHIFT = 26, MOST_LOCALS = 1 << 13 };
+
 static inline Space space_of(uint64_t address) {
     if (address >> 32 == WINDOW_SHARED >> 32) return SPACE_SHARED;
-    if (address >> 32 == WINDOW_LOCAL >> 32) return SPACE_LOCAL;
+    if (address >> 40 == WINDOW_LOCAL >> 40) return SPACE_LOCAL;
     if (address >= WINDOW_CONSTANTS && address < WINDOW_VARIABLES) return SPACE_CONSTANT;
     return SPACE_GLOBAL;
 }
@@ -67,6 +71,18 @@ typedef struct {
 } FrameRange;
 
 typedef VECTOR(FrameRange) FrameRanges;
+
+/** A local variable, as `-G` describes it. */
+typedef struct {
+    const char *name; ///< NULL for one that the compiler made.
+    uint32_t element_size;
+} PtxLocal;
+
+/** A part of a frame that pointers with that number may reach. */
+typedef struct {
+    FrameRange range;
+    uint32_t local; ///< An index into the module's `locals`.
+} Addressable;
 
 /** Functions that the driver provides. */
 typedef enum {
@@ -108,7 +124,7 @@ typedef struct PtxFunction {
     uint32_t most_threads; ///< From `__launch_bounds__`; 0 for no bound.
     FrameRanges parameters;
     FrameRange result;
-    FrameRanges addressable; ///< The only parts of the frame that a pointer may reach.
+    VECTOR(Addressable) addressable;
     VECTOR(Instruction) code;
     VECTOR(uint32_t) locations; ///< For each instruction, an index into the module's `locations`.
     VECTOR(PtxCall) calls;
@@ -129,6 +145,7 @@ typedef struct PtxModule {
     uint32_t target; ///< The highest of the units: 75 for sm_75.
     VECTOR(PtxFunction *) functions;
     VECTOR(PtxVariable) variables;
+    VECTOR(PtxLocal) locals;
     VECTOR(PtxFile) files;
     VECTOR(PtxLocation) locations; ///< The first is the unknown location.
     VECTOR(const char *) refusals; ///< Unsupported instructions, as written.
@@ -150,11 +167,26 @@ void ptx_link(PtxModule *module);
 PtxFunction *ptx_find_function(const PtxModule *module, uint32_t unit, const char *symbol);
 const PtxVariable *ptx_find_variable(const PtxModule *module, uint32_t unit, const char *symbol);
 
-/** Lets pointers reach that part of the frame. */
-void add_addressable(PtxFunction *function, FrameRange range);
+void add_addressable(PtxFunction *function, Addressable part);
+/** Whether a pointer with the number `local` may reach those bytes of the function's frame. */
+bool is_addressable(const PtxFunction *function, uint32_t local, int64_t offset, uint32_t size);
 
 static inline uint64_t ptx_function_address(const PtxFunction *function) {
     return WINDOW_FUNCTIONS + function->number;
+}
+
+static inline uint64_t ptx_local_address(uint32_t local, uint64_t stack_offset) {
+    return WINDOW_LOCAL + ((uint64_t)local << LOCAL_NUMBER_SHIFT) + stack_offset;
+}
+
+/** Rounded, so that an address just below the stack still names its own variable. */
+static inline uint32_t ptx_local_number(uint64_t address) {
+    return (uint32_t)((address - WINDOW_LOCAL + (1 << (LOCAL_NUMBER_SHIFT - 1))) >>
+                      LOCAL_NUMBER_SHIFT);
+}
+
+static inline int64_t ptx_stack_offset(uint64_t address) {
+    return (int64_t)(address - ptx_local_address(ptx_local_number(address), 0));
 }
 
 static inline uint32_t ptx_shared_number(uint64_t address) {

@@ -6,6 +6,7 @@
 
 #include <setjmp.h>
 
+#include "ptx/dwarf.h"
 #include "ptx/lexer.h"
 #include "ptx/module.h"
 #include "ptx/symbols.h"
@@ -31,19 +32,6 @@ typedef struct {
     uint32_t location;
 } SeenLocation;
 
-/** Where a variable starts in a function's depot of locals. */
-typedef struct {
-    Span depot;
-    uint32_t offset;
-} LocalStart;
-
-/** A pointer that is known to be made from one local variable. */
-typedef struct {
-    uint32_t base; ///< The slot that points to the depot.
-    uint32_t end;  ///< Of the variable, from there; 0 if nothing is known.
-    bool is_indexed;
-} LocalPointer;
-
 typedef struct {
     PtxModule *module;
     uint32_t unit;
@@ -54,10 +42,9 @@ typedef struct {
     jmp_buf on_error;
     Symbols symbols;
     VECTOR(FileNumber) files;
-    VECTOR(LocalStart) local_starts;
+    DebugLocals debug_locals;
     // The function being parsed.
     Span depot;
-    VECTOR(LocalPointer) local_pointers; ///< By slot.
     PtxFunction *function;
     uint32_t location;
     uint32_t own_location; ///< The latest in the file that defines the function.
@@ -110,10 +97,6 @@ FrameRange new_frame_bytes(Parser *parser, uint64_t size);
 FrameRange declare_parameter(Parser *parser, const Declaration *declaration);
 uint32_t file_for_number(Parser *parser, uint64_t number);
 void parse_body(Parser *parser);
-
-// locals.c
-/** Looks ahead into the debugging sections, which follow the code. */
-void find_local_starts(Parser *parser);
 
 // decode.c
 void parse_instruction(Parser *parser);

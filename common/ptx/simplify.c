@@ -86,15 +86,6 @@ static void fold_constants(Facts *facts, Instruction *instruction) {
     }
 }
 
-static bool is_addressable(const PtxFunction *function, int64_t offset, uint32_t size) {
-    for (uint32_t i = 0; i < function->addressable.count; i++) {
-        const FrameRange range = function->addressable.items[i];
-        if (offset >= range.offset && offset + size <= (int64_t)range.offset + range.size)
-            return offset % size == 0;
-    }
-    return false;
-}
-
 /** An access at a known place in the thread's own frame needs no address and no checks. */
 static void fold_frame_access(const Facts *facts, Instruction *instruction) {
     const Instruction *base = only_definition(facts, instruction->a);
@@ -109,10 +100,11 @@ static void fold_frame_access(const Facts *facts, Instruction *instruction) {
     if (instruction->opcode == OP_MOVE || is_sum) {
         *instruction = (Instruction){.opcode = OP_FRAME_ADDRESS,
                                      .d = instruction->d,
-                                     .offset = base->offset + (int32_t)addend};
+                                     .offset = base->offset + (int32_t)addend,
+                                     .local = base->local};
     } else if ((instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE) && is_own &&
-               !(instruction->flags & FLAG_VECTOR) &&
-               is_addressable(facts->function, offset, instruction->size)) {
+               !(instruction->flags & FLAG_VECTOR) && offset % instruction->size == 0 &&
+               is_addressable(facts->function, base->local, offset, instruction->size)) {
         *instruction = (Instruction){.opcode = instruction->opcode == OP_LOAD ? OP_GET : OP_PUT,
                                      .type = instruction->type,
                                      .d = instruction->d,

@@ -152,10 +152,9 @@ bool ptx_add_unit(PtxModule *module, const char *text, size_t length, Text *erro
     parser->text = text;
     parser->lexer = (Lexer){text, text + length};
     parser->error = error;
-    find_local_starts(parser);
+    parser->debug_locals = read_debug_locals(parser->lexer);
     const bool parsed = parse_unit(parser);
-    free(parser->local_starts.items);
-    free(parser->local_pointers.items);
+    debug_locals_free(&parser->debug_locals);
     free(parser->symbols.stack.items);
     free(parser->files.items);
     free(parser->seen_locations.items);

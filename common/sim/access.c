@@ -17,22 +17,14 @@ Region *shared_region_near(const Sim *sim, const Thread *thread, uint64_t addres
     return index ? &thread->block->shared[index - 1] : NULL;
 }
 
-static bool frame_holds(const PtxFunction *function, int64_t offset, uint32_t size) {
-    for (uint32_t i = 0; i < function->addressable.count; i++) {
-        const FrameRange range = function->addressable.items[i];
-        if (offset >= range.offset && offset + size <= (int64_t)range.offset + range.size)
-            return true;
-    }
-    return false;
-}
-
 uint8_t *local_bytes(const Thread *thread, uint64_t address, uint32_t size) {
     const Stack *stack = thread->stack;
-    const int64_t offset = (uint32_t)address;
-    bool is_held = frame_holds(thread->context->function, offset - thread->frame, size);
+    const uint32_t local = ptx_local_number(address);
+    const int64_t offset = ptx_stack_offset(address);
+    bool is_held = is_addressable(thread->context->function, local, offset - thread->frame, size);
     for (uint32_t i = stack->callers.count; !is_held && i--;) {
         const Caller *caller = &stack->callers.items[i];
-        is_held = frame_holds(caller->context->function, offset - caller->frame, size);
+        is_held = is_addressable(caller->context->function, local, offset - caller->frame, size);
     }
     return is_held ? stack->bytes + offset : NULL;
 }
@@ -68,7 +60,7 @@ static Stop access_local(Sim *sim, Thread *thread, uint64_t address) {
     if (instruction->opcode == OP_ATOMIC) return fault_atomic_on_local(sim, thread);
     if (!bytes) return fault_outside(sim, thread, address);
     if (address & (size - 1)) return fault_misaligned(sim, thread, NULL, address);
-    uint8_t *taint = thread->stack->taint ? thread->stack->taint + (uint32_t)address : NULL;
+    uint8_t *taint = thread->stack->taint ? thread->stack->taint + ptx_stack_offset(address) : NULL;
     if (instruction->opcode == OP_LOAD) {
         load_data(thread, bytes);
         if (taint) load_taint(thread, taint);

@@ -48,8 +48,8 @@ static uint64_t next_value(Values *values, uint32_t size) {
     values->next = address + size;
     values->count++;
     if (bytes && thread->stack->taint && space_of(address) == SPACE_LOCAL)
-        taint_use(values->sim, thread, taint_among(thread->stack->taint + (uint32_t)address, size),
-                  "prints it");
+        taint_use(values->sim, thread,
+                  taint_among(thread->stack->taint + ptx_stack_offset(address), size), "prints it");
     return bytes ? load_bytes(bytes, size) : 0;
 }
 

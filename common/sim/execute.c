@@ -126,7 +126,7 @@ static inline __attribute__((always_inline)) Stop interpret(Sim *sim, Thread *th
         case OP_CONVERT: r[i->d] = evaluate_conversion(i, a); continue;
         case OP_SPECIAL: r[i->d] = special_value(sim, thread, i->mode); continue;
         case OP_FRAME_ADDRESS:
-            r[i->d] = WINDOW_LOCAL + thread->frame + (uint64_t)i->offset;
+            r[i->d] = ptx_local_address(i->local, thread->frame + (uint64_t)i->offset);
             continue;
         case OP_GET:
             r[i->d] =

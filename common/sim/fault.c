@@ -10,6 +10,9 @@
 /** How far a 32-bit index can take a pointer. */
 #define INDEX_REACH (UINT64_C(1) << 35)
 
+/** Further than this from a local variable, a wild index may have changed the pointer's number. */
+enum { LOCAL_REACH = 1 << 16 };
+
 static const char *action_of(const Thread *thread) {
     return describe_action(current_site(thread), thread->pc->opcode != OP_LOAD);
 }
@@ -28,6 +31,9 @@ static Stop fault_bounds(Sim *sim, const Thread *thread, const Region *region, u
     const uint32_t element = region->element_size ? region->element_size : thread->pc->size;
     char *cell = describe_cell(region, offset, thread->pc->size);
     char *detail = format_string(": %s", cell);
+    const char *space = region->is_shared                  ? "shared"
+                        : space_of(address) == SPACE_LOCAL ? "local"
+                                                           : "global";
     const bool is_empty_dynamic = region->is_shared && region->size == 0;
     const Stop stop = fault(
         sim, thread,
@@ -35,8 +41,8 @@ static Stop fault_bounds(Sim *sim, const Thread *thread, const Region *region, u
             .kind = FINDING_OUT_OF_BOUNDS,
             .variable = copy_string(region->name),
             .message = format_string("access %s of %s `%s`",
-                                     offset < 0 ? "before the start" : "past the end",
-                                     region->is_shared ? "shared" : "global", region->name),
+                                     offset < 0 ? "before the start" : "past the end", space,
+                                     region->name),
             .cause = format_string(
                 "`%s` holds %" PRIu64 " bytes (%" PRIu64
                 " x %u), and this access of %u bytes is at "
@@ -60,11 +66,41 @@ static bool is_within(uint64_t address, uint64_t base, uint64_t reach) {
     return address - base + reach < 2 * reach;
 }
 
+/** Makes `nearest` the variable that the pointer was made from, if this frame's is nearer. */
+static void consider_frame(const PtxFunction *function, uint32_t frame, uint64_t address,
+                           Region *nearest) {
+    for (uint32_t i = 0; i < function->addressable.count; i++) {
+        const Addressable part = function->addressable.items[i];
+        const uint64_t start = ptx_local_address(part.local, frame + (uint64_t)part.range.offset);
+        if (part.local != ptx_local_number(address) ||
+            imaxabs((int64_t)(address - start)) >= imaxabs((int64_t)(address - nearest->address)))
+            continue;
+        nearest->address = start;
+        nearest->size = part.range.size;
+    }
+}
+
+static Stop fault_outside_local(Sim *sim, const Thread *thread, uint64_t address) {
+    Region variable = {0};
+    consider_frame(thread->context->function, thread->frame, address, &variable);
+    for (uint32_t i = 0; i < thread->stack->callers.count; i++) {
+        const Caller *caller = &thread->stack->callers.items[i];
+        consider_frame(caller->context->function, caller->frame, address, &variable);
+    }
+    if (variable.size && is_within(address, variable.address, variable.size + LOCAL_REACH)) {
+        const PtxLocal *local = &sim->module->locals.items[ptx_local_number(address)];
+        variable.name = local->name;
+        variable.element_size = local->element_size;
+    }
+    if (variable.name) return fault_bounds(sim, thread, &variable, address);
+    return fault_address(sim, thread, FINDING_OUT_OF_BOUNDS, "access outside a local variable",
+                         copy_string("The address is in the thread's own stack, but outside "
+                                     "its arrays, or in a function that has returned."));
+}
+
 Stop fault_outside(Sim *sim, const Thread *thread, uint64_t address) {
-    if (is_within(address, WINDOW_LOCAL, INDEX_REACH))
-        return fault_address(sim, thread, FINDING_OUT_OF_BOUNDS, "access outside a local variable",
-                             copy_string("The address is in the thread's own stack, but outside "
-                                         "its arrays, or in a function that has returned."));
+    if (space_of(address) == SPACE_LOCAL || is_within(address, WINDOW_LOCAL, INDEX_REACH))
+        return fault_outside_local(sim, thread, address);
     if (is_within(address, WINDOW_SHARED, INDEX_REACH)) {
         const Region *shared = shared_region_near(sim, thread, address);
         if (shared) return fault_bounds(sim, thread, shared, address);

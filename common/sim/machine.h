@@ -85,7 +85,7 @@ typedef struct {
     uint32_t frame;
 } Caller;
 
-/** A thread's frames, one after another. A local address is an offset into `bytes`. */
+/** A thread's frames, one after another. A local address holds an offset into `bytes`. */
 typedef struct Stack {
     uint8_t *bytes;
     uint8_t *taint; ///< Like `Region.undefined`; NULL until the thread holds an undefined value.

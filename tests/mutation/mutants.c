@@ -20,15 +20,14 @@
 typedef enum {
     FATE_KILLED,
     FATE_EQUIVALENT, ///< It passes, and is listed as right code.
-    FATE_MISSED,     ///< It passes, and is listed as wrong code that the simulator cannot see.
     FATE_SURVIVED,   ///< It passes and is not listed: perhaps a hole in the checker.
     FATE_REJECTED,   ///< It is listed and fails: the list or the checker is wrong.
     FATE_UNJUDGED,   ///< It does not compile, or the simulator refuses it.
     FATE_COUNT
 } Fate;
 
-static const char *const fate_names[FATE_COUNT] = {"killed",   "equivalent", "missed",
-                                                   "SURVIVED", "REJECTED",   "UNJUDGED"};
+static const char *const fate_names[FATE_COUNT] = {"killed", "equivalent", "SURVIVED", "REJECTED",
+                                                   "UNJUDGED"};
 
 typedef struct {
     const CatalogEntry *entry;
@@ -44,7 +43,6 @@ typedef struct {
     Arena arena;
     const char *prelude;
     KeyList equivalents;
-    KeyList missed;
     KeyList all_keys;
     uint64_t wanted_count;
     VECTOR(Subject) subjects;
@@ -114,10 +112,7 @@ static void judge_subject(void *context, uint32_t index) {
     if (!file_write(path, source, strlen(source))) give_up(path, strerror(errno));
 
     // A kernel that fails under one schedule fails under all six, and most mutants need no more.
-    const Fate if_passing = key_list_has(&run->equivalents, subject->key) ? FATE_EQUIVALENT
-                            : key_list_has(&run->missed, subject->key)    ? FATE_MISSED
-                                                                          : FATE_SURVIVED;
-    const bool is_listed = if_passing != FATE_SURVIVED;
+    const bool is_listed = key_list_has(&run->equivalents, subject->key);
     Text detail = {0};
     Verdict verdict = VERDICT_PASS;
     if (!is_listed && subject->entry->lab->run)
@@ -126,7 +121,7 @@ static void judge_subject(void *context, uint32_t index) {
         text_clear(&detail);
         verdict = check_under(subject, path, ALL_SCHEDULES, &detail);
     }
-    if (verdict == VERDICT_PASS) subject->fate = if_passing;
+    if (verdict == VERDICT_PASS) subject->fate = is_listed ? FATE_EQUIVALENT : FATE_SURVIVED;
     if (verdict == VERDICT_FAIL) subject->fate = is_listed ? FATE_REJECTED : FATE_KILLED;
     printf("%-10s %s\n           line %" PRIu32 "%s%s\n", fate_names[subject->fate], subject->key,
            subject->mutant.line, detail.length ? ", " : "", text_string(&detail));
@@ -214,9 +209,8 @@ int main(int count, char **words) {
     run.prelude = read_whole(&run, workbook_path("tests/mutation/prelude.cuh"));
     for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++) add_subjects(&run, entry);
     expect_wanted_to_exist(&run);
-    // The lists quote the solutions, so they lie where a handout leaves them out.
+    // The list quotes the solutions, so it lies where a handout leaves it out.
     run.equivalents = read_list(&run, "tests/answers/equivalent-mutants.txt");
-    run.missed = read_list(&run, "tests/answers/missed-mutants.txt");
 
     for (uint32_t i = 0; run.prints && i < run.subjects.count; i++)
         printf("// %s\n%s%s", run.subjects.items[i].key, run.prelude,
@@ -224,7 +218,6 @@ int main(int count, char **words) {
     if (!run.prints) judge_all(&run);
     free(run.subjects.items);
     free(run.equivalents.items);
-    free(run.missed.items);
     free(run.all_keys.items);
     arena_free(&run.arena);
     return run.prints ? unit_failed > 0 : unit_finish();

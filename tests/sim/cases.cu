@@ -311,16 +311,122 @@ CASE(local_arrays_up_to_their_ends) {
     assert(*data == 154);
 }
 
-// case: 1 x 1, out-of-bounds, "local variable"
+struct Halves {
+    int low[2];
+    int high[2];
+};
+
+// Its copy constructor makes nvcc pass and return it by address.
+struct Triple {
+    int values[3];
+    Triple() = default;
+    __device__ Triple(const Triple &other) {
+        for (int i = 0; i < 3; i++) values[i] = other.values[i];
+    }
+};
+
+__device__ Triple triple_of(int value) {
+    Triple made;
+    for (int &each : made.values) each = value;
+    return made;
+}
+
+__device__ int add_ends(Triple triple, Halves halves, int zero) {
+    return triple.values[2 + zero] + halves.high[1 + zero];
+}
+
+__device__ __forceinline__ int last_square(int count) {
+    int squares[3];
+    for (int i = 0; i < count; i++) squares[i] = i * i;
+    return squares[count - 1];
+}
+
+__device__ __noinline__ void fill(int *values, int count) {
+    for (int i = 0; i < count; i++) values[i] = i; // Past the end, for some callers.
+}
+
+__device__ int sum_up_the_stack(const int *outer, int depth) {
+    int own[2] = {outer[0] + 1, outer[1]};
+    return depth ? sum_up_the_stack(own, depth - 1) + outer[1] : own[0];
+}
+
+// case: 1 x 1, clean
+CASE(locals_of_every_shape) {
+    const int zero = *flag;
+    Halves halves = {{1, 2}, {3, 4}};
+    const auto [low, high] = halves;
+    union {
+        char letters[2];
+        long long words[2];
+    };
+    letters[1 + zero] = 1;
+    words[1 + zero] = 5;
+    int grid[2][3];
+    fill(&grid[0][0], 6);
+    const auto corner = [=](int row) { return grid[row][2]; };
+    *data = low[zero] + high[1 + zero] + (int)words[1 + zero] + corner(1 + zero) +
+            add_ends(triple_of(7), halves, zero) + last_square(3 + zero) + sum_up_the_stack(low, 2);
+    assert(*data == 1 + 4 + 5 + 5 + 11 + 4 + 8);
+}
+
+// Only -G says where one local ends and the next begins, so elsewhere this leaves them all.
+__device__ int one_step(const int *zero) {
+#ifdef __CUDACC_DEBUG__
+    return 1 + *zero;
+#else
+    return 1000 + *zero;
+#endif
+}
+
+// case: 1 x 1, out-of-bounds, "past the end of local `values`"
 CASE(past_a_local_array) {
     int values[8];
-#ifndef __CUDACC_DEBUG__
-    *flag = 100; // Only -G says where one local array ends and the next begins.
-#endif
-    values[8 + *(volatile int *)flag] = 1; // here
+    values[7 + one_step(flag)] = 1; // here
     int after[2] = {0, 0};
     after[*flag] = 2;
     *data = values[*data] + after[*data];
+}
+
+// case: 1 x 1, out-of-bounds, "`letters` holds 5 bytes"
+CASE(past_the_last_local_array_into_padding) {
+    long long before[2] = {0, 0};
+    char letters[5] = {0};
+    before[*flag] = 1;
+    letters[4 + one_step(flag)] = 1; // here
+    *data = letters[*data] + (int)before[*data];
+}
+
+// case: 1 x 1, out-of-bounds, "before the start of local `values`"
+CASE(before_a_local_array) {
+    int before[2] = {0, 0};
+    int values[8] = {0};
+    before[*flag] = 2;
+    const int *moving = values;
+    for (int i = 0; i < one_step(flag); i++) moving--;
+    *data = *moving + before[*data]; // here
+}
+
+// case: 1 x 1, out-of-bounds, "past the end of local `values`"
+CASE(past_a_local_array_in_a_callee) {
+    int values[8];
+    int after[2] = {0, 0};
+    after[*flag] = 2;
+    fill(values, 8 + one_step(flag));
+    *data = values[*data] + after[*data];
+}
+
+// case: 1 x 1, out-of-bounds, "past the end of local `squares`"
+CASE(past_a_local_array_of_an_inlined_function) {
+    int after[2] = {0, 0};
+    after[*flag] = 2;
+    *data = last_square(3 + one_step(flag)) + after[*data];
+}
+
+// case: 1 x 1, out-of-bounds, "outside a local variable"
+CASE(far_outside_a_local_array) {
+    int values[8] = {0};
+    values[*flag + 20000000] = 1; // here
+    *data = values[*data];
 }
 
 // case: 1 x 1, out-of-bounds, "`data`"
