@@ -150,6 +150,10 @@ static inline __attribute__((always_inline)) Stop interpret(Sim *sim, Thread *th
             goto stopped;
         default:
             thread->pc = i;
+            if (i->opcode == OP_CALL && count > LONG_TURN_INSTRUCTIONS) {
+                stop = STOP_LAPS_UP;
+                goto stopped;
+            }
             stop = run_effect(sim, thread, turn);
             if (stop == STOP_NONE && !follows_taint && thread->stack->taint) stop = STOP_TAINTED;
             if (stop != STOP_NONE) goto stopped;

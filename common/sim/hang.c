@@ -18,24 +18,37 @@ typedef struct {
     bool repeats;
 } Watch;
 
+static uint64_t hash_place(uint64_t hash, const Context *context, const Instruction *instruction) {
+    return hash_combine(hash_combine(hash, context->function->number),
+                        (uint64_t)(instruction - context->function->code.items));
+}
+
 static uint64_t state_hash(const Thread *thread) {
     const uint32_t size = thread->frame + frame_size_above(thread->context->function);
-    uint64_t hash = (uint64_t)(thread->pc - thread->context->function->code.items);
-    hash = hash_combine(hash, thread->context->function->number);
+    uint64_t hash = hash_place(0, thread->context, thread->pc);
+    for (uint32_t i = 0; i < thread->stack->callers.count; i++) {
+        const Caller *caller = &thread->stack->callers.items[i];
+        hash = hash_place(hash, caller->context, caller->call);
+    }
     for (uint32_t offset = 0; offset < size; offset += 8)
         hash = hash_combine(hash, load_bytes(thread->stack->bytes + offset, 8));
     return hash;
 }
 
-static void watch_one_lap(Sim *sim, Thread *thread, Watch *watch, uint32_t round) {
+/** False if the lap is too long to watch. */
+static bool watch_one_lap(Sim *sim, Thread *thread, Watch *watch, uint32_t round) {
+    const uint64_t end = sim->run.instructions + LONG_TURN_INSTRUCTIONS;
     Stop stop = run_thread(sim, thread, (Turn){UINT32_MAX, 1});
-    while (stop == STOP_POLLING) stop = run_thread(sim, thread, (Turn){UINT32_MAX, 0});
+    while (stop == STOP_POLLING && sim->run.instructions < end)
+        stop = run_thread(sim, thread, (Turn){UINT32_MAX, 0});
     watch->last_round = round;
-    if (stop == STOP_ENDED) return;
+    if (sim->run.instructions >= end) return false;
+    if (stop == STOP_ENDED) return true;
     const uint64_t hash = state_hash(thread);
     watch->repeats |= watch->laps && hash == watch->checkpoint;
     watch->laps++;
     if ((watch->laps & (watch->laps - 1)) == 0) watch->checkpoint = hash;
+    return true;
 }
 
 static Thread *thread_at(const Run *run, size_t index) {
@@ -63,14 +76,19 @@ bool prove_hang(Sim *sim) {
     const uint32_t lockstep_lanes = run->lockstep_lanes;
     const size_t count = (size_t)run->resident.count * run->block_threads;
     Watch *watches = allocate(count, sizeof *watches);
+    bool may_prove = true;
     bool is_proven = false;
     run->lockstep_lanes = 0;
     for (uint32_t round = 1; round <= MOST_ROUNDS && !is_proven; round++) {
-        for (size_t i = 0; i < count && run->progress == progress && !run->is_over; i++)
-            if (is_runnable(thread_at(run, i)))
-                watch_one_lap(sim, thread_at(run, i), &watches[i], round);
+        for (size_t i = 0; i < count && may_prove; i++) {
+            Thread *thread = thread_at(run, i);
+            if (!is_runnable(thread)) continue;
+            may_prove = watch_one_lap(sim, thread, &watches[i], round) &&
+                        run->progress == progress && !run->is_over &&
+                        run->instructions <= sim->options.limits.of[LIMIT_INSTRUCTIONS];
+        }
         // A thread that waits for the clock may repeat its state and still get away.
-        if (run->progress != progress || run->is_over || sim->clock_reads != clock_reads) break;
+        if (!may_prove || sim->clock_reads != clock_reads) break;
         is_proven = round >= FIRST_VERDICT_ROUND && all_repeat(run, watches, count, round);
     }
     run->lockstep_lanes = lockstep_lanes;

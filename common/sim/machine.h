@@ -283,7 +283,7 @@ struct Sim {
 typedef enum {
     STOP_NONE,    ///< It has not.
     STOP_TURN_UP, ///< It has used the accesses of its turn.
-    STOP_LAPS_UP, ///< It has used the backward jumps of its turn.
+    STOP_LAPS_UP, ///< It has used the backward jumps of its turn, or run long in calls.
     STOP_POLLING,
     STOP_WAITING,
     STOP_ENDED,   ///< It, or the whole launch, has.

@@ -110,6 +110,12 @@ static void look_for_hang(Scheduler *scheduler, bool is_polling) {
     }
 }
 
+/** Never past the limit, so that no launch slips under it between two reviews. */
+static void plan_review(Scheduler *scheduler) {
+    const uint64_t limit = scheduler->sim->options.limits.of[LIMIT_INSTRUCTIONS];
+    scheduler->next_review = MIN(scheduler->run->instructions + REVIEW_INSTRUCTIONS, limit);
+}
+
 static void review(Scheduler *scheduler) {
     Sim *sim = scheduler->sim;
     const Run *run = scheduler->run;
@@ -129,7 +135,7 @@ static void review(Scheduler *scheduler) {
     scheduler->reviewed.exits = run->exits;
     scheduler->reviewed.polls = run->polls;
     scheduler->reviewed.long_turns = scheduler->long_turns;
-    scheduler->next_review = run->instructions + REVIEW_INSTRUCTIONS;
+    plan_review(scheduler);
 }
 
 Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn) {
@@ -175,7 +181,7 @@ static void shake_if_stuck(Scheduler *scheduler) {
 void run_schedule(Sim *sim) {
     Run *run = &sim->run;
     Scheduler scheduler = {.sim = sim, .run = run};
-    scheduler.next_review = MIN(REVIEW_INSTRUCTIONS, sim->options.limits.of[LIMIT_INSTRUCTIONS]);
+    plan_review(&scheduler);
     choose_order(&scheduler);
     choose_window(&scheduler);
     for (fill_window(&scheduler); run->resident.count && !run->is_over; fill_window(&scheduler)) {

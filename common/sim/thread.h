@@ -12,6 +12,9 @@ typedef struct {
     uint32_t laps;
 } Turn;
 
+/** Recursion can go on for ever with no backward jump, so a turn this long also ends at a call. */
+enum { LONG_TURN_INSTRUCTIONS = 1 << 20 };
+
 // execute.c
 Stop run_thread(Sim *sim, Thread *thread, Turn turn);
 

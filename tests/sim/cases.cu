@@ -465,6 +465,25 @@ CASE(endless_loop_that_changes_memory) {
     for (;;) atomicAdd(data, 1);
 }
 
+__device__ __noinline__ int leaves_below(const volatile int *flag, int depth) {
+    return depth ? leaves_below(flag, depth - 1) ^ leaves_below(flag, depth - 1) : flag ? *flag : 1;
+}
+
+// case: 1 x 2, hang, "still running"
+CASE(endless_calls_with_no_loop) {
+    data[threadIdx.x] = leaves_below(nullptr, 90 + *flag);
+}
+
+// case: 1 x 2, hang, "still running"
+CASE(endless_calls_that_poll) {
+    data[threadIdx.x] = leaves_below(flag, 90 + *flag);
+}
+
+// case: 1 x 1, clean
+CASE(many_calls_that_end) {
+    *data = leaves_below(nullptr, 16 + *flag);
+}
+
 // case: 700 x 1, hang, "60 more cannot start"
 CASE(spin_barrier_that_does_not_fit) {
     atomicAdd(flag, 1);
