@@ -35,13 +35,15 @@ static int64_t data_offset(const Instruction *instruction) {
     return 8 * (int64_t)(instruction->opcode == OP_STORE ? instruction->b : instruction->d);
 }
 
-static inline void load_data(const Thread *thread, const uint8_t *from) {
+HOT void load_data(const Thread *thread, const uint8_t *from, uint32_t size) {
     const Instruction *instruction = thread->pc;
     uint64_t *slots = frame_slots(thread);
-    if (instruction->flags & FLAG_VECTOR)
-        memcpy((uint8_t *)slots + instruction->vector, from, instruction->size);
+    if (RARELY(instruction->flags & FLAG_VECTOR))
+        memcpy((uint8_t *)slots + instruction->vector, from, size);
+    else if (type_is_signed(instruction->type))
+        slots[instruction->d] = type_extend(instruction->type, load_bytes(from, size));
     else
-        slots[instruction->d] = type_extend(instruction->type, load_bytes(from, instruction->size));
+        slots[instruction->d] = load_bytes(from, size);
 }
 
 /** Gives the result of a load or atomic the taint of the bytes read; NULL stands for none. */
@@ -62,7 +64,7 @@ static Stop access_local(Sim *sim, Thread *thread, uint64_t address) {
     if (address & (size - 1)) return fault_misaligned(sim, thread, NULL, address);
     uint8_t *taint = thread->stack->taint ? thread->stack->taint + ptx_stack_offset(address) : NULL;
     if (instruction->opcode == OP_LOAD) {
-        load_data(thread, bytes);
+        load_data(thread, bytes, size);
         if (taint) load_taint(thread, taint);
     } else {
         memmove(bytes, (uint8_t *)frame_slots(thread) + data_offset(instruction), size);
@@ -72,16 +74,16 @@ static Stop access_local(Sim *sim, Thread *thread, uint64_t address) {
 }
 
 /** Works out what the access does to memory, without doing it. */
-static void plan(Access *access, const uint8_t *bytes) {
+HOT void plan(Access *access, Opcode opcode, const uint8_t *bytes) {
     const Instruction *instruction = access->thread->pc;
     const uint64_t *slots = frame_slots(access->thread);
     const uint32_t size = access->size;
     access->before = access->after = load_bytes(bytes, size);
-    access->reads = instruction->opcode != OP_STORE;
-    if (instruction->opcode == OP_LOAD) return;
+    access->reads = opcode != OP_STORE;
+    if (opcode == OP_LOAD) return;
 
     access->writes = true;
-    if (instruction->opcode == OP_STORE) {
+    if (opcode == OP_STORE) {
         const uint8_t *data = (const uint8_t *)slots + data_offset(instruction);
         access->after = load_bytes(data, size);
         access->changes = size == 16 && load_bytes(data + 8, 8) != load_bytes(bytes + 8, 8);
@@ -91,6 +93,8 @@ static void plan(Access *access, const uint8_t *bytes) {
         if (instruction->mode == ATOMIC_CAS) {
             access->writes = access->before == operand;
             if (access->writes) access->after = slots[instruction->c];
+        } else if (instruction->mode == ATOMIC_ADD && !type_is_float(instruction->type)) {
+            access->after = access->before + operand;
         } else if (type_is_float(instruction->type)) {
             access->after = add_floats_atomically(instruction->type, access->region->is_shared,
                                                   access->before, operand);
@@ -139,21 +143,20 @@ static void write_undefined(const Access *access) {
         taint_use(sim, thread, slot_taint(thread, instruction->c), "gives it to an atomic");
 }
 
-static void follow_definedness(const Access *access) {
-    Thread *thread = access->thread;
+static void follow_definedness(Access access) {
+    Thread *thread = access.thread;
     const bool was_tainted = thread->stack->taint != NULL;
-    uint8_t *undefined =
-        access->finds_undefined ? access->region->undefined + access->offset : NULL;
+    uint8_t *undefined = access.finds_undefined ? access.region->undefined + access.offset : NULL;
     // An atomic's operand may be in the slot that its result replaces.
-    if (was_tainted && access->reads && access->writes) write_undefined(access);
-    if (was_tainted && access->reads) load_taint(thread, NULL);
-    if (undefined && access->reads) read_undefined(access);
-    if (undefined && access->writes) memset(undefined, 0, access->size);
-    if (was_tainted && !access->reads) write_undefined(access);
+    if (was_tainted && access.reads && access.writes) write_undefined(&access);
+    if (was_tainted && access.reads) load_taint(thread, NULL);
+    if (undefined && access.reads) read_undefined(&access);
+    if (undefined && access.writes) memset(undefined, 0, access.size);
+    if (was_tainted && !access.reads) write_undefined(&access);
 }
 
 /** Whether the thread has lately made this very read, with this result: it is waiting. */
-static bool is_polling(const Access *access, uint64_t operand) {
+HOT bool is_polling(const Access *access, uint64_t operand) {
     Polling *polling = &access->thread->polling;
     uint64_t hash = hash_combine(access->site->id, access->region->address + access->offset);
     hash = hash_combine(hash_combine(hash, access->before), operand) >> 32;
@@ -171,7 +174,7 @@ static bool is_polling(const Access *access, uint64_t operand) {
 }
 
 /** Notes what could have been a signal to or from another thread, to name causes later. */
-static void note_signal(const Access *access) {
+HOT void note_signal(const Access *access) {
     Thread *thread = access->thread;
     if (access->writes && !access->region->needs_order) {
         thread->ordering.signal = (Signal){++thread->block->tick, access->site->id};
@@ -186,7 +189,7 @@ static void note_signal(const Access *access) {
     if (!access->region->is_shared) thread->block->heard_at = access->site->id;
 }
 
-static void look_for_races(Access *access) {
+HOT void look_for_races(Access *access) {
     Sim *sim = access->sim;
     const Thread *thread = access->thread;
     const Region *region = access->region;
@@ -194,25 +197,20 @@ static void look_for_races(Access *access) {
     const bool is_update = access->site->strength == STRENGTH_VOLATILE &&
                            thread->ordering.read_since_fence == region->address + access->offset;
     access->floor = region->is_shared ? thread->block->serial : sim->retired_below;
-    access->record = (Record){
-        .block = thread->block->serial,
-        .tick = thread->block->tick,
-        .site = access->site->id & ((1U << SITE_BITS) - 1),
-        .thread = thread->index & 1023,
-        .fence_scope = is_update ? SCOPE_NONE : thread->ordering.fence_scope & 3U,
-    };
+    access->record =
+        new_record(thread, access->site, is_update ? SCOPE_NONE : thread->ordering.fence_scope);
     detect_races(access);
-    if (region->is_system_shared &&
+    if (RARELY(region->is_system_shared) &&
         (access->site->strength != STRENGTH_ATOMIC || access->site->scope != SCOPE_SYSTEM))
-        report_system_race(access);
+        report_system_race(*access);
     if (access->site->strength != STRENGTH_PLAIN) note_signal(access);
     trace_event(sim, thread, access->site, access);
 }
 
-static Stop access_region(Sim *sim, Thread *thread, Site *site, Region *region, uint64_t offset) {
+HOT Stop access_region(Sim *sim, Thread *thread, Opcode opcode, uint32_t size, Site *site,
+                       Region *region, uint64_t offset) {
     const Instruction *instruction = thread->pc;
     uint8_t *bytes = region->bytes + offset;
-    const uint32_t size = instruction->size;
     Access access = {.sim = sim,
                      .thread = thread,
                      .site = site,
@@ -222,21 +220,22 @@ static Stop access_region(Sim *sim, Thread *thread, Site *site, Region *region, 
     access.finds_undefined =
         region->undefined && (load_bytes(region->undefined + offset, size) ||
                               (size == 16 && load_bytes(region->undefined + offset + 8, 8)));
-    plan(&access, bytes);
-    count_access(&access);
+    plan(&access, opcode, bytes);
+    count_access(&access, opcode);
     const uint64_t operand = size < 8 ? (uint32_t)frame_slots(thread)[instruction->b]
                                       : frame_slots(thread)[instruction->b];
     if (!region->is_read_only) {
         look_for_races(&access);
-        if (thread->guesses) follow_guesses(&access, operand);
+        if (RARELY(thread->guesses)) follow_guesses(access, operand);
     }
     const bool was_tainted = thread->stack->taint != NULL;
-    if (access.finds_undefined || was_tainted) follow_definedness(&access);
+    if (RARELY(access.finds_undefined || was_tainted)) follow_definedness(access);
 
-    if (access.reads) load_data(thread, bytes);
+    if (access.reads && (opcode == OP_LOAD || instruction->d != SLOT_DISCARD))
+        load_data(thread, bytes, size);
     if (access.changes) {
         sim->run.progress++;
-        if (size == 16)
+        if (RARELY(size == 16))
             memcpy(bytes, (uint8_t *)frame_slots(thread) + instruction->vector, size);
         else
             store_bytes(bytes, access.after, size);
@@ -247,7 +246,7 @@ static Stop access_region(Sim *sim, Thread *thread, Site *site, Region *region, 
     return !was_tainted && thread->stack->taint ? STOP_TAINTED : STOP_NONE;
 }
 
-Stop access_memory(Sim *sim, Thread *thread, uint32_t *turn) {
+HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) {
     const Instruction *instruction = thread->pc;
     uint64_t address = frame_slots(thread)[instruction->a] + (uint64_t)instruction->offset;
     if (instruction->space == SPACE_SHARED) address = WINDOW_SHARED + (uint32_t)address;
@@ -260,14 +259,30 @@ Stop access_memory(Sim *sim, Thread *thread, uint32_t *turn) {
     const uint32_t size = instruction->size;
     Region *region =
         space == SPACE_SHARED ? shared_region_near(sim, thread, address) : site->region;
-    if (space != SPACE_SHARED &&
-        (!region || region->is_freed || !region_holds(region, address, size)))
-        region = site->region = nearest_region(sim, address);
-    if (!region || region->is_freed || !region_holds(region, address, size))
-        return fault_outside(sim, thread, address);
-    if (address & (size - 1)) return fault_misaligned(sim, thread, region, address);
-    if (instruction->opcode != OP_LOAD && (region->is_read_only || space == SPACE_CONSTANT))
+    if (RARELY(!is_live_at(region, address, size))) {
+        if (space != SPACE_SHARED) region = site->region = nearest_region(sim, address);
+        if (!is_live_at(region, address, size)) return fault_outside(sim, thread, address);
+    }
+    if (RARELY(address & (size - 1))) return fault_misaligned(sim, thread, region, address);
+    if (RARELY(opcode != OP_LOAD && (region->is_read_only || space == SPACE_CONSTANT)))
         return fault_read_only(sim, thread, region);
-    if (instruction->opcode == OP_ATOMIC && sim->options.schedule == SCHEDULE_OVERTAKE) *turn = 0;
-    return access_region(sim, thread, site, region, address - region->address);
+    if (opcode == OP_ATOMIC && sim->options.schedule == SCHEDULE_OVERTAKE) *turn = 0;
+    // The commonest sizes get code of their own.
+    const uint64_t offset = address - region->address;
+    if (size == 4) return access_region(sim, thread, opcode, 4, site, region, offset);
+    if (size == 1 && opcode == OP_LOAD)
+        return access_region(sim, thread, opcode, 1, site, region, offset);
+    return access_region(sim, thread, opcode, size, site, region, offset);
+}
+
+Stop run_load(Sim *sim, Thread *thread, uint32_t *turn) {
+    return access_memory(sim, thread, OP_LOAD, turn);
+}
+
+Stop run_store(Sim *sim, Thread *thread, uint32_t *turn) {
+    return access_memory(sim, thread, OP_STORE, turn);
+}
+
+Stop run_atomic(Sim *sim, Thread *thread, uint32_t *turn) {
+    return access_memory(sim, thread, OP_ATOMIC, turn);
 }

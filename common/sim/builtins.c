@@ -18,7 +18,7 @@ static const uint8_t *bytes_at(const Sim *sim, const Thread *thread, uint64_t ad
     if (space == SPACE_LOCAL) return local_bytes(thread, address, size);
     const Region *region = space == SPACE_SHARED ? shared_region_near(sim, thread, address)
                                                  : nearest_region(sim, address);
-    if (!region || region->is_freed || !region_holds(region, address, size)) return NULL;
+    if (!is_live_at(region, address, size)) return NULL;
     return region->bytes + (address - region->address);
 }
 

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "sim/describe.h"
 #include "sim/memory.h"
 
 void counts_begin(Sim *sim) {
@@ -15,7 +14,7 @@ void counts_begin(Sim *sim) {
 }
 
 /** Variables, and buffers past the first few, count toward the threads' global total only. */
-static void begin_tally(Sim *sim, Region *region) {
+void begin_tally(Sim *sim, Region *region) {
     if (!region->tally) region->tally = arena_allocate(&sim->arena, 1, sizeof(Tally));
     *region->tally = (Tally){0};
     PUSH(sim->tallied, region);
@@ -25,61 +24,18 @@ static void begin_tally(Sim *sim, Region *region) {
     sim->counted[region->counter] = region->tally;
 }
 
-static void count_one(uint64_t *count, uint32_t *first_line, const Access *access) {
-    if ((*count)++ == 0) *first_line = site_line(access->sim, access->site);
-}
-
-static void count_continued_load(Tally *tally, const Access *access) {
-    const uint64_t piece = (access->region->address + access->offset) / 16;
-    tally->continued_loads += access->size >= 4 && piece == access->thread->last_piece;
-    access->thread->last_piece = piece;
-}
-
-void count_access(const Access *access) {
-    Region *region = access->region;
-    uint32_t *accesses = access->thread->accesses;
-    if (!region->is_shared && !region->counter) begin_tally(access->sim, region);
-    accesses[region->counter]++;
-    accesses[COUNTER_GLOBAL] += region->counter > COUNTER_GLOBAL;
-
-    Tally *tally = region->tally;
-    const Instruction *instruction = access->site->instruction;
-    if (instruction->opcode == OP_LOAD) {
-        count_one(&tally->loads, &tally->load_line, access);
-        tally->bytes_loaded += access->size;
-        if (!region->is_shared) count_continued_load(tally, access);
-    } else if (instruction->opcode == OP_STORE) {
-        count_one(&tally->stores, &tally->store_line, access);
-        tally->bytes_stored += access->size;
-    } else {
-        const uint32_t operation = instruction->mode;
-        const uint32_t scope = instruction->scope;
-        tally->atomics++;
-        if (access->sim->options.heat) heat_count(access);
-        count_one(&tally->atomics_by_operation[operation], &tally->line_by_operation[operation],
-                  access);
-        count_one(&tally->atomics_by_scope[scope], &tally->line_by_scope[scope], access);
-        tally->float_atomics += type_is_float(instruction->type);
-        tally->failed_cas += !access->writes;
-        access->sim->run.last_atomic = region->address + access->offset;
-        access->sim->run.last_atomic_tally = tally;
-    }
-}
-
 void count_lane_atomic(Sim *sim, WarpAtomics *step) {
     const uint64_t address = sim->run.last_atomic;
-    if (!address) return;
     sim->run.last_atomic = 0;
-    bool collides = false;
-    bool shares_bank = false;
-    for (uint32_t i = 0; i < step->count; i++) {
-        collides |= step->addresses[i] == address;
-        shares_bank |= (step->addresses[i] ^ address) / 4 % 32 == 0;
-    }
+    uint8_t *latest = &step->latest_in_bank[address / 4 % BANK_COUNT];
+    uint32_t same = *latest;
+    while (same && step->addresses[same] != address) same = step->earlier_in_bank[same];
     Tally *tally = sim->run.last_atomic_tally;
-    tally->lane_collisions += collides;
-    tally->bank_conflicts += shares_bank && !collides && tally == &sim->work.shared;
-    step->addresses[step->count++] = address;
+    tally->lane_collisions += same != 0;
+    tally->bank_conflicts += *latest && !same && tally == &sim->work.shared;
+    step->addresses[++step->count] = address;
+    step->earlier_in_bank[step->count] = *latest;
+    *latest = step->count;
 }
 
 void count_thread(Sim *sim, const Thread *thread) {

@@ -85,8 +85,9 @@ static Stop run_effect(Sim *sim, Thread *thread, Turn *turn) {
 
 /** Compiled twice, so that threads that hold no undefined value pay nothing for following them. */
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): one flat switch is what is fast.
-static inline __attribute__((always_inline)) Stop interpret(Sim *sim, Thread *thread, Turn *turn,
-                                                            bool follows_taint) {
+HOT Stop interpret(Sim *sim, Thread *thread, Turn *turn, bool follows_taint) {
+    static Stop (*const run_access[])(Sim *, Thread *, uint32_t *) = {run_load, run_store,
+                                                                      run_atomic};
     const Instruction *code = thread->context->function->code.items;
     const Instruction *pc = thread->pc;
     uint64_t *r = frame_slots(thread);
@@ -144,7 +145,7 @@ static inline __attribute__((always_inline)) Stop interpret(Sim *sim, Thread *th
         case OP_STORE:
         case OP_ATOMIC:
             thread->pc = i;
-            stop = access_memory(sim, thread, &turn->accesses);
+            stop = run_access[i->opcode - OP_LOAD](sim, thread, &turn->accesses);
             if (stop == STOP_NONE) continue;
             if (stop == STOP_POLLING || stop == STOP_TAINTED) thread->pc = pc;
             goto stopped;

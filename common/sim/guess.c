@@ -19,17 +19,17 @@ static void add_guess(Guess *guesses, const Access *access) {
     guesses[0] = (Guess){access->site, address, access->before};
 }
 
-void follow_guesses(const Access *access, uint64_t expected) {
-    Guess *guesses = access->thread->guesses;
-    const Instruction *instruction = access->site->instruction;
-    const uint64_t address = access->region->address + access->offset;
+void follow_guesses(Access access, uint64_t expected) {
+    Guess *guesses = access.thread->guesses;
+    const Instruction *instruction = access.site->instruction;
+    const uint64_t address = access.region->address + access.offset;
     const bool is_cas = instruction->opcode == OP_ATOMIC && instruction->mode == ATOMIC_CAS;
     const bool retries =
         guesses[LATEST_CAS].address == address && guesses[LATEST_CAS].value == expected;
 
     for (uint32_t i = 0; i < LATEST_CAS; i++) {
         Guess *guess = &guesses[i];
-        if (!guess->site || guess->address != address || guess->site == access->site) continue;
+        if (!guess->site || guess->address != address || guess->site == access.site) continue;
         if (is_cas && (guess->value == expected || retries))
             guess->site->seeds_cas = true;
         else
@@ -37,9 +37,9 @@ void follow_guesses(const Access *access, uint64_t expected) {
         guess->site = NULL;
     }
     if (is_cas)
-        guesses[LATEST_CAS] = (Guess){NULL, address, access->before};
-    else if (!access->writes && access->site->strength != STRENGTH_ATOMIC)
-        add_guess(guesses, access);
+        guesses[LATEST_CAS] = (Guess){NULL, address, access.before};
+    else if (!access.writes && access.site->strength != STRENGTH_ATOMIC)
+        add_guess(guesses, &access);
 }
 
 void abandon_guesses(const Thread *thread) {

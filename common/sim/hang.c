@@ -195,7 +195,7 @@ void report_deadlock(Sim *sim) {
         .message = copy_string("a warp operation waits for a lane that never comes"),
     };
     add_thread_place(sim, &finding, waiting, "waits here");
-    FOR_EACH_LANE(lane, waiting->warp_mask & warp_of(waiting)->live) {
+    FOR_EACH_LANE (lane, waiting->warp_mask & warp_of(waiting)->live) {
         const Thread *other = &lanes[lane];
         const bool is_with_it = is_at_warp_operation(other) &&
                                 other->warp_mask == waiting->warp_mask &&

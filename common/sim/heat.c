@@ -34,16 +34,16 @@ static void grow(Run *run) {
     free(old);
 }
 
-void heat_count(const Access *access) {
-    Run *run = &access->sim->run;
-    const Region *region = access->region;
+void heat_count(Access access) {
+    Run *run = &access.sim->run;
+    const Region *region = access.region;
     if (2 * run->heat_used >= run->heat_capacity) grow(run);
-    const uint64_t size = region->element_size ? region->element_size : access->size;
-    HeatCount *entry = place_for(run, region->address, access->offset / size);
+    const uint64_t size = region->element_size ? region->element_size : access.size;
+    HeatCount *entry = place_for(run, region->address, access.offset / size);
     if (!entry->count) {
         run->heat_used++;
         *entry = (HeatCount){.array = region->address,
-                             .element = access->offset / size,
+                             .element = access.offset / size,
                              .name = region->name,
                              .length = round_up(region->size, size) / size,
                              .is_shared = region->is_shared};

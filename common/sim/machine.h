@@ -26,6 +26,10 @@ enum {
     NEVER_WRITTEN = 255, ///< In `Region.undefined`; other values but 0 number an Origin.
 };
 
+/** For what runs at every access. Inlined, it is compiled once for each kind of access. */
+#define HOT static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a name that is declared here.
 #define FOR_EACH_LANE(lane, mask)                                                                  \
     for (uint32_t lanes_left = (mask), lane = 0;                                                   \
@@ -39,7 +43,7 @@ typedef struct {
     uint64_t size;
     uint8_t *bytes;
     uint8_t *undefined; ///< For each byte, why it has no value, or 0. NULL if all have one.
-    ShadowPage **shadow;
+    ShadowPage *shadow;
     const char *name;
     uint32_t element_size;
     uint32_t counter; ///< Its index in `Thread.accesses`; 0 until a launch touches it.

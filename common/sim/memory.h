@@ -20,6 +20,11 @@ static inline bool region_holds(const Region *region, uint64_t address, uint64_t
     return offset < region->size && size <= region->size - offset;
 }
 
+/** `region` may be NULL. */
+HOT bool is_live_at(const Region *region, uint64_t address, uint64_t size) {
+    return region && !region->is_freed && region_holds(region, address, size);
+}
+
 // fault.c: each reports on the access that the thread is at, and ends the launch.
 Stop fault_outside(Sim *sim, const Thread *thread, uint64_t address);
 Stop fault_misaligned(Sim *sim, const Thread *thread, const Region *region, uint64_t address);
@@ -32,8 +37,10 @@ Stop fault_trap(Sim *sim, const Thread *thread);
 Region *shared_region_near(const Sim *sim, const Thread *thread, uint64_t address);
 /** The bytes of the thread's stack at a generic address; NULL if no pointer may reach them all. */
 uint8_t *local_bytes(const Thread *thread, uint64_t address, uint32_t size);
-/** Does the load, store or atomic that the thread is at. It takes one from `*turn` for shared or
- * global memory; if that is 0 it does nothing, and gives STOP_TURN_UP. */
-Stop access_memory(Sim *sim, Thread *thread, uint32_t *turn);
+/** These do the access that the thread is at. They take one from `*turn` for shared or global
+ * memory; if that is 0 they do nothing, and give STOP_TURN_UP. */
+Stop run_load(Sim *sim, Thread *thread, uint32_t *turn);
+Stop run_store(Sim *sim, Thread *thread, uint32_t *turn);
+Stop run_atomic(Sim *sim, Thread *thread, uint32_t *turn);
 
 #endif

@@ -194,19 +194,19 @@ void order_barrier(Sim *sim, Block *block) {
 
     Ordering all = {0};
     for (uint32_t warp = 0; warp < sim->run.warp_count; warp++)
-        FOR_EACH_LANE(lane, block->warps[warp].live)
-    pool(&all, &block->threads[warp * SIM_WARP_SIZE + lane].ordering);
+        FOR_EACH_LANE (lane, block->warps[warp].live)
+            pool(&all, &block->threads[warp * SIM_WARP_SIZE + lane].ordering);
     for (uint32_t warp = 0; warp < sim->run.warp_count; warp++)
-        FOR_EACH_LANE(lane, block->warps[warp].live)
-    share(&all, &block->threads[warp * SIM_WARP_SIZE + lane].ordering);
+        FOR_EACH_LANE (lane, block->warps[warp].live)
+            share(&all, &block->threads[warp * SIM_WARP_SIZE + lane].ordering);
     ordering_clear(&all);
 }
 
 void order_syncwarp(Block *block, uint32_t warp, uint32_t lanes) {
     Thread *threads = &block->threads[(size_t)warp * SIM_WARP_SIZE];
     Ordering all = {0};
-    FOR_EACH_LANE(lane, lanes) pool(&all, &threads[lane].ordering);
+    FOR_EACH_LANE (lane, lanes) pool(&all, &threads[lane].ordering);
     clock_raise(&all.known, clock_row(block->serial, warp), lanes, ++block->tick);
-    FOR_EACH_LANE(lane, lanes) share(&all, &threads[lane].ordering);
+    FOR_EACH_LANE (lane, lanes) share(&all, &threads[lane].ordering);
     ordering_clear(&all);
 }

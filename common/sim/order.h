@@ -10,10 +10,23 @@
 typedef struct {
     uint32_t block;
     uint32_t tick;
-    uint32_t site : SITE_BITS;
-    uint32_t thread : 10;
-    uint32_t fence_scope : 2; ///< The Scope with which the thread had released before it.
+    union {
+        struct {
+            uint32_t site : SITE_BITS;
+            uint32_t thread : 10;
+            uint32_t fence_scope : 2; ///< The Scope with which the thread had released before it.
+        };
+        uint32_t fields; ///< All three. Written one by one, they stall the processor.
+    };
 } Record;
+
+HOT Record new_record(const Thread *thread, const Site *site, uint32_t fence_scope) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bit fields start at the low end");
+    return (Record){.block = thread->block->serial,
+                    .tick = thread->block->tick,
+                    .fields =
+                        site->id | thread->index << SITE_BITS | fence_scope << (SITE_BITS + 10)};
+}
 
 typedef struct {
     uint32_t block;

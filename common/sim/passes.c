@@ -1,6 +1,8 @@
 /** @file
  * The schedules. Each pass gives every thread that is ready a turn, or a chance of one.
  */
+#include <string.h>
+
 #include "sim/count.h"
 #include "sim/scheduler.h"
 
@@ -9,7 +11,7 @@ enum { LOCKSTEP_STEPS = 1 << 14 };
 static const Turn whole_turn = {UINT32_MAX, LONG_TURN_LAPS};
 
 /** Whether the thread can run. It wakes a parked thread whose memory has changed. */
-static bool is_ready(Thread *thread) {
+HOT bool is_ready(Thread *thread) {
     Warp *warp = warp_of(thread);
     const uint32_t bit = lane_bit(thread);
     if (!(warp->runnable & bit)) return false;
@@ -50,6 +52,7 @@ static const Instruction *position_at(const Thread *thread, uint32_t depth) {
 /** Negative if `a` is earlier in the code than `b`, callers first; 0 if they are at one place. */
 static int32_t compare_positions(const Thread *a, const Thread *b) {
     const uint32_t depths[] = {a->stack->callers.count, b->stack->callers.count};
+    if (depths[0] == 0 && depths[1] == 0) return (a->pc > b->pc) - (a->pc < b->pc);
     for (uint32_t depth = 0; depth <= MIN(depths[0], depths[1]); depth++) {
         const Context *contexts[] = {
             depth < depths[0] ? a->stack->callers.items[depth].context : a->context,
@@ -67,7 +70,7 @@ static int32_t compare_positions(const Thread *a, const Thread *b) {
 static uint32_t lanes_behind(Scheduler *scheduler, Thread *threads, bool *moved) {
     const Thread *hindmost = NULL;
     uint32_t lanes = 0;
-    FOR_EACH_LANE(lane, warp_of(threads)->runnable) {
+    FOR_EACH_LANE (lane, warp_of(threads)->runnable) {
         Thread *thread = &threads[lane];
         if (scheduler->run->is_over || !is_ready(thread)) continue;
         if (!thread->is_before_event) {
@@ -95,12 +98,13 @@ static void run_warp_in_lockstep(Scheduler *scheduler, Thread *threads) {
         const bool is_jump = opcode_is_jump(threads[__builtin_ctz(lanes)].pc->opcode);
         WarpAtomics atomics;
         atomics.count = 0;
+        memset(atomics.latest_in_bank, 0, sizeof atomics.latest_in_bank);
         run->last_atomic = 0;
         run->lockstep_lanes = lanes;
-        FOR_EACH_LANE(lane, lanes) {
+        FOR_EACH_LANE (lane, lanes) {
             if (run->is_over || !is_ready(&threads[lane])) continue;
             take_turn(scheduler, &threads[lane], (Turn){!is_jump, is_jump});
-            count_lane_atomic(scheduler->sim, &atomics);
+            if (run->last_atomic) count_lane_atomic(scheduler->sim, &atomics);
         }
         run->lockstep_lanes = 0;
     }
@@ -127,7 +131,7 @@ static void random_pass(Scheduler *scheduler, uint32_t burst_bits) {
         const bool block_rests = random_below(random, 3) == 0;
         for (uint32_t warp = 0; warp < run->warp_count; warp++) {
             const bool rests = block_rests || random_below(random, 4) == 0;
-            FOR_EACH_LANE(lane, block->warps[warp].runnable) {
+            FOR_EACH_LANE (lane, block->warps[warp].runnable) {
                 Thread *thread = &block->threads[warp * SIM_WARP_SIZE + lane];
                 if (!is_ready(thread)) continue;
                 PUSH(scheduler->ready, thread);

@@ -5,11 +5,6 @@
 #include "sim/memory.h"
 #include "sim/shadow.h"
 
-static const Cell *cell_at(const Region *region, uint64_t offset) {
-    const ShadowPage *page = region->shadow ? region->shadow[offset >> PAGE_BITS] : NULL;
-    return page ? &page->cells[offset % PAGE_BYTES >> page->cell_bits] : NULL;
-}
-
 static bool is_pending(const Sim *sim, Record record) {
     return record.block && record.block >= sim->retired_below && record.block < sim->first_block &&
            !sim->options.precedes(sim->options.context, log_of(sim, record.block)->operation,
@@ -35,23 +30,23 @@ static bool cell_would_race(const Sim *sim, const Cell *cell, bool writes) {
 bool sim_would_race(const Sim *sim, uint64_t address, uint64_t size, bool writes) {
     const Region *region = nearest_region(sim, address);
     if (!sim->options.precedes || !region || !region_holds(region, address, size)) return false;
-    const Cell *previous = NULL;
-    for (uint64_t i = 0; i < size; i++) {
-        const Cell *cell = cell_at(region, address - region->address + i);
-        if (cell && cell != previous && cell_would_race(sim, cell, writes)) return true;
-        previous = cell;
+    const uint64_t end = address - region->address + size;
+    for (uint64_t offset = end - size; offset < end;) {
+        const ShadowPage *page = shadow_page(region, offset);
+        const Cell cell = shadow_cell(page, offset);
+        if (cell_would_race(sim, &cell, writes)) return true;
+        offset = round_up(offset + 1, page && page->cells ? 1U << page->cell_bits : PAGE_BYTES);
     }
     return false;
 }
 
 bool sim_last_writer(const Sim *sim, uint64_t address, HostLine *line) {
     const Region *region = nearest_region(sim, address);
-    const bool is_live = region && !region->is_freed && region_holds(region, address, 1);
-    const Cell *cell = is_live ? cell_at(region, address - region->address) : NULL;
-    if (!cell) return false;
-    const Record record = cell->history && cell->history->writes.count
-                              ? LAST(cell->history->writes).record
-                              : cell->store;
+    if (!is_live_at(region, address, 1)) return false;
+    const uint64_t offset = address - region->address;
+    const Cell cell = shadow_cell(shadow_page(region, offset), offset);
+    const Record record =
+        cell.history && cell.history->writes.count ? LAST(cell.history->writes).record : cell.store;
     const Site *site = record.block ? sim->sites.items[record.site] : NULL;
     if (!site || !site->instruction) return false;
     const SourceLine source = source_line_of(sim, site->context, site->instruction);

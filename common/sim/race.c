@@ -228,12 +228,6 @@ static void record_atomic_write(const Cell *cell, uint32_t chain, const Access *
     publish(history, access);
 }
 
-static void count_atomic(History *history, const Access *access) {
-    Tally *tally = access->region->tally;
-    history->atomics++;
-    tally->hottest_address = MAX(tally->hottest_address, history->atomics);
-}
-
 static void record_strong_access(Cell *cell, const Access *access) {
     History *history = cell->history ? cell->history : history_for(cell, access);
     const Site *site = access->site;
@@ -258,26 +252,7 @@ static void record_strong_access(Cell *cell, const Access *access) {
     if (site->instruction->opcode == OP_ATOMIC) count_atomic(history, access);
 }
 
-/** The commonest atomic by far: the same site and block as the one before, in a kernel with no
- * fences, at an address that has not been read since. It only takes that one's place. */
-static bool repeats_atomic(Cell *cell, const Access *access) {
-    History *history = cell->history;
-    if (!history || history->writes.count != 1 || !access->reads || !access->writes) return false;
-    Entry *latest = history->writes.items;
-    if (latest->record.site != access->record.site ||
-        latest->record.block != access->record.block || access->sim->run.uses & USES_FENCE ||
-        access->region->needs_order || history->store_chain || history->loads.count ||
-        history->twins.count || history->reads.count ||
-        MAX(cell->loads[0].block, cell->loads[1].block) >= access->floor ||
-        !precedes(cell->store, access))
-        return false;
-    latest->record = access->record;
-    latest->version = ++history->version;
-    count_atomic(history, access);
-    return true;
-}
-
-static __attribute__((noinline)) void check_cell(Cell *cell, const Access *access) {
+static void check_cell(Cell *cell, const Access *access) {
     History *history = cell->history ? history_for(cell, access) : NULL;
     const Strength strength = access->site->strength;
     const bool is_store = access->writes && strength != STRENGTH_ATOMIC;
@@ -308,18 +283,13 @@ static __attribute__((noinline)) void check_cell(Cell *cell, const Access *acces
         record_strong_access(cell, access);
 }
 
-/** The commonest load: the first of its cell, which nothing unordered has written. */
-static bool is_first_load(Cell *cell, const Access *access) {
-    if (cell->history || access->writes || access->site->strength != STRENGTH_PLAIN ||
-        MAX(cell->store.block, cell->loads[0].block) >= access->floor)
-        return false;
-    cell->loads[0] = access->record;
-    return true;
-}
-
-void detect_races(Access *access) {
-    ShadowPage *page = shadow_page(access->region, access->offset, access->size);
-    Cell *cell = &page->cells[access->offset % PAGE_BYTES >> page->cell_bits];
-    for (const Cell *end = cell + (access->size >> page->cell_bits); cell < end; cell++)
-        if (!is_first_load(cell, access) && !repeats_atomic(cell, access)) check_cell(cell, access);
+void check_access(Access access) {
+    const bool is_load = is_plain_load(&access);
+    const ShadowPage *page =
+        shadow_prepare_page(access.region, access.offset, access.size, is_load);
+    if (page->is_light && record_first_loads(page, &access)) return;
+    if (page->is_light) shadow_prepare_page(access.region, access.offset, access.size, false);
+    Cell *cell = &page->cells[cell_index(page, access.offset)];
+    for (const Cell *end = cell + (access.size >> page->cell_bits); cell < end; cell++)
+        if (!record_common_access(cell, &access)) check_cell(cell, &access);
 }

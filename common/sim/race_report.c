@@ -243,20 +243,20 @@ void report_race(const Access *access, Record record, Earlier earlier) {
     if (race) describe_race(&pair, race);
 }
 
-void report_system_race(const Access *access) {
-    Race *race = count_race(access, NULL, IDIOM_NONE);
+void report_system_race(Access access) {
+    Race *race = count_race(&access, NULL, IDIOM_NONE);
     if (!race) return;
-    const bool is_atomic = access->site->strength == STRENGTH_ATOMIC;
+    const bool is_atomic = access.site->strength == STRENGTH_ATOMIC;
     Finding *finding = &race->finding;
     finding->kind = is_atomic ? FINDING_SCOPE_RACE : FINDING_GLOBAL_RACE;
-    finding->variable = copy_string(access->region->name);
+    finding->variable = copy_string(access.region->name);
     finding->message = format_string("%srace on `%s`, which is updated from outside this GPU",
                                      is_atomic ? "scope " : "", finding->variable);
     finding->cause = format_string(
         "%sOnly an atomic of system scope is safe against the host's and other GPUs' atomics.",
         is_atomic ? "The scope is too narrow. " : "");
-    add_thread_place(access->sim, finding, access->thread,
-                     describe_action(access->site, access->writes));
+    add_thread_place(access.sim, finding, access.thread,
+                     describe_action(access.site, access.writes));
 }
 
 void finish_races(Sim *sim) {

@@ -26,8 +26,9 @@ static History *history_copy(const History *history) {
     return copy;
 }
 
-static void page_free(ShadowPage *page) {
-    for (uint32_t i = 0; page && i < (uint32_t)PAGE_BYTES >> page->cell_bits; i++) {
+static void page_free(const ShadowPage *page) {
+    if (!page->cells) return;
+    for (uint32_t i = 0; !page->is_light && i < (uint32_t)PAGE_BYTES >> page->cell_bits; i++) {
         History *history = page->cells[i].history;
         if (!history) continue;
         published_clear(&history->published);
@@ -39,32 +40,46 @@ static void page_free(ShadowPage *page) {
         free(history->witnesses.items);
         free(history);
     }
-    free(page);
+    free(page->cells);
 }
 
 static uint64_t page_count(const Region *region) {
     return round_up(region->size, PAGE_BYTES) >> PAGE_BITS;
 }
 
-ShadowPage *shadow_prepare_page(Region *region, uint64_t page, uint32_t size) {
-    if (!region->shadow) region->shadow = allocate(page_count(region), sizeof(ShadowPage *));
-    ShadowPage *coarse = region->shadow[page];
-    const uint32_t cell_bits = size >= 4 ? 2 : size / 2;
-    const uint32_t cell_count = PAGE_BYTES >> cell_bits;
-    ShadowPage *fine = allocate(1, sizeof *fine + cell_count * sizeof(Cell));
-    fine->cell_bits = cell_bits;
-    for (uint32_t i = 0; coarse && i < cell_count; i++) {
-        Cell *cell = &fine->cells[i];
-        *cell = coarse->cells[i << cell_bits >> coarse->cell_bits];
-        if (cell->history) cell->history = history_copy(cell->history);
+Cell shadow_cell(const ShadowPage *page, uint64_t offset) {
+    if (!page || !page->cells) return (Cell){0};
+    const uint32_t index = cell_index(page, offset);
+    return page->is_light ? (Cell){.loads = {page->loads[index]}} : page->cells[index];
+}
+
+ShadowPage *shadow_prepare_page(Region *region, uint64_t offset, uint32_t size, bool may_be_light) {
+    if (!region->shadow) region->shadow = allocate(page_count(region), sizeof(ShadowPage));
+    ShadowPage *page = shadow_page(region, offset);
+    const ShadowPage old = *page;
+    const uint8_t cell_bits = (uint8_t)(size >= 4 ? 2 : size / 2);
+    page->cell_bits = old.cells ? MIN(old.cell_bits, cell_bits) : cell_bits;
+    page->is_light = may_be_light && (old.is_light || !old.cells);
+    if (old.cells && page->cell_bits == old.cell_bits && page->is_light == old.is_light)
+        return page;
+
+    const uint32_t count = (uint32_t)PAGE_BYTES >> page->cell_bits;
+    page->cells = allocate(count, page->is_light ? sizeof(Record) : sizeof(Cell));
+    for (uint32_t i = 0; old.cells && i < count; i++) {
+        Cell cell = shadow_cell(&old, i << page->cell_bits);
+        if (cell.history) cell.history = history_copy(cell.history);
+        if (page->is_light)
+            page->loads[i] = cell.loads[0];
+        else
+            page->cells[i] = cell;
     }
-    page_free(coarse);
-    return region->shadow[page] = fine;
+    page_free(&old);
+    return page;
 }
 
 void shadow_free(Region *region) {
     for (uint64_t i = 0; region->shadow && i < page_count(region); i++)
-        page_free(region->shadow[i]);
+        page_free(&region->shadow[i]);
     free(region->shadow);
     region->shadow = NULL;
 }

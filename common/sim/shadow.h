@@ -48,11 +48,16 @@ enum { PAGE_BITS = 8, PAGE_BYTES = 1 << PAGE_BITS };
 
 /** A cell covers a word, until a narrower access to the page splits it. */
 struct ShadowPage {
-    uint32_t cell_bits;
-    Cell cells[];
+    union {
+        Cell *cells;   ///< NULL until the page is first accessed.
+        Record *loads; ///< Of a light page.
+    };
+    uint8_t cell_bits;
+    bool is_light; ///< Each cell has had one plain load at most, so it needs a quarter of the room.
 };
 
-/** One access, as the race detector sees it. */
+/** One access, as the race detector sees it. HOT code hands it to other code by value: so long as
+ * its address is not taken, it stays in registers. */
 typedef struct {
     Sim *sim;
     Thread *thread;
@@ -70,19 +75,25 @@ typedef struct {
     uint64_t after;
 } Access;
 
-static inline bool precedes(Record record, const Access *access) {
+HOT bool precedes(Record record, const Access *access) {
     return is_ordered(access->sim, access->thread, record, access->floor);
 }
 
-ShadowPage *shadow_prepare_page(Region *region, uint64_t page, uint32_t size);
+/** The page that holds `offset`, with cells no wider than `size`. It is light only if it may be. */
+ShadowPage *shadow_prepare_page(Region *region, uint64_t offset, uint32_t size, bool may_be_light);
 void shadow_free(Region *region);
 
-/** The page that holds `offset`, with cells no wider than `size`. */
-static inline ShadowPage *shadow_page(Region *region, uint64_t offset, uint32_t size) {
-    ShadowPage *page = region->shadow ? region->shadow[offset >> PAGE_BITS] : NULL;
-    if (page && 1U << page->cell_bits <= size) return page;
-    return shadow_prepare_page(region, offset >> PAGE_BITS, size);
+/** That page as it is; NULL if the region has no shadow yet. */
+HOT ShadowPage *shadow_page(const Region *region, uint64_t offset) {
+    return region->shadow ? &region->shadow[offset >> PAGE_BITS] : NULL;
 }
+
+HOT uint32_t cell_index(const ShadowPage *page, uint64_t offset) {
+    return (uint32_t)(offset % PAGE_BYTES) >> page->cell_bits;
+}
+
+/** A copy that shares the cell's history. */
+Cell shadow_cell(const ShadowPage *page, uint64_t offset);
 
 /** The cell's history, made if need be, and marked as in use by this access. */
 History *history_for(Cell *cell, const Access *access);

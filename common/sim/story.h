@@ -42,8 +42,7 @@ void story_open(const Access *access, Record earlier, Finding *finding);
 /** Gives every open story's finding its steps. */
 void stories_tell(Sim *sim);
 
-static inline void trace_event(Sim *sim, const Thread *thread, const Site *site,
-                               const Access *access) {
+HOT void trace_event(Sim *sim, const Thread *thread, const Site *site, const Access *access) {
     Trace *trace = sim->trace;
     trace->ring[trace->count++ % TRACE_LENGTH] = (Event){
         .address = access ? access->region->address + access->offset : 0,
@@ -55,7 +54,7 @@ static inline void trace_event(Sim *sim, const Thread *thread, const Site *site,
         .wrote = access && access->writes,
         .found_undefined = access && access->finds_undefined,
     };
-    if (trace->count == trace->deadline) stories_tell(sim);
+    if (RARELY(trace->count == trace->deadline)) stories_tell(sim);
 }
 
 #endif

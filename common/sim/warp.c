@@ -39,14 +39,15 @@ static uint64_t shuffle(Sim *sim, const Gathering *all, uint32_t lane, uint8_t *
 
 static uint32_t lanes_matching(const Gathering *all, uint64_t value) {
     uint32_t matching = 0;
-    FOR_EACH_LANE(lane, all->lanes) matching |= (uint32_t)(all->values[lane] == value) << lane;
+    FOR_EACH_LANE (lane, all->lanes) matching |= (uint32_t)(all->values[lane] == value) << lane;
     return matching;
 }
 
 static uint64_t reduce(const Gathering *all, const Instruction *instruction) {
     uint64_t result = all->values[__builtin_ctz(all->lanes)];
-    FOR_EACH_LANE(lane, all->lanes & (all->lanes - 1))
-    result = combine_integers(instruction->reduction, instruction->type, result, all->values[lane]);
+    FOR_EACH_LANE (lane, all->lanes & (all->lanes - 1))
+        result =
+            combine_integers(instruction->reduction, instruction->type, result, all->values[lane]);
     return (uint32_t)result;
 }
 
@@ -70,7 +71,7 @@ static uint64_t result_for(Sim *sim, const Gathering *all, uint32_t lane, uint8_
 
 static void complete(Sim *sim, Block *block, uint32_t warp, uint32_t lanes) {
     Gathering all = {.threads = &block->threads[(size_t)warp * SIM_WARP_SIZE], .lanes = lanes};
-    FOR_EACH_LANE(lane, lanes) {
+    FOR_EACH_LANE (lane, lanes) {
         const Thread *thread = &all.threads[lane];
         all.values[lane] = type_extend(thread->pc->type, frame_slots(thread)[thread->pc->a]);
         all.ballot |= (uint32_t)(all.values[lane] & 1) << lane;
@@ -78,7 +79,7 @@ static void complete(Sim *sim, Block *block, uint32_t warp, uint32_t lanes) {
         if (all.taints[lane]) all.any_taint = all.taints[lane];
     }
     if (all.threads[__builtin_ctz(lanes)].pc->mode == WARP_SYNC) order_syncwarp(block, warp, lanes);
-    FOR_EACH_LANE(lane, lanes) {
+    FOR_EACH_LANE (lane, lanes) {
         Thread *thread = &all.threads[lane];
         uint8_t taint = 0;
         frame_slots(thread)[thread->pc->d] = result_for(sim, &all, lane, &taint);
@@ -97,16 +98,17 @@ static void try_to_complete(Sim *sim, const Thread *thread) {
     const uint32_t lanes = thread->warp_mask & warp->live;
     if (lanes & ~warp->waiting) return;
     const Thread *first = thread - thread->index % SIM_WARP_SIZE;
-    FOR_EACH_LANE(lane, lanes)
-    if ((first[lane].warp_mask & warp->live) != lanes || first[lane].pc->mode != thread->pc->mode)
-        return;
+    FOR_EACH_LANE (lane, lanes)
+        if ((first[lane].warp_mask & warp->live) != lanes ||
+            first[lane].pc->mode != thread->pc->mode)
+            return;
     complete(sim, thread->block, thread->index / SIM_WARP_SIZE, lanes);
 }
 
 void retry_warp_operations(Sim *sim, Block *block, uint32_t warp) {
-    FOR_EACH_LANE(lane, block->warps[warp].waiting)
-    if (block->warps[warp].waiting >> lane & 1)
-        try_to_complete(sim, &block->threads[warp * SIM_WARP_SIZE + lane]);
+    FOR_EACH_LANE (lane, block->warps[warp].waiting)
+        if (block->warps[warp].waiting >> lane & 1)
+            try_to_complete(sim, &block->threads[warp * SIM_WARP_SIZE + lane]);
 }
 
 static Stop fault_not_in_mask(Sim *sim, const Thread *thread) {

@@ -466,7 +466,9 @@ CASE(endless_loop_that_changes_memory) {
 }
 
 __device__ __noinline__ int leaves_below(const volatile int *flag, int depth) {
-    return depth ? leaves_below(flag, depth - 1) ^ leaves_below(flag, depth - 1) : flag ? *flag : 1;
+    if (depth == 0) return flag ? *flag : 1;
+    const int left = leaves_below(flag, depth - 1);
+    return left ^ leaves_below(flag, depth - 1);
 }
 
 // case: 1 x 2, hang, "still running"
