@@ -110,7 +110,7 @@ static void append_callee(Inlining *inlining, const PtxCall *call) {
     for (uint32_t i = 0; i < callee->addressable.count; i++) {
         Addressable moved = callee->addressable.items[i];
         moved.range.offset = moved_offset(inlining, moved.range.offset);
-        add_addressable(caller, moved);
+        ptx_add_addressable(caller, moved);
     }
     for (uint32_t i = 0; i < call->argument_count; i++)
         append_copy(inlining, moved_offset(inlining, callee->parameters.items[i].offset),

@@ -218,9 +218,11 @@ typedef enum {
     FLAG_INTEGRAL = 8,    ///< `.rni` and its kin: round to a whole number.
     FLAG_KEEP_NAN = 16,   ///< `.NaN` on a minimum or maximum.
     FLAG_VECTOR = 32,     ///< The data of a load or store is at the frame's byte `vector`.
-    FLAG_ALIGNED = 64,    ///< All threads must wait at this very barrier, as for `__syncthreads`.
+    FLAG_GUESSES = 64,    ///< What this load reads may become the value that a CAS expects.
     FLAG_STEERS = 128,    ///< A branch may depend on what this load reads.
-    FLAG_GUESSES = 64,    ///< On a load: what it reads may become the value that a CAS expects.
+    /** All threads must wait at this very barrier, as for `__syncthreads`. The byte has no bit to
+     * spare, so it shares one that only loads use. */
+    FLAG_ALIGNED = FLAG_GUESSES,
 } InstructionFlag;
 
 /** Slot 0 always holds zero and stands for a missing operand; slot 1 takes unwanted results. */

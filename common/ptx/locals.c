@@ -42,7 +42,7 @@ static uint32_t number_for(Parser *parser, const DebugLocal *local, FrameRange r
         module->locals,
         (PtxLocal){is_named ? arena_string(&module->arena, local->name, strlen(local->name)) : NULL,
                    local->element_size});
-    add_addressable(function, (Addressable){range, module->locals.count - 1});
+    ptx_add_addressable(function, (Addressable){range, module->locals.count - 1});
     return module->locals.count - 1;
 }
 

@@ -55,7 +55,7 @@ const PtxVariable *ptx_find_variable(const PtxModule *module, uint32_t unit, con
     return found;
 }
 
-void add_addressable(PtxFunction *function, Addressable part) {
+void ptx_add_addressable(PtxFunction *function, Addressable part) {
     for (uint32_t i = 0; i < function->addressable.count; i++) {
         const Addressable known = function->addressable.items[i];
         if (known.local == part.local && known.range.offset == part.range.offset &&
@@ -65,7 +65,8 @@ void add_addressable(PtxFunction *function, Addressable part) {
     PUSH(function->addressable, part);
 }
 
-bool is_addressable(const PtxFunction *function, uint32_t local, int64_t offset, uint32_t size) {
+bool ptx_is_addressable(const PtxFunction *function, uint32_t local, int64_t offset,
+                        uint32_t size) {
     for (uint32_t i = 0; i < function->addressable.count; i++) {
         const Addressable part = function->addressable.items[i];
         if (part.local == local && offset >= part.range.offset &&

@@ -39,8 +39,8 @@ static inline Space space_of(uint64_t address) {
 
 typedef struct {
     const char *path;
-    bool
-        is_library; ///< The toolkit's or the system's: findings name the user's line that led here.
+    /** The toolkit's or the system's: findings name the user's line that led here. */
+    bool is_library;
 } PtxFile;
 
 typedef struct {
@@ -167,9 +167,9 @@ void ptx_link(PtxModule *module);
 PtxFunction *ptx_find_function(const PtxModule *module, uint32_t unit, const char *symbol);
 const PtxVariable *ptx_find_variable(const PtxModule *module, uint32_t unit, const char *symbol);
 
-void add_addressable(PtxFunction *function, Addressable part);
+void ptx_add_addressable(PtxFunction *function, Addressable part);
 /** Whether a pointer with the number `local` may reach those bytes of the function's frame. */
-bool is_addressable(const PtxFunction *function, uint32_t local, int64_t offset, uint32_t size);
+bool ptx_is_addressable(const PtxFunction *function, uint32_t local, int64_t offset, uint32_t size);
 
 static inline uint64_t ptx_function_address(const PtxFunction *function) {
     return WINDOW_FUNCTIONS + function->number;

@@ -160,7 +160,7 @@ static uint32_t frame_address(Statement *statement, FrameRange range) {
         emit(statement,
              (Instruction){.opcode = OP_PUT, .type = TYPE_U64, .b = slot, .offset = range.offset});
     }
-    add_addressable(statement->parser->function, (Addressable){.range = range});
+    ptx_add_addressable(statement->parser->function, (Addressable){.range = range});
     return compute(statement, (Instruction){.opcode = OP_FRAME_ADDRESS, .offset = range.offset});
 }
 

@@ -104,7 +104,7 @@ static void fold_frame_access(const Facts *facts, Instruction *instruction) {
                                      .local = base->local};
     } else if ((instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE) && is_own &&
                !(instruction->flags & FLAG_VECTOR) && offset % instruction->size == 0 &&
-               is_addressable(facts->function, base->local, offset, instruction->size)) {
+               ptx_is_addressable(facts->function, base->local, offset, instruction->size)) {
         *instruction = (Instruction){.opcode = instruction->opcode == OP_LOAD ? OP_GET : OP_PUT,
                                      .type = instruction->type,
                                      .d = instruction->d,

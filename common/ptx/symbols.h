@@ -1,5 +1,5 @@
 /** @file
- * The names in scope while a unit is parsed. An inner name hides an outer one.
+ * The names in scope while a unit is parsed. An inner name hides an outer one. Private.
  */
 #ifndef PTX_SYMBOLS_H
 #define PTX_SYMBOLS_H

@@ -21,10 +21,12 @@ uint8_t *local_bytes(const Thread *thread, uint64_t address, uint32_t size) {
     const Stack *stack = thread->stack;
     const uint32_t local = ptx_local_number(address);
     const int64_t offset = ptx_stack_offset(address);
-    bool is_held = is_addressable(thread->context->function, local, offset - thread->frame, size);
+    bool is_held =
+        ptx_is_addressable(thread->context->function, local, offset - thread->frame, size);
     for (uint32_t i = stack->callers.count; !is_held && i--;) {
         const Caller *caller = &stack->callers.items[i];
-        is_held = is_addressable(caller->context->function, local, offset - caller->frame, size);
+        is_held =
+            ptx_is_addressable(caller->context->function, local, offset - caller->frame, size);
     }
     return is_held ? stack->bytes + offset : NULL;
 }

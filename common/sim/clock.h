@@ -1,5 +1,5 @@
 /** @file
- * Sparse vector clocks: what one thread knows to have happened in others.
+ * Sparse vector clocks: what one thread knows to have happened in others. Private.
  *
  * A clock never changes, and clocks share their unchanged parts. So a copy costs a pointer, and a
  * merge costs only as much as the two differ. NULL is the clock that knows nothing.

@@ -78,9 +78,7 @@ static const char *name_buffer(Sim *sim, const SimAllocation *allocation) {
                  : allocation->origin.line
                      ? format_string("buffer from line %u", allocation->origin.line)
                      : format_string("buffer %u", sim->regions.count + 1);
-    const char *kept = arena_string(&sim->arena, name, strlen(name));
-    free(name);
-    return kept;
+    return arena_take(&sim->arena, name);
 }
 
 uint64_t sim_allocate(Sim *sim, const SimAllocation *allocation) {

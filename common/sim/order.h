@@ -45,14 +45,14 @@ bool passed_barrier(const Sim *sim, Record record, uint32_t tick);
 bool is_ordered_indirectly(const Sim *sim, const Thread *thread, Record record);
 
 /** Whether the access is ordered before the thread's next one. Blocks below `floor` all are. */
-static inline bool is_ordered(const Sim *sim, const Thread *thread, Record record, uint32_t floor) {
-    if (record.block < floor) return true;
+HOT bool is_ordered(const Sim *sim, const Thread *thread, const Record *record, uint32_t floor) {
+    if (record->block < floor) return true;
     const Block *block = thread->block;
-    if (record.block == block->serial) {
-        if (record.thread == thread->index) return true;
-        if (record.tick < block->barrier_tick && !block->has_early_leavers) return true;
+    if (record->block == block->serial) {
+        if (record->tick < block->barrier_tick && !block->has_early_leavers) return true;
+        if (record->thread == thread->index) return true;
     }
-    return is_ordered_indirectly(sim, thread, record);
+    return is_ordered_indirectly(sim, thread, *record);
 }
 
 void order_fence(Sim *sim, Thread *thread, Scope scope, uint32_t order);

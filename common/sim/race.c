@@ -249,7 +249,7 @@ static void record_strong_access(Cell *cell, const Access *access) {
     history->only_size =
         !history->only_size || history->only_size == site->size ? site->size : MIXED_SIZES;
     history->has_block_scope |= site->scope == SCOPE_BLOCK;
-    if (site->instruction->opcode == OP_ATOMIC) count_atomic(history, access);
+    if (site->instruction->opcode == OP_ATOMIC) count_atomic(&history->atomics, access);
 }
 
 static void check_cell(Cell *cell, const Access *access) {
@@ -283,6 +283,19 @@ static void check_cell(Cell *cell, const Access *access) {
         record_strong_access(cell, access);
 }
 
+/** After an atomic in a kernel with no fences, at an address that has not been read since, the next
+ * one from the same site and block has only the cell's store to be checked against. */
+static void consider_streak(Cell *cell, const Access *access) {
+    const History *history = cell->history;
+    if (history->writes.count != 1 || access->sim->run.uses & USES_FENCE ||
+        access->region->needs_order || history->store_chain || history->loads.count ||
+        history->twins.count || history->reads.count ||
+        MAX(cell->loads[0].block, cell->loads[1].block) >= access->floor)
+        return;
+    cell->streak = (Streak){access->record, history->atomics};
+    cell->has_streak = true;
+}
+
 void check_access(Access access) {
     const bool is_load = is_plain_load(&access);
     const ShadowPage *page =
@@ -290,6 +303,10 @@ void check_access(Access access) {
     if (page->is_light && record_first_loads(page, &access)) return;
     if (page->is_light) shadow_prepare_page(access.region, access.offset, access.size, false);
     Cell *cell = &page->cells[cell_index(page, access.offset)];
-    for (const Cell *end = cell + (access.size >> page->cell_bits); cell < end; cell++)
-        if (!record_common_access(cell, &access)) check_cell(cell, &access);
+    for (const Cell *end = cell + (access.size >> page->cell_bits); cell < end; cell++) {
+        if (record_common_access(cell, &access)) continue;
+        end_streak(cell);
+        check_cell(cell, &access);
+        if (access.reads && access.writes) consider_streak(cell, &access);
+    }
 }

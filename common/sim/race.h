@@ -13,10 +13,10 @@ HOT bool is_plain_load(const Access *access) {
     return !access->writes && access->site->strength == STRENGTH_PLAIN;
 }
 
-HOT void count_atomic(History *history, const Access *access) {
+/** `atomics` is the count of the access's address. */
+HOT void count_atomic(uint32_t *atomics, const Access *access) {
     Tally *tally = access->region->tally;
-    history->atomics++;
-    tally->hottest_address = MAX(tally->hottest_address, history->atomics);
+    if (++*atomics > tally->hottest_address) tally->hottest_address = *atomics;
 }
 
 /** For a plain load of a light page. False, with nothing recorded, if an earlier one matters. */
@@ -37,29 +37,21 @@ HOT bool record_first_load(Cell *cell, const Access *access) {
     return true;
 }
 
-/** The commonest atomic by far: the same site and block as the one before, in a kernel with no
- * fences, at an address that has not been read since. It only takes that one's place. */
-HOT bool record_repeated_atomic(const Cell *cell, const Access *access) {
-    History *history = cell->history;
-    if (!history || history->writes.count != 1) return false;
-    Entry *latest = history->writes.items;
-    if (latest->record.site != access->record.site ||
-        latest->record.block != access->record.block || access->sim->run.uses & USES_FENCE ||
-        access->region->needs_order || history->store_chain || history->loads.count ||
-        history->twins.count || history->reads.count ||
-        MAX(cell->loads[0].block, cell->loads[1].block) >= access->floor ||
-        !precedes(cell->store, access))
+HOT bool extend_streak(Cell *cell, const Access *access) {
+    Streak *streak = &cell->streak;
+    if (!cell->has_streak || streak->latest.block != access->record.block ||
+        streak->latest.site != access->site->id ||
+        !is_ordered(access->sim, access->thread, &cell->store, access->floor))
         return false;
-    latest->record = access->record;
-    latest->version = ++history->version;
-    count_atomic(history, access);
+    streak->latest = access->record;
+    count_atomic(&streak->atomics, access);
     return true;
 }
 
 /** False, with nothing recorded, if the access needs the whole rule. */
 HOT bool record_common_access(Cell *cell, const Access *access) {
     if (is_plain_load(access)) return record_first_load(cell, access);
-    return access->reads && access->writes && record_repeated_atomic(cell, access);
+    return access->reads && access->writes && extend_streak(cell, access);
 }
 
 /** Checks the access against earlier ones, records it, and passes on the order that it carries. */

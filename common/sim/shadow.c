@@ -47,10 +47,23 @@ static uint64_t page_count(const Region *region) {
     return round_up(region->size, PAGE_BYTES) >> PAGE_BITS;
 }
 
+void end_streak(Cell *cell) {
+    if (!cell->has_streak) return;
+    History *history = cell->history;
+    history->version += cell->streak.atomics - history->atomics;
+    history->atomics = cell->streak.atomics;
+    history->writes.items[0].record = cell->streak.latest;
+    history->writes.items[0].version = history->version;
+    cell->has_streak = false;
+    cell->loads[0] = cell->loads[1] = (Record){0};
+}
+
 Cell shadow_cell(const ShadowPage *page, uint64_t offset) {
     if (!page || !page->cells) return (Cell){0};
     const uint32_t index = cell_index(page, offset);
-    return page->is_light ? (Cell){.loads = {page->loads[index]}} : page->cells[index];
+    if (page->is_light) return (Cell){.loads = {page->loads[index]}};
+    end_streak(&page->cells[index]);
+    return page->cells[index];
 }
 
 ShadowPage *shadow_prepare_page(Region *region, uint64_t offset, uint32_t size, bool may_be_light) {

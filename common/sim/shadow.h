@@ -38,9 +38,20 @@ typedef struct {
     uint32_t atomics; ///< Those of the current launch, for the tallies.
 } History;
 
+/** Atomics in a row from one site and block, each of which only takes the place of the one before.
+ * They are kept in the cell, so that the history is not touched until the streak ends. */
+typedef struct {
+    Record latest;
+    uint32_t atomics; ///< As in History.
+} Streak;
+
 typedef struct {
     Record store; ///< The latest write that was not atomic.
-    Record loads[2];
+    union {
+        Record loads[2];
+        Streak streak; ///< No load matters while there is one.
+    };
+    bool has_streak;
     History *history;
 } Cell;
 
@@ -76,7 +87,7 @@ typedef struct {
 } Access;
 
 HOT bool precedes(Record record, const Access *access) {
-    return is_ordered(access->sim, access->thread, record, access->floor);
+    return is_ordered(access->sim, access->thread, &record, access->floor);
 }
 
 /** The page that holds `offset`, with cells no wider than `size`. It is light only if it may be. */
@@ -92,7 +103,9 @@ HOT uint32_t cell_index(const ShadowPage *page, uint64_t offset) {
     return (uint32_t)(offset % PAGE_BYTES) >> page->cell_bits;
 }
 
-/** A copy that shares the cell's history. */
+/** Moves the cell's streak, if it has one, into its history. */
+void end_streak(Cell *cell);
+/** A copy that shares the cell's history, and has no streak. */
 Cell shadow_cell(const ShadowPage *page, uint64_t offset);
 
 /** The cell's history, made if need be, and marked as in use by this access. */

@@ -30,12 +30,6 @@ void set_slot_taint(Thread *thread, uint32_t slot, uint8_t taint) {
     if (taint || thread->stack->taint) memset(taint_at(thread, (int64_t)slot * 8), taint, 8);
 }
 
-static const char *keep_string(Sim *sim, char *string) {
-    const char *kept = arena_string(&sim->arena, string, strlen(string));
-    free(string);
-    return kept;
-}
-
 static uint8_t find_origin(const Sim *sim, const Origin *wanted) {
     for (uint32_t i = 0; i < sim->origins.count; i++) {
         const Origin *origin = &sim->origins.items[i];
@@ -53,7 +47,8 @@ static uint8_t add_origin(Sim *sim, Origin origin) {
 }
 
 static const char *name_thread(Sim *sim, const Thread *thread) {
-    return keep_string(sim, describe_thread(sim, thread->block->serial, thread->index, true));
+    return arena_take(&sim->arena,
+                      describe_thread(sim, thread->block->serial, thread->index, true));
 }
 
 uint8_t taint_for_read(Sim *sim, const Thread *thread, const Region *region, uint64_t offset) {
@@ -67,7 +62,8 @@ uint8_t taint_for_read(Sim *sim, const Thread *thread, const Region *region, uin
     };
     const uint8_t known = find_origin(sim, &origin);
     if (known) return known;
-    origin.what = keep_string(sim, describe_cell(region, (int64_t)offset, origin.site->size));
+    origin.what =
+        arena_take(&sim->arena, describe_cell(region, (int64_t)offset, origin.site->size));
     origin.thread = name_thread(sim, thread);
     return add_origin(sim, origin);
 }
@@ -76,7 +72,7 @@ uint8_t taint_for_shuffle(Sim *sim, const Thread *thread, uint32_t source_lane) 
     Origin origin = {.site = current_site(thread)};
     const uint8_t known = find_origin(sim, &origin);
     if (known) return known;
-    origin.what = keep_string(sim, format_string("lane %u", source_lane));
+    origin.what = arena_take(&sim->arena, format_string("lane %u", source_lane));
     origin.thread = name_thread(sim, thread);
     return add_origin(sim, origin);
 }

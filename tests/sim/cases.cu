@@ -13,6 +13,25 @@ CASE(lost_update) {
     *data += 1; // here
 }
 
+// In these two the flag fixes who goes first, but gives no order. Thread 0's own atomic is in
+// order, and must not vouch for the next one from the same line.
+
+// case: 1 x 2, global-race
+CASE(store_then_a_run_of_atomics) {
+    if (threadIdx.x == 0) *data = 5; // here
+    while (threadIdx.x == 1 && atomicAdd(flag, 0) == 0) continue;
+    atomicAdd(data, 1); // here
+    atomicExch(flag, 1);
+}
+
+// case: 1 x 2, global-race
+CASE(load_then_a_run_of_atomics) {
+    if (threadIdx.x == 0) data[1] = *data; // here
+    while (threadIdx.x == 1 && atomicAdd(flag, 0) == 0) continue;
+    atomicAdd(data, 1); // here
+    atomicExch(flag, 1);
+}
+
 // case: 40 x 256, global-race, "different blocks"
 CASE(one_reader_among_thousands) {
     const int seen = *data; // here

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "compile/workspace.h"
 
-enum { BUFFER_BYTES = 4096, INSTRUCTION_BUDGET = 20000000 };
+enum { BUFFER_BYTES = 4096, INSTRUCTION_BUDGET = 10000000 };
 
 static _Noreturn void give_up(const char *path, const char *reason) {
     fprintf(stderr, "%s: %s\n", path, reason);
