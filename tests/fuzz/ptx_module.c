@@ -1,6 +1,6 @@
 /** @file
  * A libFuzzer target: parses and links PTX, then runs its kernels briefly on the simulator.
- * `tests/fuzz/fuzz-ptx` builds it, seeds it and runs it.
+ * `tests/fuzz/fuzz ptx FOLDER` builds it, seeds it and runs it.
  */
 #include <assert.h>
 #include <stdlib.h>

@@ -1,14 +1,6 @@
 /** @file
  * A libFuzzer target for what a program may send down its pipe: the decoder, and the model of the
- * runtime behind it. From the top of the checkout:
- *
- *     CC=clang CFLAGS=-fsanitize=fuzzer-no-link cmake -B /tmp/fuzz \
- *         -DWORKBOOK_SANITIZE=address,undefined
- *     cmake --build /tmp/fuzz --target workbook_program
- *     clang -g -D_GNU_SOURCE -Icommon -fsanitize=fuzzer,address,undefined \
- *         tests/fuzz/runtime_protocol.c -Wl,--start-group /tmp/fuzz/common/libworkbook_*.a \
- *         -Wl,--end-group -o /tmp/fuzz/protocol
- *     /tmp/fuzz/protocol -max_len=2000 -len_control=0 -max_total_time=60
+ * runtime behind it. `tests/fuzz/fuzz protocol FOLDER` runs it.
  */
 #include <assert.h>
 #include <signal.h>

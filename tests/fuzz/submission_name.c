@@ -1,9 +1,5 @@
 /** @file
- * A libFuzzer target for the names in a download. From the top of the checkout:
- *
- *     clang -g -O1 -D_GNU_SOURCE -Icommon -fsanitize=fuzzer,address,undefined \
- *         tests/fuzz/submission_name.c common/grade/intake/submission_name.c -o /tmp/fuzz
- *     /tmp/fuzz -dict=tests/fuzz/submission_name.dict -max_len=200 -max_total_time=60
+ * A libFuzzer target for the names in a download. `tests/fuzz/fuzz names FOLDER` runs it.
  */
 #include <assert.h>
 #include <stdio.h>
