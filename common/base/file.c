@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/leftovers.h"
 #include "base/memory.h"
 
 bool file_read(const char *path, size_t limit, Text *contents) {
@@ -73,6 +74,7 @@ char *folder_make_temporary(void) {
     char *path = format_string("%s/lab-XXXXXX", parent && *parent ? parent : "/tmp");
     char *absolute = mkdtemp(path) ? realpath(path, NULL) : NULL;
     free(path);
+    if (absolute) remember_folder(absolute);
     return absolute;
 }
 
@@ -84,6 +86,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 void folder_remove(const char *path) {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    forget_folder(path);
 }
 
 const char *path_name(const char *path) {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/leftovers.h"
 #include "base/memory.h"
 
 enum { OUTPUT_LIMIT = 1 << 20 };
@@ -47,11 +49,10 @@ static void become(const Command *command, int output) {
     execvp(command->arguments[0], (char *const *)command->arguments);
 }
 
-/** Reads until the end; false if the time ran out first. */
-static bool collect(int descriptor, uint32_t timeout_seconds, Text *output) {
-    const double deadline = monotonic_seconds() + timeout_seconds;
+/** Reads until the end; false if the deadline came first. */
+static bool collect(int descriptor, double deadline, Text *output) {
     size_t total = 0;
-    while (!timeout_seconds || monotonic_seconds() < deadline) {
+    while (monotonic_seconds() < deadline) {
         struct pollfd waiting = {.fd = descriptor, .events = POLLIN};
         if (poll(&waiting, 1, 1000) <= 0) continue;
         char chunk[4096];
@@ -64,12 +65,27 @@ static bool collect(int descriptor, uint32_t timeout_seconds, Text *output) {
     return false;
 }
 
+/** A program may close its output and run on. This leaves it to be waited for. */
+static bool ends_before(pid_t child, double deadline) {
+    for (useconds_t pause = 100; monotonic_seconds() < deadline; pause = MIN(2 * pause, 100000)) {
+        siginfo_t ended = {0};
+        if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid)
+            return true;
+        usleep(pause);
+    }
+    return false;
+}
+
 static ProcessResult await(pid_t child, const Command *command, int from_child, int start_fault,
                            Text *output) {
+    const uint32_t seconds = command->timeout_seconds;
+    const double deadline = seconds ? monotonic_seconds() + seconds : HUGE_VAL;
+    if (seconds) remember_group(child);
     int32_t cause = 0;
     const bool started = read(start_fault, &cause, sizeof cause) != sizeof cause;
-    const bool in_time = collect(from_child, command->timeout_seconds, output);
+    const bool in_time = collect(from_child, deadline, output) && ends_before(child, deadline);
     if (!in_time) kill(-child, SIGKILL);
+    forget_group(child);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
     if (!started) return (ProcessResult){PROCESS_NOT_STARTED, cause};

@@ -211,7 +211,7 @@ static void check_builds(Job *job, const GpuInfo *gpu) {
     // Misalignment shows under any schedule, so one is enough to look for it.
     const bool checks_alignment = !is_thorough && result_verdict(job->result) == VERDICT_PASS &&
                                   source_casts_to_vector(job->source->text);
-    if (checks_alignment) job->schedules &= 0 - job->schedules;
+    if (checks_alignment) job->schedules = 1U << __builtin_ctz(job->schedules);
     if (was_simulated && (is_thorough || checks_alignment)) {
         ptx_destroy(module);
         job->module = module = compile_module(job, "-lineinfo");

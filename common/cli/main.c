@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/leftovers.h"
 #include "cli/suggest.h"
 #include "cli/verbs.h"
 #include "cli/workbook.h"
@@ -125,6 +126,7 @@ static void own_up(int signal_number) {
 int main(int count, char **words) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     for (size_t i = 0; i < COUNT_OF(faults); i++) signal(faults[i], own_up);
+    clear_leftovers_on_signal();
     Arguments arguments = {words + (count > 0)};
     if (take_flag(&arguments, "--version") || take_flag(&arguments, "version")) {
         printf("CUDA Atomics Workbook %s\n", workbook_version());

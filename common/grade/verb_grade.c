@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/parallel.h"
 #include "grade/intake/choose.h"
 #include "grade/report/reports.h"
 #include "grade/run/pool.h"
@@ -94,7 +95,7 @@ static ConfinementKind read_confinement(const char *name) {
 
 static Request read_request(Grading *grading, int count, char **arguments) {
     Request request = {.layout = LAYOUT_COUNT,
-                       .pool = {{1, 1}, pool_default_workers(), 0, CONFINEMENT_COUNT}};
+                       .pool = {{1, 1}, core_count(), 0, CONFINEMENT_COUNT}};
     for (int option = 0; option != -1; option = next_option(count, arguments, options, usage)) {
         switch (option) {
         case 'o': grading->out = optarg; break;

@@ -17,13 +17,6 @@ typedef struct {
     Words objects;
 } Build;
 
-/** Takes over `string`. */
-static const char *keep(Build *build, char *string) {
-    const char *kept = arena_string(&build->arena, string, strlen(string));
-    free(string);
-    return kept;
-}
-
 /** The PTX comes from nvcc's own output, so the program has no say in what is judged. */
 static Status add_unit(Build *build, const char *folder, const StagedSource *source) {
     const char *name = path_name(source->copy);
@@ -52,28 +45,30 @@ static Status compile(Build *build, const StagedSource *source, const Words *inc
     Workspace *workspace = build->program->workspace;
     const uint32_t architecture =
         recipe->architecture ? recipe->architecture : DEFAULT_ARCHITECTURE;
-    const char *kept = keep(build, format_string("kept%u", build->objects.count));
-    const char *folder = keep(build, format_string("%s/%s", workspace_folder(workspace), kept));
+    const char *kept = arena_take(&build->arena, format_string("kept%u", build->objects.count));
+    const char *folder =
+        arena_take(&build->arena, format_string("%s/%s", workspace_folder(workspace), kept));
     if (!folder_make(folder)) {
         text_printf(build->problem, "cannot make %s: %s", folder, strerror(errno));
         return STATUS_SETUP;
     }
-    const char *object = keep(build, format_string("%s/unit.o", kept));
+    const char *object = arena_take(&build->arena, format_string("%s/unit.o", kept));
     PUSH(build->objects, object);
 
-    const char *fixed[] = {keep(build, format_string("-arch=compute_%u", architecture)),
-                           keep(build, format_string("-code=compute_%u", architecture)),
-                           recipe->optimized ? "-lineinfo" : "-G",
-                           "-Xcompiler=-g1", // Lines alone, at a fraction of the cost of -g.
-                           "-Wno-deprecated-gpu-targets",
-                           "--keep",
-                           "--keep-dir",
-                           kept,
-                           source->include_flag,
-                           "-c",
-                           source->copy,
-                           "-o",
-                           object};
+    const char *fixed[] = {
+        arena_take(&build->arena, format_string("-arch=compute_%u", architecture)),
+        arena_take(&build->arena, format_string("-code=compute_%u", architecture)),
+        recipe->optimized ? "-lineinfo" : "-G",
+        "-Xcompiler=-g1", // Lines alone, at a fraction of the cost of -g.
+        "-Wno-deprecated-gpu-targets",
+        "--keep",
+        "--keep-dir",
+        kept,
+        source->include_flag,
+        "-c",
+        source->copy,
+        "-o",
+        object};
     Words arguments = {0};
     words_append(&arguments, &(Words){fixed, COUNT_OF(fixed), 0});
     words_append(&arguments, include_flags);
@@ -94,7 +89,8 @@ static Status compile_all(Build *build, const Limits *limits) {
     Status status = STATUS_PASS;
     Words include_flags = {0};
     if (recipe->prelude) {
-        const char *path = keep(build, format_string("%s/prelude.h", workspace_folder(workspace)));
+        const char *path =
+            arena_take(&build->arena, format_string("%s/prelude.h", workspace_folder(workspace)));
         if (!file_write(path, recipe->prelude, strlen(recipe->prelude))) {
             text_printf(build->problem, "cannot write %s: %s", path, strerror(errno));
             return STATUS_SETUP;
@@ -105,14 +101,15 @@ static Status compile_all(Build *build, const Limits *limits) {
     for (uint32_t i = 0; i < recipe->include_folders.count; i++) {
         // Like a compiler, pass over a folder that is not there.
         const char *folder = workspace_add_folder(workspace, recipe->include_folders.items[i]);
-        if (folder) PUSH(include_flags, keep(build, format_string("-I%s", folder)));
+        if (folder) PUSH(include_flags, arena_take(&build->arena, format_string("-I%s", folder)));
     }
     for (uint32_t i = 0; i < recipe->sources.count && status == STATUS_PASS; i++) {
         const StagedSource *source = workspace_add_source(workspace, recipe->sources.items[i],
                                                           limits->of[LIMIT_SOURCE], build->problem);
         if (!source && errno == EFBIG) {
             text_clear(build->problem);
-            text_append(build->problem, keep(build, limit_message(limits, LIMIT_SOURCE)));
+            text_append(build->problem,
+                        arena_take(&build->arena, limit_message(limits, LIMIT_SOURCE)));
             status = STATUS_UNSUPPORTED;
         } else {
             status = source ? compile(build, source, &include_flags) : STATUS_SETUP;

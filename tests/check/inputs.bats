@@ -176,6 +176,24 @@ said() {
     said 3 "--max-output N raises it"
 }
 
+@test "an interrupted check stops nvcc, and leaves no folder behind" {
+    mkdir temporary
+    printf '#!/bin/sh\necho $$ >%q\nexec sleep 60\n' "$PWD/started" >slow-nvcc
+    chmod +x slow-nvcc
+    TMPDIR=$PWD/temporary LAB_NVCC=$PWD/slow-nvcc \
+        "${LAB_PROGRAM:-$root/lab}" check 00 --file "$starter" 3>&- &
+    local check=$! ending=0
+    until [[ -s started ]]; do
+        kill -0 "$check"
+        sleep 0.05
+    done
+    [[ -n $(ls temporary) ]]
+    kill "$check"
+    wait "$check" || ending=$?
+    [[ $ending == 143 && -z $(ls temporary) ]]
+    run ! kill -0 "$(<started)"
+}
+
 @test "a wrong command line is status 2, and no report overwrites source" {
     cp "$starter" answer.cu
     run lab check 00 --file missing.cu

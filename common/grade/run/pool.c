@@ -1,7 +1,6 @@
 #include "grade/run/pool.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,11 +29,6 @@ typedef struct {
     double last_line_time;
     sigset_t signals;
 } Pool;
-
-uint32_t pool_default_workers(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
-}
 
 static bool is_settled(const Grading *grading, const Job *job) {
     char *path = job_outcome_path(grading, job);

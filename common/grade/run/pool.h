@@ -13,8 +13,6 @@ typedef struct {
     ConfinementKind confinement;
 } PoolSettings;
 
-/** The cores that this process may use. */
-uint32_t pool_default_workers(void);
 /** Afterwards every job of the shard has an outcome. */
 void pool_run(Grading *grading, const PoolSettings *settings);
 

@@ -1,0 +1,19 @@
+/** @file
+ * What an interrupted program must not leave behind: temporary folders, and children in process
+ * groups of their own, which Ctrl-C does not reach.
+ */
+#ifndef BASE_LEFTOVERS_H
+#define BASE_LEFTOVERS_H
+
+#include <sys/types.h>
+
+/** From now on a signal that ends the program first clears away what is remembered. */
+void clear_leftovers_on_signal(void);
+
+/** Only the first few of each at a time are remembered. */
+void remember_folder(const char *path);
+void forget_folder(const char *path);
+void remember_group(pid_t group);
+void forget_group(pid_t group);
+
+#endif
