@@ -74,6 +74,12 @@ long_lines() {
     diff /dev/null <(long_lines prose | LC_ALL=C comm -12 - published)
 }
 
+@test "the OpenCL side note is in it, and its finished port is not" {
+    [[ -f $handout/labs/03-cas-float-add/opencl/add_doubles.cl ]]
+    has "$root/solutions/03-cas-float-add/add_doubles.cl" 'atom_cmpxchg('
+    lacks 'atom_cmpxchg(' "$handout"
+}
+
 @test "pages lose their quotes of the answers, and links to them" {
     diff "$handout/docs/page.md" - <<'MARKDOWN'
 See the answer and [the lab](../labs/00-lost-update/README.md).

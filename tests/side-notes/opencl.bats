@@ -5,6 +5,7 @@ source "$BATS_TEST_DIRNAME/../answers/quotes.bash"
 
 setup_file() {
     export NOTE=$BATS_TEST_DIRNAME/../../labs/03-cas-float-add/opencl
+    export PORT=$BATS_TEST_DIRNAME/../../solutions/03-cas-float-add/add_doubles.cl
     export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd POCL_CACHE_DIR=$BATS_FILE_TMPDIR/cache
     if [[ -f $OCL_ICD_VENDORS ]] && "${CC:-cc}" -E - <<<'#include <CL/cl.h>' &>/dev/null; then
         "${CC:-cc}" -std=c11 -Wall -Wextra -Wconversion -Werror "$NOTE/host.c" -lOpenCL \
@@ -19,8 +20,8 @@ setup() {
 # Runs the kernel on PoCL, after the sed script $1 has changed it.
 run_edited() {
     [[ -x $BATS_FILE_TMPDIR/host ]] || skip "PoCL and the OpenCL headers are not installed"
-    sed "$1" "$NOTE/add_doubles.cl" >edited.cl
-    [[ -z $1 || $(<edited.cl) != "$(<"$NOTE/add_doubles.cl")" ]]
+    sed "$1" "$PORT" >edited.cl
+    [[ -z $1 || $(<edited.cl) != "$(<"$PORT")" ]]
     run "$BATS_FILE_TMPDIR/host" edited.cl
 }
 
@@ -37,6 +38,12 @@ fails_as_quoted() {
     run_edited ''
     ((status == 0))
     [[ $output == "the sum is right; the old values form one chain" ]]
+}
+
+@test "the starter builds, and gets the sum wrong" {
+    PORT=$NOTE/add_doubles.cl run_edited ''
+    ((status == 1))
+    [[ $output == "the sum is wrong"* ]]
 }
 
 @test "the host program notices a wrong sum, and wrong old values" {
@@ -67,7 +74,7 @@ fails_as_quoted() {
 }
 
 @test "a device that lacks either extension does not build it" {
-    local compile=(clang -cl-std=CL1.2 -target spir64 -fsyntax-only "$NOTE/add_doubles.cl")
+    local compile=(clang -cl-std=CL1.2 -target spir64 -fsyntax-only "$PORT")
     [[ $(clang -dumpversion 2>/dev/null) =~ ^(1[4-9]|[2-9][0-9])\. ]] || skip "needs Clang 14 or later"
     "${compile[@]}"
     for extension in cl_khr_fp64 cl_khr_int64_base_atomics; do
