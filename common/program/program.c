@@ -51,7 +51,7 @@ static void explain_verdict(Finding *verdict, uint32_t failed, uint32_t schedule
     if (schedules & ~failed)
         text_printf(&cause,
                     " Under schedule %s the program succeeds, so its result depends on the order "
-                    "in which threads run.",
+                    "in which threads run, or on a local variable that is never set.",
                     schedule_name((Schedule)__builtin_ctz(schedules & ~failed)));
     else if (schedules & (schedules - 1))
         text_append(&cause, " It fails under every schedule.");

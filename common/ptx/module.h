@@ -136,7 +136,8 @@ typedef struct PtxFunction {
     uint32_t shared_bytes;             ///< A kernel's static shared memory.
 } PtxFunction;
 
-/** What registers and memory hold before they are written: rarely a right answer by luck. */
+/** What memory holds before it is written: rarely a right answer by luck. In a function's `slots`
+ * it marks those that start with no value. */
 #define SLOT_POISON UINT64_C(0xA5A5A5A5A5A5A5A5)
 
 typedef struct PtxModule {

@@ -78,6 +78,10 @@ bool find_symbol(const Statement *statement, Span name, SymbolKind kind, Symbol 
 
 uint32_t constant(Statement *statement, uint64_t value) {
     if (value == 0) return SLOT_ZERO;
+    // A slot that started with this value would be taken for one that has not been set.
+    if (value == SLOT_POISON)
+        return compute_binary(statement, OP_XOR, constant(statement, ~value),
+                              constant(statement, UINT64_MAX));
     const uint32_t slot = new_slots(statement->parser, 1);
     statement->parser->function->slots.items[slot] = value;
     return slot;

@@ -41,13 +41,14 @@ typedef struct {
     uint32_t first_use;
     uint32_t last_use;
     bool is_pinned; ///< A parameter, argument or result: calls and returns use it unseen.
+    bool starts_unset;
 } SlotUse;
 
 /** One for each slot, with room for `spare` more. To free(). */
 SlotUse *find_slot_uses(PtxFunction *function, uint32_t spare);
 
 static inline bool slot_is_constant(const SlotUse *use) {
-    return !use->is_pinned && use->definitions == 0;
+    return !use->is_pinned && !use->starts_unset && use->definitions == 0;
 }
 
 static inline bool slot_is_set_once(const SlotUse *use) {

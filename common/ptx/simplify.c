@@ -58,6 +58,7 @@ static uint32_t original_of(const Facts *facts, uint32_t slot) {
 }
 
 static void become_constant(Facts *facts, Instruction *instruction, uint64_t value) {
+    if (value == SLOT_POISON) return;
     PUSH(facts->function->slots, value);
     *instruction = (Instruction){
         .opcode = OP_MOVE, .d = instruction->d, .a = facts->function->slots.count - 1};

@@ -27,6 +27,8 @@ SlotUse *find_slot_uses(PtxFunction *function, uint32_t spare) {
     SlotUse *uses = allocate(function->slots.count + spare, sizeof *uses);
     uses[SLOT_DISCARD].is_pinned = true;
     visit_pinned_ranges(function, pin, uses);
+    for (uint32_t slot = 0; slot < function->slots.count; slot++)
+        uses[slot].starts_unset = function->slots.items[slot] == SLOT_POISON;
     for (uint32_t i = 0; i < function->code.count; i++) {
         Instruction *instruction = &function->code.items[i];
         uint32_t *sources[4];

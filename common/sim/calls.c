@@ -54,10 +54,28 @@ static Context *callee_context(Sim *sim, const Thread *thread, const PtxFunction
     return site->callees = context;
 }
 
-void fill_frame(uint8_t *slots, const PtxFunction *function) {
-    memset(slots - function->bytes_below, SLOT_POISON & 0xFF, function->bytes_below);
-    store_bytes(slots + frame_size_above(function) - 8, 0, 8);
-    memcpy(slots, function->slots.items, function->slots.count * sizeof(uint64_t));
+/** Any one pattern would let some forgotten `= 0` pass: as a float, SLOT_POISON is all but zero. */
+static uint8_t unset_byte(const Sim *sim) {
+    static const uint8_t bytes[SCHEDULE_COUNT] = {
+        [SCHEDULE_SERIAL] = 0xA5,     [SCHEDULE_WARP] = 0x5A,     [SCHEDULE_REVERSE] = 0xFF,
+        [SCHEDULE_INTERLEAVE] = 0x00, [SCHEDULE_OVERTAKE] = 0xDB, [SCHEDULE_RANDOM] = 0x7E};
+    return bytes[sim->options.schedule];
+}
+
+static const uint64_t *entry_slots(Sim *sim, const PtxFunction *function) {
+    uint64_t **slots = &sim->entry_slots[function->number];
+    if (*slots) return *slots;
+    *slots = arena_allocate(&sim->arena, frame_size_above(function), 1);
+    for (uint32_t i = 0; i < function->slots.count; i++) {
+        (*slots)[i] = function->slots.items[i];
+        if ((*slots)[i] == SLOT_POISON) memset(&(*slots)[i], unset_byte(sim), sizeof(uint64_t));
+    }
+    return *slots;
+}
+
+void fill_frame(Sim *sim, uint8_t *slots, const PtxFunction *function) {
+    memset(slots - function->bytes_below, unset_byte(sim), function->bytes_below);
+    memcpy(slots, entry_slots(sim, function), frame_size_above(function));
 }
 
 static void reserve(Stack *stack, uint32_t size) {
@@ -134,7 +152,7 @@ static Stop enter(Sim *sim, Thread *thread, const PtxCall *call, const PtxFuncti
                              copy_string(context ? "a thread's stack grows past 16 MiB"
                                                  : "the code has over a million call paths"));
     reserve(stack, top);
-    fill_frame(stack->bytes + frame, callee);
+    fill_frame(sim, stack->bytes + frame, callee);
     if (stack->taint) memset(stack->taint + base, 0, top - base);
     for (uint32_t i = 0; i < MIN(call->argument_count, callee->parameters.count); i++)
         pass_value(stack, frame, callee->parameters.items[i], thread->frame, call->arguments[i]);

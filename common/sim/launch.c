@@ -12,12 +12,13 @@
 #include "sim/story.h"
 #include "sim/thread.h"
 
-static void prepare_first_frame(Run *run) {
+static void prepare_first_frame(Sim *sim) {
+    Run *run = &sim->run;
     const PtxFunction *kernel = run->launch.kernel;
     run->first_frame_size = kernel->bytes_below + frame_size_above(kernel);
     run->first_frame = allocate(run->first_frame_size, 1);
     uint8_t *slots = run->first_frame + kernel->bytes_below;
-    fill_frame(slots, kernel);
+    fill_frame(sim, slots, kernel);
     for (uint32_t i = 0; i < kernel->parameters.count; i++) {
         const FrameRange parameter = kernel->parameters.items[i];
         if (parameter.offset > 0) store_bytes(slots + parameter.offset, 0, 8);
@@ -49,7 +50,7 @@ static void lay_out_shared_memory(Sim *sim) {
 
 static void run_kernel(Sim *sim) {
     Run *run = &sim->run;
-    prepare_first_frame(run);
+    prepare_first_frame(sim);
     lay_out_shared_memory(sim);
     run_schedule(sim);
     stories_tell(sim);

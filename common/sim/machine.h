@@ -259,8 +259,9 @@ struct Sim {
     Work work;
 
     VECTOR(Site *) sites;
-    Context **roots;     ///< By function number.
-    Site *host_sites[2]; ///< A read and a write.
+    Context **roots;        ///< By function number.
+    uint64_t **entry_slots; ///< Likewise; see fill_frame().
+    Site *host_sites[2];    ///< A read and a write.
     Block host_block;
     Thread host_thread;
     Stack *spare_stacks;

@@ -16,6 +16,7 @@ Sim *sim_create(const PtxModule *module, const SimOptions *options) {
     sim->random.state = options->seed;
     sim->next_address = SIM_HEAP_BEGIN;
     sim->roots = allocate(module->functions.count, sizeof(Context *));
+    sim->entry_slots = arena_allocate(&sim->arena, module->functions.count, sizeof(uint64_t *));
     sim->trace = allocate(1, sizeof(Trace));
     // Number 0 stands for no block and for no site.
     PUSH(sim->blocks, (BlockLog){0});

@@ -23,7 +23,7 @@ Site *add_site(Sim *sim, Site site);
 /** NULL if there are too many sites. */
 Context *root_context(Sim *sim, const PtxFunction *kernel);
 /** Writes a function's frame as it is on entry, around its slot 0. */
-void fill_frame(uint8_t *slots, const PtxFunction *function);
+void fill_frame(Sim *sim, uint8_t *slots, const PtxFunction *function);
 void thread_begin(Sim *sim, Thread *thread);
 /** Gives back what the thread holds. */
 void thread_release(Sim *sim, Thread *thread);

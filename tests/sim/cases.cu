@@ -448,6 +448,57 @@ CASE(far_outside_a_local_array) {
     *data = values[*data];
 }
 
+// The optimiser may give an unset variable any value, the wanted one too.
+#ifdef __CUDACC_DEBUG__
+#define UNSET_OR(value)
+#else
+#define UNSET_OR(value) = value
+#endif
+
+// case: 1 x 1, wrong-answer
+CASE(float_sum_that_is_never_zeroed) {
+    float sum UNSET_OR(1);
+    for (int i = 0; i < 4 + *flag; i++) sum += 1;
+    assert(sum == 4); // here
+}
+
+// case: 1 x 1, wrong-answer
+CASE(array_of_doubles_that_is_never_zeroed) {
+    double sums[2] UNSET_OR({1});
+    for (int i = 0; i < 4; i++) sums[*flag] += 1;
+    assert(sums[0] == 4); // here
+}
+
+// case: 1 x 1, wrong-answer
+CASE(maximum_with_no_start) {
+    int most UNSET_OR(9);
+    for (int i = 0; i < 4 + *flag; i++) most = max(most, i);
+    assert(most == 3); // here
+}
+
+// case: 1 x 1, wrong-answer
+CASE(minimum_with_no_start) {
+    unsigned least UNSET_OR(0);
+    for (unsigned i = 5; i < 9 + *flag; i++) least = min(least, i);
+    assert(least == 5); // here
+}
+
+// case: 1 x 32, clean
+CASE(unset_in_lanes_that_do_not_use_it) {
+    int base;
+    if (threadIdx.x == 0) base = atomicAdd(flag, 32);
+    data[__shfl_sync(~0U, base, 0) + threadIdx.x] = 1;
+}
+
+// case: 1 x 1, clean
+CASE(constant_that_looks_unset) {
+    unsigned long long *words = (unsigned long long *)data;
+    words[0] = 0xA5A5A5A5A5A5A5A5;
+    asm("xor.b64 %0, 0xA5A5A5A500000000, 0xA5A5A5A5;" : "=l"(words[1]));
+    const volatile unsigned *halves = (const volatile unsigned *)data;
+    for (int i = 0; i < 4; i++) assert(halves[i] == 0xA5A5A5A5);
+}
+
 // case: 1 x 1, out-of-bounds, "`data`"
 CASE(far_outside_a_buffer) {
     data[*flag - 2000000000] = 1; // here
