@@ -8,7 +8,6 @@
 #include "base/parallel.h"
 #include "check/marking.h"
 #include "check/signature.h"
-#include "compile/source.h"
 #include "compile/workspace.h"
 
 /** Labs stay within a Tesla T4's instructions, so one target serves every student. */
@@ -209,8 +208,9 @@ static void check_builds(Job *job, const GpuInfo *gpu) {
     bool was_simulated = module && simulate(job);
     const bool is_thorough = gpu || (job->settings->optimized && has_marks_left(job->result));
     // Misalignment shows under any schedule, so one is enough to look for it.
-    const bool checks_alignment = !is_thorough && result_verdict(job->result) == VERDICT_PASS &&
-                                  source_casts_to_vector(job->source->text);
+    const bool checks_alignment = was_simulated && !is_thorough &&
+                                  result_verdict(job->result) == VERDICT_PASS &&
+                                  workspace_may_hide_misalignment(job->workspace, module);
     if (checks_alignment) job->schedules = 1U << __builtin_ctz(job->schedules);
     if (was_simulated && (is_thorough || checks_alignment)) {
         ptx_destroy(module);

@@ -70,12 +70,19 @@ char *source_line(const char *text, uint32_t number) {
     return text && *text ? copy_substring(text, strcspn(text, "\n")) : NULL;
 }
 
-bool source_casts_to_vector(const char *text) {
-    regex_t cast;
-    if (regcomp(&cast, "(char|short|int|long|float|double|half)[24][a-z_0-9 ]*\\* *[)>]",
-                REG_EXTENDED | REG_NOSUB) != 0)
-        return true;
-    const bool is_found = regexec(&cast, text, 0, NULL, 0) == 0;
-    regfree(&cast);
+#define VECTOR_TYPE "(char|short|int|long|float|double|half|bfloat16)[24][a-z_0-9 ]*"
+
+bool source_may_access_widely(const char *text) {
+    static const char signs[] =
+        // `(float4 *)` or `<float4 *>`; `load<float4>`.
+        VECTOR_TYPE "\\*[a-z_ ]*[)>]|" VECTOR_TYPE ">|"
+                    // The type under another name.
+                    "(typedef|using|#[ \t]*define)[^;\n]*" VECTOR_TYPE "|"
+                    // A wide type of the user's own.
+                    "__align__|alignas|aligned *\\(";
+    regex_t pattern;
+    if (regcomp(&pattern, signs, REG_EXTENDED | REG_NOSUB) != 0) return true;
+    const bool is_found = regexec(&pattern, text, 0, NULL, 0) == 0;
+    regfree(&pattern);
     return is_found;
 }

@@ -17,8 +17,8 @@ bool source_read(const char *path, size_t limit, Text *text);
 /** Line `number` of `text`, counted from 1, without its end; NULL if there is none. To free(). */
 char *source_line(const char *text, uint32_t number);
 
-/** Whether the text casts to a pointer to a vector type, as in `(const float4 *)`. `-G` may split
- * an access through one into its fields, and so hide that it is misaligned. */
-bool source_casts_to_vector(const char *text);
+/** Whether the text could make a pointer to a type that is wider than its fields, as `(float4 *)`
+ * does. It errs toward yes. */
+bool source_may_access_widely(const char *text);
 
 #endif

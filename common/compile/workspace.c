@@ -296,3 +296,18 @@ void workspace_name_files(const Workspace *workspace, PtxModule *module) {
         file->path = arena_take(&module->arena, path);
     }
 }
+
+bool workspace_may_hide_misalignment(const Workspace *workspace, const PtxModule *module) {
+    bool is_found = false;
+    for (uint32_t i = 0; i < workspace->sources.count && !is_found; i++)
+        is_found = source_may_access_widely(workspace->sources.items[i]->source.text);
+    for (uint32_t i = 0; i < module->files.count && !is_found; i++) {
+        const PtxFile *file = &module->files.items[i];
+        Text text = {0};
+        is_found = !file->is_library && is_file(file->path) &&
+                   source_read(file->path, SIZE_MAX, &text) &&
+                   source_may_access_widely(text_string(&text));
+        text_free(&text);
+    }
+    return is_found;
+}

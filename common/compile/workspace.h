@@ -52,5 +52,8 @@ Status workspace_nvcc(Workspace *workspace, const char *const *arguments, Findin
 char *workspace_original_path(const Workspace *workspace, const char *path, bool *is_library);
 /** Gives the module's files their users' names, and marks those of the toolkit and the system. */
 void workspace_name_files(const Workspace *workspace, PtxModule *module);
+/** Whether `-G` may have split a wide access into its fields, and so hidden that it is misaligned.
+ * It reads the sources, and the user's headers among the module's named files. */
+bool workspace_may_hide_misalignment(const Workspace *workspace, const PtxModule *module);
 
 #endif

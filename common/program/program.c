@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
-#include "compile/source.h"
 #include "program/execute.h"
 
 typedef struct {
@@ -116,11 +115,13 @@ bool build_for_result(const Recipe *recipe, const Settings *settings, Program *p
     return status == STATUS_PASS;
 }
 
-static void check_build(const ProgramRequest *request, const Settings *settings, bool optimized,
+/** True if the build may hide a misalignment. */
+static bool check_build(const ProgramRequest *request, const Settings *settings, bool optimized,
                         Input *input, Result *result, Text *problem) {
     Recipe recipe = request->recipe;
     recipe.optimized = optimized;
     Program program = {0};
+    bool may_hide = false;
     if (build_for_result(&recipe, settings, &program, result, problem)) {
         Words command = {0};
         PUSH(command, program.executable);
@@ -142,19 +143,10 @@ static void check_build(const ProgramRequest *request, const Settings *settings,
         }
         lines_close(runs.execution.runtime.lines);
         free(command.items);
+        may_hide = workspace_may_hide_misalignment(program.workspace, program.module);
     }
     program_discard(&program);
-}
-
-static bool casts_to_vector(const Recipe *recipe) {
-    bool is_found = false;
-    for (uint32_t i = 0; i < recipe->sources.count && !is_found; i++) {
-        Text text = {0};
-        is_found = source_read(recipe->sources.items[i], SIZE_MAX, &text) &&
-                   source_casts_to_vector(text_string(&text));
-        text_free(&text);
-    }
-    return is_found;
+    return may_hide;
 }
 
 bool check_program(const ProgramRequest *request, const Settings *settings, Result *result,
@@ -164,9 +156,10 @@ bool check_program(const ProgramRequest *request, const Settings *settings, Resu
                        .schedules = settings->schedules};
     // Output is held back until the end, so nobody at a terminal could see a prompt to answer.
     Input input = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_ended = isatty(STDIN_FILENO)};
-    check_build(request, settings, false, &input, result, problem);
+    const bool may_hide_misalignment =
+        check_build(request, settings, false, &input, result, problem);
     if (!problem->length && result_verdict(result) == VERDICT_PASS &&
-        (settings->optimized || casts_to_vector(&request->recipe)))
+        (settings->optimized || may_hide_misalignment))
         check_build(request, settings, true, &input, result, problem);
     findings_tidy(&result->findings);
     text_free(&input.bytes);

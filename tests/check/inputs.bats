@@ -156,6 +156,17 @@ said() {
     said 1 "in the optimised build"
 }
 
+@test "a misaligned load fails through a renamed type, a type of one's own, and a header" {
+    local load='if (n > 9) { Pair pair = *(Pair *)(targets + 1); if (pair.x + pair.y < 0) return; }
+        atomicAdd(&cells[cell], amount);'
+    echo 'using Pair = int2;' >pair.h
+    for declaration in 'typedef int2 Pair;' 'struct __align__(8) Pair { int x, y; };' \
+        $'\n#include "pair.h"\n'; do
+        check_with_line "$declaration $load"
+        said 1 "misaligned access to \`targets\`"
+    done
+}
+
 @test "the report is the same on every run and with any number of jobs" {
     cp "$root/labs/01-shared-counter/.starter" answer.cu
     for jobs in 1 2 6; do
