@@ -61,8 +61,8 @@ static Stop access_local(Sim *sim, Thread *thread, uint64_t address) {
     const Instruction *instruction = thread->pc;
     const uint32_t size = instruction->size;
     uint8_t *bytes = local_bytes(thread, address, size);
-    if (instruction->opcode == OP_ATOMIC) return fault_atomic_on_local(sim, thread);
     if (!bytes) return fault_outside(sim, thread, address);
+    if (instruction->opcode == OP_ATOMIC) return fault_atomic_on_local(sim, thread);
     if (address & (size - 1)) return fault_misaligned(sim, thread, NULL, address);
     uint8_t *taint = thread->stack->taint ? thread->stack->taint + ptx_stack_offset(address) : NULL;
     if (instruction->opcode == OP_LOAD) {

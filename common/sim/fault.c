@@ -99,7 +99,8 @@ static Stop fault_outside_local(Sim *sim, const Thread *thread, uint64_t address
 }
 
 Stop fault_outside(Sim *sim, const Thread *thread, uint64_t address) {
-    if (space_of(address) == SPACE_LOCAL || is_within(address, WINDOW_LOCAL, INDEX_REACH))
+    const uint64_t local_span = (uint64_t)sim->module->locals.count << LOCAL_NUMBER_SHIFT;
+    if (is_within(address, WINDOW_LOCAL, local_span + INDEX_REACH))
         return fault_outside_local(sim, thread, address);
     if (is_within(address, WINDOW_SHARED, INDEX_REACH)) {
         const Region *shared = shared_region_near(sim, thread, address);

@@ -78,8 +78,10 @@ said() {
 }
 
 @test "a wild pointer is a finding" {
-    check_with_line "*(int *)0x123456789000 = cell;"
-    said 1 "answer.cu:15: error: access through a pointer that is not to device memory"
+    for access in "*(int *)0x123456789000 = cell;" "atomicAdd((int *)0x123456789000, cell);"; do
+        check_with_line "$access"
+        said 1 "answer.cu:15: error: access through a pointer that is not to device memory"
+    done
 }
 
 @test "an unsupported instruction is named, and is neither a pass nor a fail" {
