@@ -26,7 +26,20 @@ static Stop fault(Sim *sim, const Thread *thread, Finding finding, const char *d
                       finding.kind == FINDING_MISALIGNED ? LAUNCH_MISALIGNED : LAUNCH_BAD_ADDRESS);
 }
 
+/** libcu++ builds an atomic on 1 or 2 bytes from a load and a CAS of the whole word around them. */
+static bool may_be_narrow_atomic(const Thread *thread, const Region *region, uint64_t address) {
+    const Instruction *access = thread->pc;
+    return access->opcode == OP_LOAD && access->mode == STRENGTH_ATOMIC && access->size == 4 &&
+           address % 4 == 0 && space_of(address) != SPACE_LOCAL && region_holds(region, address, 1);
+}
+
 static Stop fault_bounds(Sim *sim, const Thread *thread, const Region *region, uint64_t address) {
+    if (may_be_narrow_atomic(thread, region, address))
+        return refuse_launch(
+            sim, thread,
+            format_string("the simulator does not support an atomic on a word that `%s` fills only "
+                          "in part; pad it to a multiple of 4 bytes",
+                          region->name));
     const int64_t offset = (int64_t)(address - region->address);
     const uint32_t element = region->element_size ? region->element_size : thread->pc->size;
     char *cell = describe_cell(region, offset, thread->pc->size);

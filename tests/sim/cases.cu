@@ -562,6 +562,13 @@ CASE(spin_barrier_that_does_not_fit) {
     while (atomicAdd(flag, 0) < (int)gridDim.x) continue; // here
 }
 
+__device__ short lone_short;
+
+// case: 1 x 1, unsupported, "`lone_short` fills only in part"
+CASE(word_around_a_narrow_atomic) {
+    asm volatile("ld.relaxed.gpu.b32 %0, [%1];" : "=r"(*data) : "l"(&lone_short)); // here
+}
+
 // case: 1 x 1, unsupported, "pmevent"
 CASE(unknown_instruction) {
     asm volatile("pmevent 1;"); // here
