@@ -71,15 +71,13 @@ char *source_line(const char *text, uint32_t number) {
 }
 
 #define VECTOR_TYPE "(char|short|int|long|float|double|half|bfloat16)[24][a-z_0-9 ]*"
+/** `(float4 *)`, `<float4 *>` or `load<float4>`. */
+#define VECTOR_CAST VECTOR_TYPE "\\*[a-z_ ]*[)>]|" VECTOR_TYPE ">"
+#define VECTOR_RENAMED "(typedef|using|#[ \t]*define)[^;\n]*" VECTOR_TYPE
+#define OWN_WIDE_TYPE "__align__|alignas|aligned *\\("
 
 bool source_may_access_widely(const char *text) {
-    static const char signs[] =
-        // `(float4 *)` or `<float4 *>`; `load<float4>`.
-        VECTOR_TYPE "\\*[a-z_ ]*[)>]|" VECTOR_TYPE ">|"
-                    // The type under another name.
-                    "(typedef|using|#[ \t]*define)[^;\n]*" VECTOR_TYPE "|"
-                    // A wide type of the user's own.
-                    "__align__|alignas|aligned *\\(";
+    static const char signs[] = VECTOR_CAST "|" VECTOR_RENAMED "|" OWN_WIDE_TYPE;
     regex_t pattern;
     if (regcomp(&pattern, signs, REG_EXTENDED | REG_NOSUB) != 0) return true;
     const bool is_found = regexec(&pattern, text, 0, NULL, 0) == 0;
