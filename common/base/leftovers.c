@@ -76,12 +76,16 @@ static void clear_and_end(int number) {
     raise(number);
 }
 
-void clear_leftovers_on_signal(void) {
+void handle_ending_signals(void (*handler)(int)) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         struct sigaction action;
         sigaction(endings[i], NULL, &action);
         if (action.sa_handler != SIG_IGN)
-            sigaction(endings[i], &(struct sigaction){.sa_handler = clear_and_end}, NULL);
+            sigaction(endings[i], &(struct sigaction){.sa_handler = handler}, NULL);
     }
+}
+
+void clear_leftovers_on_signal(void) {
+    handle_ending_signals(clear_and_end);
 }

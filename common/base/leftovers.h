@@ -7,6 +7,8 @@
 
 #include <sys/types.h>
 
+/** Sets the handler of the signals that ask a program to end, but for those that it ignores. */
+void handle_ending_signals(void (*handler)(int));
 /** From now on a signal that ends the program first clears away what is remembered. */
 void clear_leftovers_on_signal(void);
 

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/leftovers.h"
 #include "cli/activity.h"
 #include "cli/checking.h"
 #include "cli/keyboard.h"
@@ -38,20 +39,10 @@ typedef struct {
     bool is_over;
 } Watch;
 
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static volatile sig_atomic_t signal_received;
 
 static void note_signal(int number) {
     signal_received = number;
-}
-
-static void handle_signals(void (*handler)(int)) {
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        struct sigaction action;
-        sigaction(ending_signals[i], NULL, &action);
-        if (action.sa_handler != SIG_IGN)
-            sigaction(ending_signals[i], &(struct sigaction){.sa_handler = handler}, NULL);
-    }
 }
 
 static void forget_child(Watch *watch) {
@@ -87,7 +78,7 @@ static void start(Watch *watch, Task task) {
         usage_error("cannot start a check: %s", strerror(errno));
     }
     if (watch->child) return;
-    handle_signals(SIG_DFL);
+    handle_ending_signals(SIG_DFL);
     if (watch->scratch) setenv("TMPDIR", watch->scratch, true);
     const Status status = do_task(watch);
     fflush(stdout);
@@ -206,7 +197,7 @@ Status verb_watch(Arguments *arguments) {
     watch.files = allocate(lab_count, sizeof *watch.files);
     for (size_t i = 0; i < lab_count; i++) take_as_handled(&watch, &lab_catalog[i]);
     signal(SIGCHLD, SIG_DFL);
-    handle_signals(note_signal);
+    handle_ending_signals(note_signal);
     start_check(&watch, request->entry);
     while (!watch.is_over && !signal_received) {
         fflush(stdout);
@@ -218,7 +209,7 @@ Status verb_watch(Arguments *arguments) {
     keyboard_release();
     free(watch.files);
     fflush(stdout);
-    handle_signals(SIG_DFL);
+    handle_ending_signals(SIG_DFL);
     if (signal_received) raise(signal_received);
     return STATUS_PASS;
 }
