@@ -62,15 +62,15 @@ typedef struct {
     /** Whether the output of the run just ended is right. A version that fails is given no time. */
     bool (*verify)(Bench *bench, void *context);
     void *context;
-} Job;
+} BenchJob;
 
 /** Verifies, warms up, times and verifies again `job`, whose launches go to the kernels of
  * `version`. Does nothing if that version is absent. `label` names the row; NULL for `version`. */
-void bench_measure(Bench *bench, const char *version, const char *label, const Job *job);
+void bench_measure(Bench *bench, const char *version, const char *label, const BenchJob *job);
 /** bench_measure() for "naive", "yours" and "solution". */
-void bench_measure_kernels(Bench *bench, const Job *job);
+void bench_measure_kernels(Bench *bench, const BenchJob *job);
 /** Measures a job that calls `library.cu`, as the row "CUB". */
-void bench_measure_library(Bench *bench, const Job *job);
+void bench_measure_library(Bench *bench, const BenchJob *job);
 /** Adds the row "limit": the time that this card takes just to move so many bytes. */
 void bench_limit(Bench *bench, uint64_t bytes_read, uint64_t bytes_written);
 /**@}*/

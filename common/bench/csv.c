@@ -137,7 +137,7 @@ static const char *parse_row(const char *const fields[COLUMN_COUNT], Measurement
         .input = fields[COLUMN_INPUT],
         .version = fields[COLUMN_VERSION],
         .launch = fields[COLUMN_LAUNCH],
-        .outcome = (Outcome)index_of(fields[COLUMN_OUTCOME], OUTCOME_NAMES, OUTCOME_COUNT)};
+        .outcome = (TimingOutcome)index_of(fields[COLUMN_OUTCOME], OUTCOME_NAMES, OUTCOME_COUNT)};
     if (!is_file_name_part(row->lab) || !is_file_name_part(row->chart.name))
         return "`lab` and `chart` may hold only lower-case letters, digits and hyphens";
     if (row->chart.kind == CHART_KIND_COUNT) return "`kind` is not bars, curve or log-curve";

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-void find_paths(const char *folder, const char *pattern, Paths *found) {
+void find_paths(const char *folder, const char *pattern, FoundPaths *found) {
     Text escaped = {0};
     for (const char *at = folder; *at; at++) {
         if (strchr("*?[\\", *at)) text_append_char(&escaped, '\\');
@@ -21,8 +21,8 @@ void find_paths(const char *folder, const char *pattern, Paths *found) {
     text_free(&escaped);
 }
 
-void paths_free(Paths *paths) {
+void paths_free(FoundPaths *paths) {
     for (uint32_t i = 0; i < paths->count; i++) free(paths->items[i]);
     free((void *)paths->items);
-    *paths = (Paths){0};
+    *paths = (FoundPaths){0};
 }

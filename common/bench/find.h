@@ -7,12 +7,12 @@
 #include "base/memory.h"
 
 /** Owns its strings. */
-typedef VECTOR(char *) Paths;
+typedef VECTOR(char *) FoundPaths;
 
 /** Appends the matches of `pattern` in `folder`, sorted, and relative to it. The folder's own name
  * is taken literally. */
-void find_paths(const char *folder, const char *pattern, Paths *found);
+void find_paths(const char *folder, const char *pattern, FoundPaths *found);
 /** Leaves the list empty. */
-void paths_free(Paths *paths);
+void paths_free(FoundPaths *paths);
 
 #endif

@@ -103,7 +103,7 @@ static const char *colour_of(const Names *versions, const char *version) {
     return others[index % COUNT_OF(others)];
 }
 
-static Names versions_of(Rows chart) {
+static Names versions_of(ChartRows chart) {
     Names versions = {0};
     for (uint32_t i = 0; i < chart.count; i++) {
         bool seen = false;
@@ -116,10 +116,10 @@ static Names versions_of(Rows chart) {
 
 typedef struct {
     double lowest, highest;
-} Extent;
+} AxisRange;
 
-static Extent rates_of(Rows chart) {
-    Extent rates = {INFINITY, 0};
+static AxisRange rates_of(ChartRows chart) {
+    AxisRange rates = {INFINITY, 0};
     for (const Measurement *row = chart.items; row < chart.items + chart.count; row++) {
         if (row->outcome == OUTCOME_WRONG) continue;
         rates.lowest = MIN(rates.lowest, rate_at(row, row->timing.slowest));
@@ -168,9 +168,9 @@ static void draw_bar(Text *svg, const Measurement *row, const Measurement *limit
     text_free(&label);
 }
 
-static void draw_bars(Text *svg, Rows chart, const Names *versions) {
+static void draw_bars(Text *svg, ChartRows chart, const Names *versions) {
     uint32_t bottom = HEADER_HEIGHT + chart.count * BAR_PITCH;
-    for (Rows rest = chart; rest.count; rows_take_input(&rest)) bottom += GROUP_HEADING;
+    for (ChartRows rest = chart; rest.count; rows_take_input(&rest)) bottom += GROUP_HEADING;
     size_t longest = 0;
     for (uint32_t i = 0; i < versions->count; i++)
         longest = MAX(longest, strlen(versions->items[i]));
@@ -188,8 +188,8 @@ static void draw_bars(Text *svg, Rows chart, const Names *versions) {
     free(caption);
 
     double y = HEADER_HEIGHT;
-    for (Rows rest = chart; rest.count;) {
-        const Rows input = rows_take_input(&rest);
+    for (ChartRows rest = chart; rest.count;) {
+        const ChartRows input = rows_take_input(&rest);
         draw_text(svg, MARGIN, y + GROUP_HEADING - 8, "font-weight=\"bold\"", input.items->input);
         y += GROUP_HEADING;
         for (const Measurement *row = input.items; row < input.items + input.count; row++) {
@@ -205,20 +205,20 @@ static double parameter_of(const Measurement *row) {
 }
 
 /** Spans the values that were swept, and draws a tick at each that has room for its label. */
-static Axis draw_parameter_axis(Text *svg, Rows chart, double top, double bottom) {
-    Extent swept = {INFINITY, 0};
+static Axis draw_parameter_axis(Text *svg, ChartRows chart, double top, double bottom) {
+    AxisRange swept = {INFINITY, 0};
     for (uint32_t i = 0; i < chart.count; i++) {
         swept.lowest = MIN(swept.lowest, parameter_of(&chart.items[i]));
         swept.highest = MAX(swept.highest, parameter_of(&chart.items[i]));
     }
     const bool logarithmic = chart.items->chart.kind == CHART_LOG_CURVE && swept.lowest > 0;
-    if (logarithmic) swept = (Extent){log10(swept.lowest), log10(swept.highest)};
+    if (logarithmic) swept = (AxisRange){log10(swept.lowest), log10(swept.highest)};
     if (swept.lowest == swept.highest)
-        swept = (Extent){swept.lowest / 2 - 1, swept.lowest * 1.5 + 1};
+        swept = (AxisRange){swept.lowest / 2 - 1, swept.lowest * 1.5 + 1};
     const Axis axis = {swept.lowest, swept.highest, 1, logarithmic, CURVE_LEFT + 16, WIDTH - 48};
 
     double free_from = 0;
-    for (Rows rest = chart; rest.count;) {
+    for (ChartRows rest = chart; rest.count;) {
         const Measurement *row = rows_take_input(&rest).items;
         const double x = pixel_of(&axis, parameter_of(row));
         const double half_width = (double)strlen(row->input) * LETTER_WIDTH / 2 + 4;
@@ -232,8 +232,8 @@ static Axis draw_parameter_axis(Text *svg, Rows chart, double top, double bottom
     return axis;
 }
 
-static Axis draw_rate_axis(Text *svg, Rows chart, double top, double bottom) {
-    const Extent rates = rates_of(chart);
+static Axis draw_rate_axis(Text *svg, ChartRows chart, double top, double bottom) {
+    const AxisRange rates = rates_of(chart);
     const Axis axis = rates.highest > 50 * rates.lowest
                           ? decade_axis(rates.lowest, rates.highest, bottom, top)
                           : linear_axis(rates.highest, bottom, top);
@@ -248,7 +248,7 @@ static Axis draw_rate_axis(Text *svg, Rows chart, double top, double bottom) {
 }
 
 /** Returns what the legend should add to the version's name. */
-static const char *draw_curve(Text *svg, Rows chart, const char *version, const Axis *across,
+static const char *draw_curve(Text *svg, ChartRows chart, const char *version, const Axis *across,
                               const Axis *up, const char *colour) {
     const char *remark = "";
     Text path = {0};
@@ -275,7 +275,7 @@ static const char *draw_curve(Text *svg, Rows chart, const char *version, const 
     return remark;
 }
 
-static void draw_curves(Text *svg, Rows chart, const Names *versions) {
+static void draw_curves(Text *svg, ChartRows chart, const Names *versions) {
     const uint32_t top = HEADER_HEIGHT + versions->count * LEGEND_PITCH + 8;
     const uint32_t bottom = top + CURVE_HEIGHT;
     begin_picture(svg, chart.items, bottom + FOOTER_HEIGHT);
@@ -294,7 +294,7 @@ static void draw_curves(Text *svg, Rows chart, const Names *versions) {
     }
 }
 
-void plot_append(Text *svg, Rows chart) {
+void plot_append(Text *svg, ChartRows chart) {
     Names versions = versions_of(chart);
     if (chart.items->chart.kind == CHART_BARS)
         draw_bars(svg, chart, &versions);

@@ -8,6 +8,6 @@
 #include "bench/results.h"
 
 /** `chart` holds the rows of one chart. */
-void plot_append(Text *svg, Rows chart);
+void plot_append(Text *svg, ChartRows chart);
 
 #endif

@@ -16,27 +16,27 @@ enum { MOST_COMPILERS = 16, FILE_LIMIT = 1 << 24 };
 
 /** One run of nvcc, in its program's folder. */
 typedef struct {
-    Program *program;
+    BenchProgram *program;
     bool yours;
-    Paths arguments;
+    FoundPaths arguments;
     Text output;
     ProcessResult result;
-} Step;
+} BuildStep;
 
-typedef VECTOR(Step) Plan;
+typedef VECTOR(BuildStep) BuildSteps;
 
-static void blame(Program *program, Status status) {
+static void blame(BenchProgram *program, Status status) {
     program->status = MAX(program->status, status);
 }
 
-static bool link_folder(const Program *program, const char *name, const char *target) {
+static bool link_folder(const BenchProgram *program, const char *name, const char *target) {
     char *path = format_string("%s/%s", program->folder, name);
     const bool linked = symlink(target, path) == 0;
     free(path);
     return linked;
 }
 
-static bool stage_yours(const Program *program) {
+static bool stage_yours(const BenchProgram *program) {
     Text source = {0};
     char *copy = format_string("%s/yours.cu", program->folder);
     char *folder = path_folder(program->yours);
@@ -53,7 +53,7 @@ static bool stage_yours(const Program *program) {
 
 /** nvcc hands file names to a shell, so it gets only plain ones: links and a copy in a new folder.
  */
-static bool stage(const Toolchain *toolchain, Program *program) {
+static bool stage(const Toolchain *toolchain, BenchProgram *program) {
     program->folder = folder_make_temporary();
     if (program->folder && link_folder(program, "workbook", toolchain->root) &&
         (!program->yours || stage_yours(program)))
@@ -63,26 +63,26 @@ static bool stage(const Toolchain *toolchain, Program *program) {
     return false;
 }
 
-static void find_lab_files(const Program *program, const char *top, const char *files,
-                           Paths *found) {
+static void find_lab_files(const BenchProgram *program, const char *top, const char *files,
+                           FoundPaths *found) {
     char *pattern = format_string("workbook/%s/%s/%s", top, program->name, files);
     find_paths(program->folder, pattern, found);
     free(pattern);
 }
 
-static void add_words(Step *step, const char *const *words) {
+static void add_words(BuildStep *step, const char *const *words) {
     for (; *words; words++) PUSH(step->arguments, copy_string(*words));
 }
 
-static Step nvcc_step(const Toolchain *toolchain, Program *program) {
-    Step step = {.program = program};
+static BuildStep nvcc_step(const Toolchain *toolchain, BenchProgram *program) {
+    BuildStep step = {.program = program};
     add_words(&step, (const char *const[]){toolchain->nvcc, "-O3", NULL});
     PUSH(step.arguments, format_string("-arch=sm_%d", toolchain->architecture));
     return step;
 }
 
-static void plan_executable(Plan *plan, const Toolchain *toolchain, Program *program) {
-    Step step = nvcc_step(toolchain, program);
+static void plan_executable(BuildSteps *plan, const Toolchain *toolchain, BenchProgram *program) {
+    BuildStep step = nvcc_step(toolchain, program);
     add_words(&step, (const char *const[]){
                          "-D_GNU_SOURCE", "-Xcompiler=-ffp-contract=off", "-Iworkbook/common",
                          "-ldl", "-o", "benchmark", "workbook/common/device/driver.c",
@@ -96,9 +96,9 @@ static void plan_executable(Plan *plan, const Toolchain *toolchain, Program *pro
 }
 
 /** Kernels become machine code and nothing else, so no host code of the student's ever runs. */
-static void plan_version(Plan *plan, const Toolchain *toolchain, Program *program,
+static void plan_version(BuildSteps *plan, const Toolchain *toolchain, BenchProgram *program,
                          const char *version, const char *source) {
-    Step step = nvcc_step(toolchain, program);
+    BuildStep step = nvcc_step(toolchain, program);
     step.yours = equals(version, VERSION_YOURS);
     if (step.yours) PUSH(step.arguments, copy_string("-Ineighbours"));
     add_words(&step, (const char *const[]){"-cubin", source, "-o", NULL});
@@ -107,11 +107,11 @@ static void plan_version(Plan *plan, const Toolchain *toolchain, Program *progra
     PUSH(*plan, step);
 }
 
-static void plan_versions(Plan *plan, const Toolchain *toolchain, Program *program) {
+static void plan_versions(BuildSteps *plan, const Toolchain *toolchain, BenchProgram *program) {
     plan_version(plan, toolchain, program, VERSION_MEMORY,
                  "workbook/common/bench/driver/memory.cu");
     if (program->yours) plan_version(plan, toolchain, program, VERSION_YOURS, "yours.cu");
-    Paths sources = {0};
+    FoundPaths sources = {0};
     find_lab_files(program, "solutions", "*.cu", &sources);
     if (sources.count) plan_version(plan, toolchain, program, VERSION_SOLUTION, sources.items[0]);
     paths_free(&sources);
@@ -129,15 +129,15 @@ static void plan_versions(Plan *plan, const Toolchain *toolchain, Program *progr
 }
 
 static void run_step(void *context, uint32_t index) {
-    Step *step = &((Plan *)context)->items[index];
+    BuildStep *step = &((BuildSteps *)context)->items[index];
     const Command command = {.arguments = (const char *const *)step->arguments.items,
                              .folder = step->program->folder,
                              .environment = (const char *const[]){"TMPDIR=.", NULL}};
     step->result = process_run(&command, &step->output);
 }
 
-static void finish_step(Step *step) {
-    Program *program = step->program;
+static void finish_step(BuildStep *step) {
+    BenchProgram *program = step->program;
     if (step->result.end == PROCESS_NOT_STARTED) {
         if (program->status != STATUS_SETUP)
             text_printf(&program->errors, "Cannot run %s: %s\n", step->arguments.items[0],
@@ -152,19 +152,19 @@ static void finish_step(Step *step) {
     text_free(&step->output);
 }
 
-void programs_build(const Toolchain *toolchain, Program *programs, uint32_t count) {
-    Plan plan = {0};
+void programs_build(const Toolchain *toolchain, BenchProgram *programs, uint32_t count) {
+    BuildSteps plan = {0};
     // The executables hold CUB and take longest, so they start first.
-    for (Program *program = programs; program < programs + count; program++)
+    for (BenchProgram *program = programs; program < programs + count; program++)
         if (stage(toolchain, program)) plan_executable(&plan, toolchain, program);
-    for (Program *program = programs; program < programs + count; program++)
+    for (BenchProgram *program = programs; program < programs + count; program++)
         if (program->status != STATUS_SETUP) plan_versions(&plan, toolchain, program);
     run_in_parallel(plan.count, MIN(core_count(), MOST_COMPILERS), run_step, &plan);
     for (uint32_t i = 0; i < plan.count; i++) finish_step(&plan.items[i]);
     free(plan.items);
 }
 
-static ProcessResult run_once(const Program *program, uint64_t input_mebibytes, Text *output) {
+static ProcessResult run_once(const BenchProgram *program, uint64_t input_mebibytes, Text *output) {
     char *size = format_string("%" PRIu64, input_mebibytes);
     const char *const arguments[] = {"./benchmark", program->lab, size,
                                      program->yours_is_racy ? "racy" : "clean", NULL};
@@ -175,7 +175,7 @@ static ProcessResult run_once(const Program *program, uint64_t input_mebibytes, 
     return result;
 }
 
-static bool read_results(Program *program, Results *results) {
+static bool read_results(BenchProgram *program, Results *results) {
     char *path = format_string("%s/results.csv", program->folder);
     Text csv = {0};
     Text cause = {0};
@@ -188,7 +188,7 @@ static bool read_results(Program *program, Results *results) {
     return read;
 }
 
-bool program_run(Program *program, uint64_t input_mebibytes, Results *results) {
+bool program_run(BenchProgram *program, uint64_t input_mebibytes, Results *results) {
     Text output = {0};
     ProcessResult result = run_once(program, input_mebibytes, &output);
     if (result.end == PROCESS_EXITED && result.code == STATUS_FAIL) {
@@ -208,7 +208,7 @@ bool program_run(Program *program, uint64_t input_mebibytes, Results *results) {
     return ran;
 }
 
-void program_free(Program *program) {
+void program_free(BenchProgram *program) {
     if (program->folder) folder_remove(program->folder);
     free(program->folder);
     free(program->yours);

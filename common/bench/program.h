@@ -25,13 +25,13 @@ typedef struct {
     char *folder;       ///< Where it is built; set by programs_build().
     Text errors;        ///< Why it, or the student's part, could not be built or run.
     Status status;      ///< STATUS_FAIL if only the student's part failed.
-} Program;
+} BenchProgram;
 
 /** Builds all the programs, on every core. */
-void programs_build(const Toolchain *toolchain, Program *programs, uint32_t count);
+void programs_build(const Toolchain *toolchain, BenchProgram *programs, uint32_t count);
 /** Runs a program that was built. If the student's kernel crashes, it runs again without it. */
-bool program_run(Program *program, uint64_t input_mebibytes, Results *results);
+bool program_run(BenchProgram *program, uint64_t input_mebibytes, Results *results);
 /** Also removes what was built. */
-void program_free(Program *program);
+void program_free(BenchProgram *program);
 
 #endif

@@ -3,13 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-static Rows take(Rows *rest, uint32_t count) {
-    const Rows taken = {rest->items, count};
-    *rest = (Rows){rest->items + count, rest->count - count};
+static ChartRows take(ChartRows *rest, uint32_t count) {
+    const ChartRows taken = {rest->items, count};
+    *rest = (ChartRows){rest->items + count, rest->count - count};
     return taken;
 }
 
-Rows rows_take_chart(Rows *rest) {
+ChartRows rows_take_chart(ChartRows *rest) {
     const Measurement *rows = rest->items;
     uint32_t count = 1;
     while (count < rest->count && equals(rows[count].lab, rows[0].lab) &&
@@ -18,13 +18,13 @@ Rows rows_take_chart(Rows *rest) {
     return take(rest, count);
 }
 
-Rows rows_take_input(Rows *rest) {
+ChartRows rows_take_input(ChartRows *rest) {
     uint32_t count = 1;
     while (count < rest->count && equals(rest->items[count].input, rest->items[0].input)) count++;
     return take(rest, count);
 }
 
-const Measurement *rows_find_timed(Rows rows, const char *version) {
+const Measurement *rows_find_timed(ChartRows rows, const char *version) {
     for (uint32_t i = 0; i < rows.count; i++)
         if (equals(rows.items[i].version, version) && rows.items[i].outcome != OUTCOME_WRONG)
             return &rows.items[i];

@@ -38,7 +38,7 @@ typedef enum {
     OUTCOME_RACY,  ///< Timed, but the simulator found a race: its answer was right by luck.
     OUTCOME_WRONG, ///< Not timed: its output was wrong.
     OUTCOME_COUNT
-} Outcome;
+} TimingOutcome;
 
 typedef struct {
     double median, fastest, slowest; ///< Milliseconds.
@@ -53,7 +53,7 @@ typedef struct {
     const char *input; ///< For a curve, the parameter's value.
     const char *version;
     const char *launch; ///< "264 x 1024"; empty if the version made no launch of ours.
-    Outcome outcome;
+    TimingOutcome outcome;
     Timing timing;
     double work;
 } Measurement;
@@ -68,14 +68,14 @@ typedef struct {
 typedef struct {
     const Measurement *items;
     uint32_t count;
-} Rows;
+} ChartRows;
 
 /** Removes from the front of `rest` the rows of its first chart, and returns them. */
-Rows rows_take_chart(Rows *rest);
+ChartRows rows_take_chart(ChartRows *rest);
 /** Likewise for the first input of a chart's rows. */
-Rows rows_take_input(Rows *rest);
+ChartRows rows_take_input(ChartRows *rest);
 /** The row of `version`, if it has a time; otherwise NULL. */
-const Measurement *rows_find_timed(Rows rows, const char *version);
+const Measurement *rows_find_timed(ChartRows rows, const char *version);
 
 /** The rate, in the chart's unit, of a run of `row` that took so long. */
 static inline double rate_at(const Measurement *row, double milliseconds) {

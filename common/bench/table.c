@@ -48,7 +48,7 @@ static void append_grid(Text *text, const Cells *cells, uint32_t columns) {
     free(widths);
 }
 
-static void add_row(Cells *cells, const Measurement *row, Rows input, Rows references) {
+static void add_row(Cells *cells, const Measurement *row, ChartRows input, ChartRows references) {
     const bool racy = row->outcome == OUTCOME_RACY;
     PUSH(*cells, copy_string(row == input.items ? row->input : ""));
     PUSH(*cells, format_string("%s%s", row->version, racy ? " (racy)" : ""));
@@ -64,7 +64,7 @@ static void add_row(Cells *cells, const Measurement *row, Rows input, Rows refer
         PUSH(*cells, share_of(row, rows_find_timed(input, references.items[i].version)));
 }
 
-void table_append(Text *text, Rows chart) {
+void table_append(Text *text, ChartRows chart) {
     const Chart *about = &chart.items[0].chart;
     const char *const headings[] = {about->parameter, "version", "median ms", "range ms",
                                     about->unit};
@@ -82,10 +82,10 @@ void table_append(Text *text, Rows chart) {
     }
 
     const uint32_t columns = cells.count;
-    for (Rows rest = chart; rest.count;) {
-        const Rows input = rows_take_input(&rest);
+    for (ChartRows rest = chart; rest.count;) {
+        const ChartRows input = rows_take_input(&rest);
         for (uint32_t i = 0; i < input.count; i++)
-            add_row(&cells, &input.items[i], input, (Rows){references, reference_count});
+            add_row(&cells, &input.items[i], input, (ChartRows){references, reference_count});
     }
     append_grid(text, &cells, columns);
     for (uint32_t i = 0; i < cells.count; i++) free(cells.items[i]);

@@ -8,6 +8,6 @@
 #include "bench/results.h"
 
 /** `chart` holds the rows of one chart. */
-void table_append(Text *text, Rows chart);
+void table_append(Text *text, ChartRows chart);
 
 #endif

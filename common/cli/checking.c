@@ -8,25 +8,23 @@
 #include "cli/standing.h"
 #include "cli/workbook.h"
 
+CheckRequest check_request_from(const Options *options) {
+    return (CheckRequest){options->lab,      options->file,    options->wants_solution,
+                          options->settings, options->reports, options->replay.data};
+}
+
 bool counts_as_progress(const CheckRequest *request) {
     return !request->file && !request->wants_solution &&
            request->settings.schedules == ALL_SCHEDULES;
 }
 
 static char *replay_command(const CheckRequest *request) {
-    Text command = {0};
-    text_printf(&command, "./lab check %.2s", request->entry->folder);
-    if (request->wants_solution) text_append(&command, " --solution");
-    if (request->file) {
-        text_append(&command, " --file ");
-        text_append_shell_word(&command, request->file);
-    }
-    append_replay_flags(&command, &request->settings);
-    return text_take(&command);
+    return format_string("./lab check %.2s%s", request->entry->folder,
+                         request->replay_flags ? request->replay_flags : "");
 }
 
 /** False, after saying why, for a set-up fault. */
-static bool check(const CheckRequest *request, Result *result, Record *record) {
+static bool check(const CheckRequest *request, Result *result, LabRecord *record) {
     const CatalogEntry *entry = request->entry;
     char *path = request->file
                      ? copy_string(request->file)
@@ -58,7 +56,7 @@ static bool check(const CheckRequest *request, Result *result, Record *record) {
 
 Status check_and_report(const CheckRequest *request) {
     Result result;
-    Record record;
+    LabRecord record;
     Status status = STATUS_SETUP;
     if (check(request, &result, &record)) {
         result.replay = replay_command(request);
@@ -68,13 +66,14 @@ Status check_and_report(const CheckRequest *request) {
     return status;
 }
 
-Record current_record(const CatalogEntry *entry) {
+LabRecord current_record(const CatalogEntry *entry) {
     const Progress progress = progress_load();
-    const Record saved = progress_of(&progress, entry);
+    const LabRecord saved = progress_of(&progress, entry);
     free(progress.items);
-    if (saved.outcome != OUTCOME_NONE && saved.fingerprint == lab_fingerprint(entry)) return saved;
+    if (saved.outcome != LAST_CHECK_NONE && saved.fingerprint == lab_fingerprint(entry))
+        return saved;
     Result result;
-    Record record = {0};
+    LabRecord record = {0};
     check(&(CheckRequest){entry, .settings = settings_default()}, &result, &record);
     result_free(&result);
     record.hints_seen = saved.hints_seen;

@@ -5,10 +5,10 @@
 
 #include "base/memory.h"
 
-typedef VECTOR(char *) Lines;
+typedef VECTOR(char *) DiffLines;
 
-static Lines split(Arena *arena, const char *text) {
-    Lines lines = {0};
+static DiffLines split(Arena *arena, const char *text) {
+    DiffLines lines = {0};
     while (*text) {
         const size_t length = strcspn(text, "\n");
         PUSH(lines, arena_string(arena, text, length));
@@ -19,8 +19,8 @@ static Lines split(Arena *arena, const char *text) {
 
 void show_diff(const Screen *screen, const char *old, const char *new) {
     Arena arena = {0};
-    const Lines before = split(&arena, old);
-    const Lines after = split(&arena, new);
+    const DiffLines before = split(&arena, old);
+    const DiffLines after = split(&arena, new);
     // common[i * width + k]: how many lines `before` from i on and `after` from k on can share.
     const size_t width = (size_t)after.count + 1;
     uint32_t *common = allocate((size_t)before.count + 1, width * sizeof *common);

@@ -37,21 +37,21 @@ typedef struct {
     size_t indent; ///< Of the paragraph's later lines.
     bool owes_gap;
     bool has_started;
-} Page;
+} TerminalPage;
 
-static void end_line(Page *page) {
+static void end_line(TerminalPage *page) {
     if (page->column) say(page->screen, PLAIN, "\n");
     page->column = 0;
 }
 
-static void begin_block(Page *page) {
+static void begin_block(TerminalPage *page) {
     end_line(page);
     if (page->owes_gap && page->has_started) say(page->screen, PLAIN, "\n");
     page->owes_gap = false;
     page->has_started = true;
 }
 
-static void fill(Page *page, const char *words) {
+static void fill(TerminalPage *page, const char *words) {
     for (words += strspn(words, " "); *words; words += strspn(words, " ")) {
         const size_t length = strcspn(words, " ");
         if (page->column + 1 + length > page->width) end_line(page);
@@ -72,7 +72,7 @@ static size_t marker_length(const char *line) {
     return is_item ? (size_t)(end + 2 - line) : 0;
 }
 
-static void show_prose(Page *page, const char *line) {
+static void show_prose(TerminalPage *page, const char *line) {
     const size_t marker = marker_length(line);
     if (!line[strspn(line, " ")]) {
         end_line(page);
@@ -100,7 +100,7 @@ static void show_prose(Page *page, const char *line) {
 
 void show_markdown(const Screen *screen, const char *text) {
     struct winsize window = {0};
-    Page page = {.screen = screen, .width = WIDEST_PAGE};
+    TerminalPage page = {.screen = screen, .width = WIDEST_PAGE};
     if (ioctl(fileno(screen->stream), TIOCGWINSZ, &window) == 0 && window.ws_col > NARROWEST_PAGE)
         page.width = MIN(page.width, window.ws_col - 1U);
     for (bool in_code = false; *text; text = next_line(text)) {

@@ -1,6 +1,5 @@
 /** @file
- * What the verbs share: reading arguments, usage errors, and the flags and report files of `check`,
- * `watch` and `run`.
+ * What a command line asks for. The flags that fill it in are the table in flags.c.
  */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
@@ -8,43 +7,44 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/status.h"
-#include "check/result.h"
+#include "check/catalog.h"
 #include "check/settings.h"
+#include "cli/complaint.h"
+#include "cli/delivery.h"
+#include "program/program.h"
 
-/** The arguments that are left. The array ends in NULL. */
+enum { FULL_MEBIBYTES = 1024 };
+
+/** A flag that was not given leaves its field zero, unless flags.c has a default for it. */
 typedef struct {
-    char **next;
-} Arguments;
+    const CatalogEntry *lab;       ///< For a verb that takes one lab.
+    VECTOR(const char *) operands; ///< For any other verb, the words that are no flags.
+    char *const *after_dashes;     ///< `--` and what follows it. It ends in NULL.
+    Text replay; ///< The flags that a replay needs, each after a space, quoted for a shell.
 
-/** Prints "lab: ..." on standard error and ends the program with status 2. */
-_Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
-/** Prints "lab: ..." on standard error. */
-void warning(const char *format, ...) PRINTF_LIKE(1, 2);
-/** Lets refuse_argument() suggest the `--flags` in `help`, which must outlive the verb. */
-void suggest_flags_from(const char *help);
-/** The usage error for a word that `verb` has no use for. */
-_Noreturn void refuse_argument(const char *verb, const char *word);
-/** Takes the next argument if it is `flag`. */
-bool take_flag(Arguments *arguments, const char *flag);
-/** Takes `flag VALUE` or `flag=VALUE` if that comes next. */
-bool take_value(Arguments *arguments, const char *flag, const char **value);
+    const char *file;
+    bool wants_solution;
+    Settings settings;
+    ReportPaths reports;
 
-/** Where reports go besides the terminal; NULL for nowhere. */
-typedef struct {
-    const char *json;
-    const char *marks;
-    const char *html;
-} ReportPaths;
+    ProgramRequest program; ///< But for its sources, prelude and arguments.
+    Text macros;            ///< A header that holds the -D and -U flags, which no shell may see.
+    Arena strings;
 
-/** Takes the next argument if it is `--seed`, `--schedule`, `--optimized`, `--jobs`, a limit,
- * `--report`, `--marks` or `--html`. */
-bool take_common_option(Arguments *arguments, Settings *settings, ReportPaths *paths);
-/** Appends the flags, but for `--schedule`, that a replay needs to get these settings again. */
-void append_replay_flags(Text *command, const Settings *settings);
-/** Refuses a report path that would overwrite `source` or any other source file. */
-void guard_report_paths(const ReportPaths *paths, const char *source);
-/** Shows the result, writes the reports, and returns the exit status. */
-Status deliver_result(const Result *result, const ReportPaths *paths);
+    const char *step;
+    bool reveals;
+    const char *architecture;
+    bool wants_kernels;
+    const char *out;
+    const char *from;
+    uint64_t mebibytes;
+    bool compiles_only;
+    bool no_solutions;
+} Options;
+
+struct Verb;
+
+/** Reads the words that follow the verb, which end in NULL. Any fault is a usage error. */
+const Options *options_read(const struct Verb *verb, char *const *words);
 
 #endif

@@ -20,13 +20,13 @@ typedef enum { FILE_UNDERSTOOD, FILE_DAMAGED, FILE_NEWER } FileState;
 
 static const char *const outcome_names[] = {"none", "pass", "fail", "unsupported"};
 
-static bool parse_outcome(const char *name, Outcome *outcome) {
+static bool parse_outcome(const char *name, LastCheck *outcome) {
     for (*outcome = 0; *outcome < COUNT_OF(outcome_names); ++*outcome)
         if (equals(name, outcome_names[*outcome])) return true;
     return false;
 }
 
-static bool parse_row(char *row, Record *record) {
+static bool parse_row(char *row, LabRecord *record) {
     const char *fields[ROW_FIELDS];
     for (uint32_t i = 0; i < ROW_FIELDS; i++) {
         fields[i] = strsep(&row, "\t");
@@ -53,7 +53,7 @@ static FileState parse(char *rest, Progress *progress) {
     if (version > PROGRESS_VERSION) return FILE_NEWER;
     FileState state = FILE_UNDERSTOOD;
     for (char *row = strsep(&rest, "\r\n"); row; row = strsep(&rest, "\r\n")) {
-        Record record = {0};
+        LabRecord record = {0};
         if (parse_row(row, &record))
             PUSH(*progress, record);
         else if (*row)
@@ -97,23 +97,23 @@ Progress progress_load(void) {
     return progress;
 }
 
-static Record record_named(const Progress *progress, const char *lab) {
+static LabRecord record_named(const Progress *progress, const char *lab) {
     for (uint32_t i = 0; i < progress->count; i++)
         if (equals(progress->items[i].lab, lab)) return progress->items[i];
-    Record record = {0};
+    LabRecord record = {0};
     snprintf(record.lab, sizeof record.lab, "%s", lab);
     return record;
 }
 
-Record progress_of(const Progress *progress, const CatalogEntry *entry) {
+LabRecord progress_of(const Progress *progress, const CatalogEntry *entry) {
     return record_named(progress, entry->folder);
 }
 
-Record record_of_result(const Result *result, uint64_t fingerprint) {
-    static const Outcome outcomes[] = {OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_UNSUPPORTED};
-    Record record = {.outcome = outcomes[result_verdict(result)], .fingerprint = fingerprint};
+LabRecord record_of_result(const Result *result, uint64_t fingerprint) {
+    static const LastCheck outcomes[] = {LAST_CHECK_PASS, LAST_CHECK_FAIL, LAST_CHECK_UNSUPPORTED};
+    LabRecord record = {.outcome = outcomes[result_verdict(result)], .fingerprint = fingerprint};
     snprintf(record.lab, sizeof record.lab, "%s", result->lab);
-    record.has_ever_passed = record.outcome == OUTCOME_PASS;
+    record.has_ever_passed = record.outcome == LAST_CHECK_PASS;
     for (uint32_t i = 0; i < result->items.count; i++)
         if (result->items.items[i].mark == MARK_PASS)
             record.points += result->items.items[i].points;
@@ -123,7 +123,7 @@ Record record_of_result(const Result *result, uint64_t fingerprint) {
     return record;
 }
 
-static void append_row(Text *text, const Record *record) {
+static void append_row(Text *text, const LabRecord *record) {
     text_printf(text, "lab\t%s\t%s\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%s\t", record->lab,
                 outcome_names[record->outcome], record->fingerprint, record->points,
                 record->hints_seen, record->has_ever_passed ? "yes" : "no");
@@ -136,9 +136,9 @@ static void append_row(Text *text, const Record *record) {
     text_append(text, record->kinds ? "\n" : "-\n");
 }
 
-typedef void Change(Record *record, const Record *news);
+typedef void Change(LabRecord *record, const LabRecord *news);
 
-static bool rewrite(const char *path, const Record *news, Change *change) {
+static bool rewrite(const char *path, const LabRecord *news, Change *change) {
     Progress progress = {0};
     const FileState state = read_progress(path, &progress);
     if (state == FILE_NEWER) {
@@ -149,7 +149,7 @@ static bool rewrite(const char *path, const Record *news, Change *change) {
     text_printf(&text, "version\t%d\n", PROGRESS_VERSION);
     for (uint32_t i = 0; i < progress.count; i++)
         if (!equals(progress.items[i].lab, news->lab)) append_row(&text, &progress.items[i]);
-    Record record = record_named(&progress, news->lab);
+    LabRecord record = record_named(&progress, news->lab);
     change(&record, news);
     append_row(&text, &record);
 
@@ -165,7 +165,7 @@ static bool rewrite(const char *path, const Record *news, Change *change) {
     return is_saved;
 }
 
-static void save(const Record *news, Change *change) {
+static void save(const LabRecord *news, Change *change) {
     static bool has_warned;
     char *folder = workbook_path(".lab");
     char *lock_path = workbook_path(".lab/lock");
@@ -183,38 +183,38 @@ static void save(const Record *news, Change *change) {
     free(folder);
 }
 
-static void take_check(Record *record, const Record *news) {
+static void take_check(LabRecord *record, const LabRecord *news) {
     // A check that could not judge takes nothing from one that could.
-    if (news->outcome == OUTCOME_UNSUPPORTED && record->outcome == OUTCOME_PASS &&
+    if (news->outcome == LAST_CHECK_UNSUPPORTED && record->outcome == LAST_CHECK_PASS &&
         news->fingerprint == record->fingerprint)
         return;
-    const Record before = *record;
+    const LabRecord before = *record;
     *record = *news;
     record->hints_seen = before.hints_seen;
     record->has_ever_passed |= before.has_ever_passed;
 }
 
-static void take_hints(Record *record, const Record *news) {
+static void take_hints(LabRecord *record, const LabRecord *news) {
     record->hints_seen = MAX(record->hints_seen, news->hints_seen);
 }
 
-static void forget(Record *record, const Record *news) {
+static void forget(LabRecord *record, const LabRecord *news) {
     const bool has_ever_passed = record->has_ever_passed;
     *record = *news;
     record->has_ever_passed = has_ever_passed;
 }
 
-void progress_save_check(const Record *checked) {
+void progress_save_check(const LabRecord *checked) {
     save(checked, take_check);
 }
 
 void progress_save_hints(const CatalogEntry *entry, uint64_t hints_seen) {
-    Record news = progress_of(&(Progress){0}, entry);
+    LabRecord news = progress_of(&(Progress){0}, entry);
     news.hints_seen = hints_seen;
     save(&news, take_hints);
 }
 
 void progress_start_again(const CatalogEntry *entry) {
-    const Record news = progress_of(&(Progress){0}, entry);
+    const LabRecord news = progress_of(&(Progress){0}, entry);
     save(&news, forget);
 }

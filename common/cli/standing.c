@@ -51,14 +51,14 @@ uint64_t lab_fingerprint(const CatalogEntry *entry) {
 }
 
 Standing standing_of(const Progress *progress, const CatalogEntry *entry) {
-    const Record record = progress_of(progress, entry);
+    const LabRecord record = progress_of(progress, entry);
     const uint64_t fingerprint = lab_fingerprint(entry);
     if (!fingerprint) return STANDING_MISSING;
-    if (record.outcome != OUTCOME_NONE && record.fingerprint == fingerprint)
-        return record.outcome == OUTCOME_PASS   ? STANDING_PASSED
-               : record.outcome == OUTCOME_FAIL ? STANDING_FAILING
-                                                : STANDING_UNSUPPORTED;
-    if (record.outcome == OUTCOME_PASS) return STANDING_STALE;
+    if (record.outcome != LAST_CHECK_NONE && record.fingerprint == fingerprint)
+        return record.outcome == LAST_CHECK_PASS   ? STANDING_PASSED
+               : record.outcome == LAST_CHECK_FAIL ? STANDING_FAILING
+                                                   : STANDING_UNSUPPORTED;
+    if (record.outcome == LAST_CHECK_PASS) return STANDING_STALE;
     return lab_is_untouched(entry) ? STANDING_NEW : STANDING_EDITED;
 }
 

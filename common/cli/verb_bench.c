@@ -12,23 +12,22 @@
 #include "bench/program.h"
 #include "bench/screening.h"
 #include "bench/table.h"
-#include "cli/options.h"
 #include "cli/verbs.h"
 #include "cli/workbook.h"
 #include "compile/workspace.h"
 #include "device/device.h"
 
-enum { FULL_MEBIBYTES = 1024, OLDEST_ARCHITECTURE = 75, FILE_LIMIT = 1 << 24 };
+enum { OLDEST_ARCHITECTURE = 75, FILE_LIMIT = 1 << 24 };
 
 typedef struct {
-    VECTOR(Program) programs;
+    VECTOR(BenchProgram) programs;
     const char *file;
     const char *from;
     const char *out;
     uint64_t mebibytes;
     bool solution_only;
     bool compile_only;
-} Request;
+} BenchRequest;
 
 /** A set-up fault outweighs a wrong kernel, and that outweighs one that could not be judged. */
 static Status worse(Status a, Status b) {
@@ -45,13 +44,13 @@ static bool has_benchmark(const CatalogEntry *entry) {
     return found;
 }
 
-static void add_lab(Request *request, const CatalogEntry *entry) {
-    Program program = {.name = entry->folder};
+static void add_lab(BenchRequest *request, const CatalogEntry *entry) {
+    BenchProgram program = {.name = entry->folder};
     memcpy(program.lab, entry->folder, sizeof program.lab - 1);
     PUSH(request->programs, program);
 }
 
-static void add_named_lab(Request *request, const char *name) {
+static void add_named_lab(BenchRequest *request, const char *name) {
     const CatalogEntry *entry = lab_named(name);
     if (!has_benchmark(entry)) {
         Text others = {0};
@@ -63,16 +62,16 @@ static void add_named_lab(Request *request, const char *name) {
     add_lab(request, entry);
 }
 
-static void add_all_labs(Request *request) {
+static void add_all_labs(BenchRequest *request) {
     for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++)
         if (has_benchmark(entry)) add_lab(request, entry);
     if (!request->programs.count) usage_error("no lab in %s has a benchmark", workbook_root());
 }
 
 /** Compiling alone tests the benchmarks, so it takes a student's file only if one is named. */
-static void choose_files(Request *request) {
+static void choose_files(BenchRequest *request) {
     for (uint32_t i = 0; i < request->programs.count; i++) {
-        Program *program = &request->programs.items[i];
+        BenchProgram *program = &request->programs.items[i];
         if (request->file)
             program->yours = copy_string(request->file);
         else if (!request->solution_only && !request->compile_only)
@@ -80,31 +79,18 @@ static void choose_files(Request *request) {
     }
 }
 
-static Request parse_request(Arguments *arguments) {
-    Request request = {.mebibytes = FULL_MEBIBYTES};
-    const char *size = NULL;
-    while (*arguments->next) {
-        if (take_flag(arguments, "--solution"))
-            request.solution_only = true;
-        else if (take_flag(arguments, "--compile-only"))
-            request.compile_only = true;
-        else if (take_value(arguments, "--file", &request.file) ||
-                 take_value(arguments, "--from", &request.from) ||
-                 take_value(arguments, "--out", &request.out) ||
-                 take_value(arguments, "--mib", &size))
-            continue;
-        else if (starts_with(*arguments->next, "-"))
-            refuse_argument("bench", *arguments->next);
-        else
-            add_named_lab(&request, *arguments->next++);
-    }
-    if (size && (!parse_unsigned(size, &request.mebibytes) || request.mebibytes < 1 ||
-                 request.mebibytes > FULL_MEBIBYTES))
-        usage_error("--mib takes a whole number from 1 to %d, not `%s`", FULL_MEBIBYTES, size);
+static BenchRequest make_request(const Options *options) {
+    BenchRequest request = {.file = options->file,
+                            .from = options->from,
+                            .out = options->out,
+                            .mebibytes = options->mebibytes ? options->mebibytes : FULL_MEBIBYTES,
+                            .solution_only = options->wants_solution,
+                            .compile_only = options->compiles_only};
+    for (uint32_t i = 0; i < options->operands.count; i++)
+        add_named_lab(&request, options->operands.items[i]);
     if (request.from && (request.programs.count || request.file || request.solution_only ||
-                         request.compile_only || size))
+                         request.compile_only || options->mebibytes))
         usage_error("--from draws figures that were measured before, so only --out goes with it");
-    if (request.file && request.solution_only) usage_error("give --file or --solution, not both");
     if (request.file && request.programs.count != 1)
         usage_error("--file needs one lab, as in `./lab bench 06 --file mine.cu`");
     if (request.file && !is_file(request.file)) usage_error("there is no file %s", request.file);
@@ -129,8 +115,8 @@ static bool save(const char *folder, char *name, Text *contents) {
 /** Prints each chart's table and saves its plot. */
 static Status present(const Results *results, const char *folder) {
     Status status = STATUS_PASS;
-    for (Rows rest = {results->rows.items, results->rows.count}; rest.count;) {
-        const Rows chart = rows_take_chart(&rest);
+    for (ChartRows rest = {results->rows.items, results->rows.count}; rest.count;) {
+        const ChartRows chart = rows_take_chart(&rest);
         const Measurement *first = chart.items;
         Text text = {0};
         table_append(&text, chart);
@@ -158,7 +144,7 @@ static Status redraw(const char *path, const char *folder) {
 }
 
 /** Runs `lab check` on the student's file, in both builds. False if that gave no marks. */
-static bool read_marks(const Program *program, Text *marks, Text *output) {
+static bool read_marks(const BenchProgram *program, Text *marks, Text *output) {
     char *folder = folder_make_temporary();
     if (!folder) usage_error("cannot make a temporary folder: %s", strerror(errno));
     char *path = format_string("%s/marks.tsv", folder);
@@ -176,7 +162,7 @@ static bool read_marks(const Program *program, Text *marks, Text *output) {
 }
 
 /** Leaves the student's file out of `program` unless the simulator finds it safe to launch. */
-static Status screen(Program *program) {
+static Status screen(BenchProgram *program) {
     static const struct {
         const char *words;
         Status status;
@@ -210,7 +196,7 @@ static Status screen(Program *program) {
     return checked ? outcomes[screening].status : STATUS_SETUP;
 }
 
-static Status measure(Program *program, const Request *request, const char *folder) {
+static Status measure(BenchProgram *program, const BenchRequest *request, const char *folder) {
     printf("\nMeasuring lab %s...\n", program->lab);
     Results results = {0};
     Status status = STATUS_PASS;
@@ -236,12 +222,12 @@ static int32_t architecture_of_card(void) {
     return (int32_t)card.architecture;
 }
 
-static Status run_programs(Request *request, int32_t architecture, const char *folder) {
+static Status run_programs(BenchRequest *request, int32_t architecture, const char *folder) {
     char *nvcc = nvcc_find();
     if (!nvcc) usage_error("cannot find nvcc; set LAB_NVCC to it, or see docs/setup.md");
     char *root = realpath(workbook_root(), NULL);
     if (!root) usage_error("cannot open %s: %s", workbook_root(), strerror(errno));
-    Program *programs = request->programs.items;
+    BenchProgram *programs = request->programs.items;
     const uint32_t count = request->programs.count;
 
     Status status = STATUS_PASS;
@@ -249,7 +235,7 @@ static Status run_programs(Request *request, int32_t architecture, const char *f
         if (programs[i].yours) status = worse(status, screen(&programs[i]));
     printf("Compiling for sm_%d...\n", architecture);
     programs_build(&(Toolchain){root, nvcc, architecture}, programs, count);
-    for (Program *program = programs; program < programs + count; program++) {
+    for (BenchProgram *program = programs; program < programs + count; program++) {
         if (program->status != STATUS_SETUP && request->compile_only)
             printf("The benchmark of lab %s compiles.\n", program->lab);
         else if (program->status != STATUS_SETUP)
@@ -264,10 +250,10 @@ static Status run_programs(Request *request, int32_t architecture, const char *f
     return status;
 }
 
-Status verb_bench(Arguments *arguments) {
+Status verb_bench(const Options *options) {
     // Progress must show at once, and in order with errors, even through a pipe.
     setvbuf(stdout, NULL, _IOLBF, 0);
-    Request request = parse_request(arguments);
+    BenchRequest request = make_request(options);
     choose_files(&request);
     const int32_t architecture =
         request.from || request.compile_only ? OLDEST_ARCHITECTURE : architecture_of_card();

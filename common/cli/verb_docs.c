@@ -31,16 +31,9 @@ static char *find_theme(void) {
     return folder;
 }
 
-Status verb_docs(Arguments *arguments) {
-    const char *given = NULL;
-    bool with_solutions = true;
-    while (*arguments->next) {
-        if (take_flag(arguments, "--no-solutions"))
-            with_solutions = false;
-        else if (!take_value(arguments, "--out", &given))
-            refuse_argument("docs", *arguments->next);
-    }
-    if (given && !*given) usage_error("--out needs a folder");
+Status verb_docs(const Options *options) {
+    const char *given = options->out;
+    const bool with_solutions = !options->no_solutions;
     char *root = absolute_path(workbook_root());
     char *out = given ? absolute_path(given) : format_string("%s/build/docs", root);
     char *theme = find_theme();

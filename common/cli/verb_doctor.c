@@ -206,8 +206,8 @@ static bool examine_gpu(Doctor *doctor) {
     return suits_nvcc && !*trouble;
 }
 
-Status verb_doctor(Arguments *arguments) {
-    if (*arguments->next) refuse_argument("doctor", *arguments->next);
+Status verb_doctor(const Options *options) {
+    (void)options;
     Doctor doctor = {screen_for(stdout), false, 0};
     say(&doctor.screen, BOLD, "CUDA Atomics Workbook %s, in %s\n\n", workbook_version(),
         workbook_root());

@@ -59,8 +59,8 @@ static void show_advice(const Screen *screen, const char *hints, const CatalogEn
 
 static void show_next_step(const Screen *screen, const char *hints, const CatalogEntry *entry) {
     const uint64_t count = count_hints(hints);
-    const Record record = current_record(entry);
-    if (record.outcome == OUTCOME_PASS) say(screen, GREEN, "Your file passes already.\n\n");
+    const LabRecord record = current_record(entry);
+    if (record.outcome == LAST_CHECK_PASS) say(screen, GREEN, "Your file passes already.\n\n");
     show_advice(screen, hints, entry, record.kinds);
     const uint64_t step = MIN(record.hints_seen, count - 1) + 1;
     show_hint(screen, hints, step);
@@ -84,12 +84,9 @@ static const CatalogEntry *lab_in_hand(void) {
     return entry;
 }
 
-Status verb_hint(Arguments *arguments) {
-    const CatalogEntry *entry = NULL;
-    const char *wanted = NULL;
-    while (*arguments->next)
-        if (!take_value(arguments, "--step", &wanted)) take_lab(arguments, "hint", &entry);
-    if (!entry) entry = lab_in_hand();
+Status verb_hint(const Options *options) {
+    const CatalogEntry *entry = options->lab ? options->lab : lab_in_hand();
+    const char *wanted = options->step;
 
     Text text = {0};
     char *path = lab_path(entry, "labs", "hints.md");

@@ -35,8 +35,8 @@ static void show_standing(const Screen *screen, const Progress *progress,
     say(screen, PLAIN, "\n");
 }
 
-Status verb_list(Arguments *arguments) {
-    if (*arguments->next) refuse_argument("list", *arguments->next);
+Status verb_list(const Options *options) {
+    (void)options;
     const Screen screen = screen_for(stdout);
     const Progress progress = progress_load();
     const CatalogEntry *next = next_lab(&progress, NULL);

@@ -28,11 +28,8 @@ static char *keep(const CatalogEntry *entry, const char *path) {
     return backup;
 }
 
-Status verb_reset(Arguments *arguments) {
-    const CatalogEntry *entry = NULL;
-    while (*arguments->next) take_lab(arguments, "reset", &entry);
-    if (!entry) usage_error("reset needs a lab, as in `./lab reset 00`");
-
+Status verb_reset(const Options *options) {
+    const CatalogEntry *entry = options->lab;
     const Screen screen = screen_for(stdout);
     char *path = lab_source_path(entry, "labs");
     char *starter_path = lab_path(entry, "labs", ".starter");

@@ -5,18 +5,10 @@
 #include <string.h>
 
 #include "cli/verbs.h"
-#include "cli/workbook.h"
 
-Status verb_rubric(Arguments *arguments) {
-    const CatalogEntry *entry = NULL;
-    bool wants_kernels = false;
-    while (*arguments->next)
-        if (take_flag(arguments, "--kernels"))
-            wants_kernels = true;
-        else
-            take_lab(arguments, "rubric", &entry);
-    if (!entry) usage_error("rubric needs a lab, as in `./lab rubric 00`");
-    const Lab *lab = entry->lab;
+Status verb_rubric(const Options *options) {
+    const Lab *lab = options->lab->lab;
+    const bool wants_kernels = options->wants_kernels;
 
     for (const char *const *kernel = lab->kernels; wants_kernels && kernel && *kernel; kernel++)
         printf("%.*s\n", (int)strcspn(*kernel, "("), *kernel);

@@ -25,7 +25,7 @@ typedef struct {
     Listing sass;
     Findings findings;
     Text problem;
-} Job;
+} Disassembly;
 
 /** Beside nvcc, or on PATH. To free(); NULL if there is none. */
 static char *find_disassembler(void) {
@@ -41,54 +41,63 @@ static char *find_disassembler(void) {
     return found ? found : process_find("nvdisasm");
 }
 
-static Status compile(Job *job, const char *kind, const char *output) {
-    const char *const arguments[] = {
-        kind, job->target, "-lineinfo", job->source->include_flag, job->source->copy,
-        "-o", output,      NULL};
-    return workspace_nvcc(job->workspace, arguments, &job->findings, &job->problem);
+static Status compile(Disassembly *disassembly, const char *kind, const char *output) {
+    const char *const arguments[] = {kind,
+                                     disassembly->target,
+                                     "-lineinfo",
+                                     disassembly->source->include_flag,
+                                     disassembly->source->copy,
+                                     "-o",
+                                     output,
+                                     NULL};
+    return workspace_nvcc(disassembly->workspace, arguments, &disassembly->findings,
+                          &disassembly->problem);
 }
 
-static Status list_ptx(Job *job) {
-    Status status = compile(job, "-ptx", "listed.ptx");
-    char *path = format_string("%s/listed.ptx", workspace_folder(job->workspace));
+static Status list_ptx(Disassembly *disassembly) {
+    Status status = compile(disassembly, "-ptx", "listed.ptx");
+    char *path = format_string("%s/listed.ptx", workspace_folder(disassembly->workspace));
     Text text = {0};
     if (status == STATUS_PASS && !file_read(path, MOST_LAB_BYTES, &text)) {
-        text_printf(&job->problem, "cannot read what nvcc wrote: %s", strerror(errno));
+        text_printf(&disassembly->problem, "cannot read what nvcc wrote: %s", strerror(errno));
         status = STATUS_SETUP;
     }
-    listing_read_ptx(&job->ptx, text_string(&text), job->workspace, job->source->path);
+    listing_read_ptx(&disassembly->ptx, text_string(&text), disassembly->workspace,
+                     disassembly->source->path);
     text_free(&text);
     free(path);
     return status;
 }
 
-static Status list_sass(Job *job, const char *disassembler) {
-    Status status = compile(job, "-cubin", "listed.cubin");
+static Status list_sass(Disassembly *disassembly, const char *disassembler) {
+    Status status = compile(disassembly, "-cubin", "listed.cubin");
     if (status != STATUS_PASS) return status;
     const char *const arguments[] = {disassembler, "--print-code", "--print-line-info-inline",
                                      "listed.cubin", NULL};
     Text text = {0};
-    const Command command = {arguments, workspace_folder(job->workspace), NULL,
+    const Command command = {arguments, workspace_folder(disassembly->workspace), NULL,
                              DISASSEMBLER_SECONDS};
     if (process_succeeded(process_run(&command, &text))) {
-        listing_read_sass(&job->sass, text_string(&text), job->workspace, job->source->path);
+        listing_read_sass(&disassembly->sass, text_string(&text), disassembly->workspace,
+                          disassembly->source->path);
     } else {
-        text_printf(&job->problem, "%s failed: %.500s", disassembler, text_string(&text));
+        text_printf(&disassembly->problem, "%s failed: %.500s", disassembler, text_string(&text));
         status = STATUS_SETUP;
     }
     text_free(&text);
     return status;
 }
 
-static void show_line(const Job *job, const Screen *screen, const char *function, uint32_t line) {
+static void show_line(const Disassembly *disassembly, const Screen *screen, const char *function,
+                      uint32_t line) {
     bool is_headed = false;
-    const Listing *const listings[] = {&job->ptx, &job->sass};
+    const Listing *const listings[] = {&disassembly->ptx, &disassembly->sass};
     for (size_t i = 0; i < COUNT_OF(listings); i++) {
         for (uint32_t k = 0; k < listings[i]->count; k++) {
             const ListedInstruction *listed = &listings[i]->items[k];
             if (listed->line != line || !equals(listed->function, function)) continue;
             if (!is_headed) {
-                char *text = line ? source_line(job->source->text, line) : NULL;
+                char *text = line ? source_line(disassembly->source->text, line) : NULL;
                 say(screen, PLAIN, "%5u | %s\n", line,
                     text ? text + strspn(text, " \t") : "(no line of this file)");
                 free(text);
@@ -100,18 +109,19 @@ static void show_line(const Job *job, const Screen *screen, const char *function
     }
 }
 
-static void show(const Job *job, bool has_disassembler) {
+static void show(const Disassembly *disassembly, bool has_disassembler) {
     const Screen screen = screen_for(stdout);
-    say(&screen, DIM, "Memory operations of %s, from nvcc %s\n", job->source->path, job->target);
+    say(&screen, DIM, "Memory operations of %s, from nvcc %s\n", disassembly->source->path,
+        disassembly->target);
     uint32_t line_count = 1;
-    for (const char *at = job->source->text; *at; at++) line_count += *at == '\n';
-    for (uint32_t i = 0; i < job->ptx.count; i++) {
-        const ListedInstruction *listed = &job->ptx.items[i];
+    for (const char *at = disassembly->source->text; *at; at++) line_count += *at == '\n';
+    for (uint32_t i = 0; i < disassembly->ptx.count; i++) {
+        const ListedInstruction *listed = &disassembly->ptx.items[i];
         if (i && equals(listed->function, listed[-1].function)) continue;
         const Span name = function_name(listed->function, NULL);
         say(&screen, BOLD, "\n%.*s\n", (int)name.length, name.start);
         for (uint32_t line = 0; line <= line_count; line++)
-            show_line(job, &screen, listed->function, line);
+            show_line(disassembly, &screen, listed->function, line);
     }
     if (!has_disassembler)
         say(&screen, PLAIN,
@@ -119,15 +129,16 @@ static void show(const Job *job, bool has_disassembler) {
             "the full\nCUDA Toolkit, and as the conda package cuda-nvdisasm.\n");
 }
 
-static Status list(Job *job, const char *path) {
-    job->workspace = workspace_create(&job->problem);
-    if (job->workspace)
-        job->source = workspace_add_source(job->workspace, path, MOST_LAB_BYTES, &job->problem);
-    if (!job->source) return STATUS_SETUP;
+static Status list(Disassembly *disassembly, const char *path) {
+    disassembly->workspace = workspace_create(&disassembly->problem);
+    if (disassembly->workspace)
+        disassembly->source = workspace_add_source(disassembly->workspace, path, MOST_LAB_BYTES,
+                                                   &disassembly->problem);
+    if (!disassembly->source) return STATUS_SETUP;
     char *disassembler = find_disassembler();
-    Status status = list_ptx(job);
-    if (status == STATUS_PASS && disassembler) status = list_sass(job, disassembler);
-    if (status == STATUS_PASS) show(job, disassembler != NULL);
+    Status status = list_ptx(disassembly);
+    if (status == STATUS_PASS && disassembler) status = list_sass(disassembly, disassembler);
+    if (status == STATUS_PASS) show(disassembly, disassembler != NULL);
     free(disassembler);
     return status;
 }
@@ -144,38 +155,30 @@ static char *choose_target(const char *given) {
     return format_string("-arch=sm_%u", (uint32_t)number);
 }
 
-Status verb_sass(Arguments *arguments) {
-    const CatalogEntry *entry = NULL;
-    const char *file = NULL, *architecture = NULL;
-    bool wants_solution = false;
-    while (*arguments->next) {
-        if (take_flag(arguments, "--solution"))
-            wants_solution = true;
-        else if (!take_value(arguments, "--file", &file) &&
-                 !take_value(arguments, "-arch", &architecture))
-            take_lab(arguments, "sass", &entry);
-    }
+Status verb_sass(const Options *options) {
+    const CatalogEntry *entry = options->lab;
+    const char *file = options->file;
+    const bool wants_solution = options->wants_solution;
     if (!entry && !file) usage_error("sass needs a lab, as in `./lab sass 05`");
-    if (file && wants_solution) usage_error("give --file or --solution, not both");
     if (wants_solution && !lab_has_solution(entry))
         usage_error("this copy of the workbook has no solutions");
 
     char *path =
         file ? copy_string(file) : lab_source_path(entry, wants_solution ? "solutions" : "labs");
-    Job job = {.target = choose_target(architecture)};
-    const Status status = list(&job, path);
-    if (job.problem.length) warning("%s", text_string(&job.problem));
-    for (uint32_t i = 0; i < job.findings.count; i++) {
-        const Finding *error = &job.findings.items[i];
+    Disassembly disassembly = {.target = choose_target(options->architecture)};
+    const Status status = list(&disassembly, path);
+    if (disassembly.problem.length) warning("%s", text_string(&disassembly.problem));
+    for (uint32_t i = 0; i < disassembly.findings.count; i++) {
+        const Finding *error = &disassembly.findings.items[i];
         const Place *place = error->places.count ? error->places.items : &(Place){.file = path};
         warning("%s:%u: error: %s", place->file, place->line, error->message);
     }
-    listing_free(&job.ptx);
-    listing_free(&job.sass);
-    findings_free(&job.findings);
-    text_free(&job.problem);
-    workspace_destroy(job.workspace);
-    free(job.target);
+    listing_free(&disassembly.ptx);
+    listing_free(&disassembly.sass);
+    findings_free(&disassembly.findings);
+    text_free(&disassembly.problem);
+    workspace_destroy(disassembly.workspace);
+    free(disassembly.target);
     free(path);
     return status;
 }

@@ -52,19 +52,12 @@ static void show_difference(const Screen *screen, const CatalogEntry *entry) {
     free(our_path);
 }
 
-Status verb_solution(Arguments *arguments) {
-    const CatalogEntry *entry = NULL;
-    bool reveals = false;
-    while (*arguments->next)
-        if (take_flag(arguments, "--reveal"))
-            reveals = true;
-        else
-            take_lab(arguments, "solution", &entry);
-    if (!entry) usage_error("solution needs a lab, as in `./lab solution 00`");
+Status verb_solution(const Options *options) {
+    const CatalogEntry *entry = options->lab;
     if (!lab_has_solution(entry))
         usage_error("this copy of the workbook has no solution for %s. Try `./lab hint %.2s`.",
                     entry->folder, entry->folder);
-    if (!reveals && !is_earned(entry))
+    if (!options->reveals && !is_earned(entry))
         usage_error("you have not passed lab %.2s yet. Try `./lab hint %.2s`, or see the solution "
                     "anyway with `./lab solution %.2s --reveal`.",
                     entry->folder, entry->folder, entry->folder);

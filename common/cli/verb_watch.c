@@ -37,7 +37,7 @@ typedef struct {
     Task task;
     char *scratch; ///< The child's TMPDIR, so that one cut short leaves nothing behind.
     bool is_over;
-} Watch;
+} Watcher;
 
 static volatile sig_atomic_t signal_received;
 
@@ -45,14 +45,14 @@ static void note_signal(int number) {
     signal_received = number;
 }
 
-static void forget_child(Watch *watch) {
+static void forget_child(Watcher *watch) {
     if (watch->scratch) folder_remove(watch->scratch);
     free(watch->scratch);
     watch->scratch = NULL;
     watch->child = 0;
 }
 
-static void cut_short(Watch *watch) {
+static void cut_short(Watcher *watch) {
     if (!watch->child) return;
     kill(watch->child, SIGKILL);
     while (waitpid(watch->child, NULL, 0) < 0 && errno == EINTR) continue;
@@ -60,14 +60,14 @@ static void cut_short(Watch *watch) {
     if (terminal_is_ours()) fputs("\r\033[0m\033[K", stdout);
 }
 
-static Status do_task(const Watch *watch) {
-    char *words[] = {(char *)watch->request.entry->folder, NULL};
-    if (watch->task == TASK_HINT) return verb_hint(&(Arguments){words});
-    if (watch->task == TASK_LIST) return verb_list(&(Arguments){words + 1});
+static Status do_task(const Watcher *watch) {
+    const Options options = {.lab = watch->request.entry};
+    if (watch->task == TASK_HINT) return verb_hint(&options);
+    if (watch->task == TASK_LIST) return verb_list(&options);
     return check_and_report(&watch->request);
 }
 
-static void start(Watch *watch, Task task) {
+static void start(Watcher *watch, Task task) {
     cut_short(watch);
     watch->task = task;
     watch->scratch = folder_make_temporary();
@@ -85,12 +85,12 @@ static void start(Watch *watch, Task task) {
     _Exit((int)status);
 }
 
-static void take_as_handled(Watch *watch, const CatalogEntry *entry) {
+static void take_as_handled(Watcher *watch, const CatalogEntry *entry) {
     const uint64_t fingerprint = lab_fingerprint(entry);
     watch->files[entry - lab_catalog] = (Fingerprints){fingerprint, fingerprint};
 }
 
-static void start_check(Watch *watch, const CatalogEntry *entry) {
+static void start_check(Watcher *watch, const CatalogEntry *entry) {
     cut_short(watch);
     watch->request.entry = entry;
     take_as_handled(watch, entry);
@@ -102,13 +102,13 @@ static void start_check(Watch *watch, const CatalogEntry *entry) {
     start(watch, TASK_CHECK);
 }
 
-static void start_afresh(Watch *watch, const CatalogEntry *entry) {
+static void start_afresh(Watcher *watch, const CatalogEntry *entry) {
     cut_short(watch);
     fputs(terminal_is_ours() ? "\033[H\033[2J" : "\n", stdout);
     start_check(watch, entry);
 }
 
-static void show_prompt(const Watch *watch) {
+static void show_prompt(const Watcher *watch) {
     char *path = lab_source_path(watch->request.entry, "labs");
     say(&watch->screen, PLAIN, "\nWatching %s\n", path);
     if (keyboard_is_there())
@@ -116,7 +116,7 @@ static void show_prompt(const Watch *watch) {
     free(path);
 }
 
-static void move_on(Watch *watch) {
+static void move_on(Watcher *watch) {
     const CatalogEntry *next = show_way_on(&watch->screen, watch->request.entry);
     watch->is_over = !next;
     if (!next) return;
@@ -128,7 +128,7 @@ static void move_on(Watch *watch) {
     start(watch, TASK_CHECK);
 }
 
-static void collect_child(Watch *watch) {
+static void collect_child(Watcher *watch) {
     int status = 0;
     if (!watch->child || waitpid(watch->child, &status, WNOHANG) != watch->child) return;
     forget_child(watch);
@@ -143,7 +143,7 @@ static void collect_child(Watch *watch) {
 }
 
 /** Follows the student to whichever lab they save. If several change, the one in hand stays. */
-static void look_for_saves(Watch *watch) {
+static void look_for_saves(Watcher *watch) {
     const CatalogEntry *saved = NULL;
     for (uint32_t i = 0; lab_catalog[i].folder; i++) {
         Fingerprints *file = &watch->files[i];
@@ -157,13 +157,13 @@ static void look_for_saves(Watch *watch) {
     if (saved) start_afresh(watch, saved);
 }
 
-static bool is_busy(const Watch *watch) {
+static bool is_busy(const Watcher *watch) {
     for (uint32_t i = 0; lab_catalog[i].folder; i++)
         if (watch->files[i].latest != watch->files[i].handled) return true;
     return watch->child != 0;
 }
 
-static void obey(Watch *watch, char key) {
+static void obey(Watcher *watch, char key) {
     const CatalogEntry *entry = watch->request.entry;
     if (key == 'q' || key == '\004') watch->is_over = true;
     if (key == '\n') start_afresh(watch, entry);
@@ -174,14 +174,9 @@ static void obey(Watch *watch, char key) {
     }
 }
 
-Status verb_watch(Arguments *arguments) {
-    Watch watch = {.request.settings = settings_default(), .screen = screen_for(stdout)};
+Status verb_watch(const Options *options) {
+    Watcher watch = {.request = check_request_from(options), .screen = screen_for(stdout)};
     CheckRequest *request = &watch.request;
-    while (*arguments->next)
-        if (take_flag(arguments, "--gpu"))
-            request->settings.on_gpu = true;
-        else if (!take_common_option(arguments, &request->settings, &request->paths))
-            take_lab(arguments, "watch", &request->entry);
     if (!request->entry) {
         const Progress progress = progress_load();
         request->entry = next_lab(&progress, NULL);

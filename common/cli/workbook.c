@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/options.h"
+#include "cli/complaint.h"
 #include "cli/suggest.h"
 
 const char *workbook_root(void) {
@@ -41,11 +41,6 @@ const CatalogEntry *lab_named(const char *name) {
     }
     usage_error("there is no lab `%s`.%s `./lab list` shows them.", name,
                 suggestion_words(&suggestion));
-}
-
-void take_lab(Arguments *arguments, const char *verb, const CatalogEntry **entry) {
-    if (**arguments->next == '-' || *entry) refuse_argument(verb, *arguments->next);
-    *entry = lab_named(*arguments->next++);
 }
 
 char *workbook_path(const char *inside) {

@@ -5,7 +5,7 @@
 #define CLI_WORKBOOK_H
 
 #include "check/catalog.h"
-#include "cli/options.h"
+#include "cli/complaint.h"
 
 /** The most that is read of any file in a lab's folder. */
 enum { MOST_LAB_BYTES = 1 << 26 };
@@ -18,8 +18,6 @@ const char *workbook_version(void);
 const CatalogEntry *lab_find(const char *name);
 /** Likewise, but with a usage error in place of NULL. */
 const CatalogEntry *lab_named(const char *name);
-/** Takes the next argument as the verb's one lab. A flag, or a second lab, is a usage error. */
-void take_lab(Arguments *arguments, const char *verb, const CatalogEntry **entry);
 
 /** A path in the checkout, relative to the current folder if it lies below that. To free(). */
 char *workbook_path(const char *inside);

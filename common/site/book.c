@@ -27,8 +27,8 @@ void book_fault(Book *book, const char *format, ...) {
 }
 
 /** The paths that match a pattern, sorted. Free `items`. */
-static Paths book_glob(Book *book, const char *pattern) {
-    Paths paths = {0};
+static SitePaths book_glob(Book *book, const char *pattern) {
+    SitePaths paths = {0};
     glob_t found = {0};
     if (glob(pattern, 0, NULL, &found) != 0) return paths;
     for (size_t i = 0; i < found.gl_pathc; i++)
@@ -71,7 +71,7 @@ void book_copy(Book *book, const char *from, const char *to) {
 }
 
 const char *book_starter_path(Book *book, const char *lab) {
-    const Paths sources = book_glob(book, book_string(book, "labs/%s/*.cu", lab));
+    const SitePaths sources = book_glob(book, book_string(book, "labs/%s/*.cu", lab));
     const char *path = sources.count ? sources.items[0] : book_string(book, "labs/%s/lab.cu", lab);
     free(sources.items);
     return path;
@@ -162,7 +162,7 @@ static void add_notes(Book *book, const char *path, const char *part, const char
 static void add_row(Book *book, const char *row, const char *part) {
     const size_t length = strcspn(row, " ");
     const char *title = row + length + strspn(row + length, " ");
-    const Paths paths = book_glob(book, arena_string(&book->arena, row, length));
+    const SitePaths paths = book_glob(book, arena_string(&book->arena, row, length));
     for (uint32_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
         if (!ends_with(path, ".h"))

@@ -28,7 +28,7 @@ typedef struct {
     const char *text;
 } Page;
 
-typedef VECTOR(const char *) Paths;
+typedef VECTOR(const char *) SitePaths;
 
 typedef struct {
     const SiteOptions *options;

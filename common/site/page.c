@@ -14,7 +14,7 @@ typedef struct {
     Book *book;
     const Page *page;
     Text out;
-    Paths anchors;       ///< Those of the headings so far.
+    SitePaths anchors;   ///< Those of the headings so far.
     const char *heading; ///< Of the section being written; "" before the first.
     Text words;          ///< Its text, for the search index.
     bool has_race;
@@ -50,7 +50,7 @@ static void index_section(Writer *writer) {
     text_clear(&writer->words);
 }
 
-static void write_heading(Writer *writer, uint32_t level, const char *heading, Origin origin) {
+static void write_heading(Writer *writer, uint32_t level, const char *heading, ProseOrigin origin) {
     index_section(writer);
     writer->heading = heading;
     level = MIN(MAX(level, 2U), 6U);
@@ -109,7 +109,7 @@ static void close_fold(Writer *writer) {
     html_block(&writer->out, "</details>");
 }
 
-static void write_marker(Writer *writer, const Block *marker, Origin origin) {
+static void write_marker(Writer *writer, const Block *marker, ProseOrigin origin) {
     Book *book = writer->book;
     if (equals(marker->label, "labs")) html_block(&writer->out, "%s", navigation_lab_cards(book));
     if (!equals(marker->label, "race")) return;
@@ -126,7 +126,7 @@ static void write_marker(Writer *writer, const Block *marker, Origin origin) {
 /** Writes any block but a heading. */
 static void write_block(Writer *writer, const Blocks *blocks, uint32_t index, const char *path) {
     const Block *block = &blocks->items[index];
-    const Origin origin = {path, block->line};
+    const ProseOrigin origin = {path, block->line};
     if (block->kind == BLOCK_MARKER) {
         write_marker(writer, block, origin);
     } else if (block->kind == BLOCK_FENCED) {
@@ -148,7 +148,7 @@ static void write_hints(Writer *writer) {
                  book_read(book, book_string(book, "labs/%s/.starter", lab)));
     close_fold(writer);
 
-    write_heading(writer, 2, "Hints", (Origin){path, 1});
+    write_heading(writer, 2, "Hints", (ProseOrigin){path, 1});
     text_append(&writer->out, "Open one at a time, and try again before you open the next.\n\n");
     const Blocks blocks = blocks_of(book, book_read(book, path));
     bool is_open = false;
@@ -186,7 +186,8 @@ static void write_notes(Writer *writer) {
                 end_lab_section(writer, section, block->text);
                 section = block->text;
             }
-            write_heading(writer, block->level, block->text, (Origin){page->path, block->line});
+            write_heading(writer, block->level, block->text,
+                          (ProseOrigin){page->path, block->line});
             continue;
         }
         write_block(writer, &blocks, i, page->path);
@@ -227,7 +228,7 @@ static void write_whole_solution(Writer *writer) {
     const char *lab = writer->page->lab;
     const char *path =
         book_string(book, "solutions/%s/%s", lab, path_name(book_starter_path(book, lab)));
-    write_heading(writer, 2, "The whole file", (Origin){path, 1});
+    write_heading(writer, 2, "The whole file", (ProseOrigin){path, 1});
     write_source(writer, path, book_read(book, path));
 }
 

@@ -52,7 +52,7 @@ static const char *address_of_file(Book *book, const char *path, const char *anc
     return book_string(book, "files/%s", path);
 }
 
-static const char *address_of(Book *book, const char *target, Origin origin) {
+static const char *address_of(Book *book, const char *target, ProseOrigin origin) {
     if (*target == '#' || strstr(target, "://") || starts_with(target, "mailto:")) return target;
     const char *anchor = target + strcspn(target, "#");
     const char *path =
@@ -105,7 +105,7 @@ static const char *label_end(const char *start) {
     return NULL;
 }
 
-static const char *append_link(Book *book, Text *out, const char *start, Origin origin) {
+static const char *append_link(Book *book, Text *out, const char *start, ProseOrigin origin) {
     const bool is_image = *start == '!';
     const char *open = start + is_image;
     const char *close = label_end(open);
@@ -181,7 +181,7 @@ static const char *append_stars(Text *out, const char *at, bool opens_word, bool
     return at + stars;
 }
 
-void prose_append(Book *book, Text *out, const char *prose, Origin origin) {
+void prose_append(Book *book, Text *out, const char *prose, ProseOrigin origin) {
     const bool in_table = prose[strspn(prose, " ")] == '|';
     bool emphasised[2] = {false, false};
     for (const char *at = prose; *at;) {

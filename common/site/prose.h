@@ -11,10 +11,10 @@
 typedef struct {
     const char *path;
     uint32_t line;
-} Origin;
+} ProseOrigin;
 
 /** Appends Markdown that holds no heading and no fenced block. A broken link is a fault. */
-void prose_append(Book *book, Text *out, const char *prose, Origin origin);
+void prose_append(Book *book, Text *out, const char *prose, ProseOrigin origin);
 /** The words alone, on one line: no markup, and no targets of links. */
 const char *prose_words(Book *book, const char *prose);
 

@@ -50,10 +50,10 @@ typedef struct {
     const char *page;
     ProcessResult result;
     Text output;
-} Race;
+} StarterRace;
 
 static void draw_race(void *races, uint32_t index) {
-    Race *race = (Race *)races + index;
+    StarterRace *race = (StarterRace *)races + index;
     char *root = format_string("LAB_ROOT=%s", race->tree);
     const char *const words[] = {race->program, "check", race->lab, "--html", race->page, NULL};
     race->result = process_run(&(Command){.arguments = words,
@@ -64,19 +64,20 @@ static void draw_race(void *races, uint32_t index) {
 }
 
 static void draw_races(Book *book) {
-    VECTOR(Race) races = {0};
+    VECTOR(StarterRace) races = {0};
     for (uint32_t i = 0; i < book->pages.count; i++) {
         const char *lab = book->pages.items[i]->lab;
         if (book->pages.items[i]->kind != PAGE_LAB) continue;
         book_copy(book, book_string(book, "labs/%s/.starter", lab),
                   book_string(book, "starters/%s", book_starter_path(book, lab)));
-        PUSH(races, (Race){lab, book->options->program, in_output(book, "starters"),
+        PUSH(races,
+             (StarterRace){lab, book->options->program, in_output(book, "starters"),
                            .page = in_output(book, book_string(book, "html/race-%.2s.html", lab))});
     }
     fprintf(stderr, "lab: checking %u starters, to draw their races\n", races.count);
     run_in_parallel(races.count, MIN(core_count(), 8U), draw_race, races.items);
     for (uint32_t i = 0; i < races.count; i++) {
-        Race *race = &races.items[i];
+        StarterRace *race = &races.items[i];
         if (race->result.end != PROCESS_EXITED || race->result.code != STATUS_FAIL)
             book_fault(book, "labs/%s/.starter: error: it should fail its check, but:\n%s",
                        race->lab, text_string(&race->output));

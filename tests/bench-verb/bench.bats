@@ -55,8 +55,8 @@ has_row() {
     refuses "99" 99
     refuses "--fast" --fast
     refuses "Did you mean \`--solution\`?" --solutoin
-    refuses "--mib takes" 06 --mib 0
-    refuses "--mib takes" 06 --mib 2048
+    refuses "--mib needs a whole number from 1 to 1024" 06 --mib 0
+    refuses "--mib needs a whole number from 1 to 1024" 06 --mib 2048
     refuses "--file needs one lab" --file mine.cu
     refuses "no file mine.cu" 06 --file mine.cu
     refuses "not both" 06 --file mine.cu --solution

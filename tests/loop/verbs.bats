@@ -147,10 +147,45 @@ ROWS
         grep -qF "\`./lab $verb" "$page" || { echo "no $verb" && false; }
     done
     for flag in $(for verb in check watch hint solution rubric sass docs; do lab help $verb; done |
-        grep -o -- '--[a-z-]*'); do
+        sed -n 's/^  \(-[a-z-]*\).*/\1/p'); do
         grep -qF -- "\`$flag" "$page" || { echo "no $flag" && false; }
     done
     while read -r flag _ default; do
-        grep -F -- "\`$flag N\`" "$page" | grep -qw "$default"
+        grep -F -- "\`$flag N\`" "$page" | grep -qw "${default##* }"
     done < <(lab help check | grep '^  --max')
+}
+
+@test "every flag that completion offers is in the verb's help, and is taken" {
+    local verb flag help count=0
+    for verb in check watch run hint solution sass rubric bench docs; do
+        help=$(lab help "$verb" | tr '\n' ' ')
+        for flag in $(lab --complete "$verb" -); do
+            [[ $help == *" $flag "* ]]
+            # The last word is always refused, so that nothing runs.
+            run -2 lab "$verb" "$flag" 1 --frobnicate
+            [[ $output != *"does not take \`$flag\`"* ]]
+            count=$((count + 1))
+        done
+    done
+    ((count > 90))
+}
+
+@test "a flag belongs to its own verbs, and a switch takes no value" {
+    run -2 lab watch --file x.cu
+    [[ $output == *"watch does not take \`--file\`"* ]]
+    run -2 lab run x.cu --gpu
+    [[ $output == *"run does not take \`--gpu\`"* ]]
+    run -2 lab check 00 --gpu=no
+    [[ $output == *"check does not take \`--gpu=no\`"* ]]
+    run -2 lab check 00 --seed
+    [[ $output == *"--seed needs a value"* ]]
+}
+
+@test "completion knows values, paths, numbers and what follows two dashes" {
+    [[ $(lab --complete run --default-stream p) == per-thread ]]
+    [[ $(lab --complete check --schedule = o) == overtake ]]
+    [[ $(lab --complete check --schedule = | head -n 1) == serial ]]
+    [[ $(lab --complete bench --from '') == / && $(lab --complete run x.cu -- -) == / ]]
+    [[ -z $(lab --complete check --seed '') && -z $(lab --complete xyzzy '') ]]
+    [[ $(lab --complete package '') == gradescope && $(lab --complete help wa) == watch ]]
 }

@@ -30,11 +30,11 @@ static const char CURVE_CSV[] = HEADER               //
     CURVE "10000,solution,,timed,3,100,100,100,1,10\n";
 
 /** What `append` makes of the first chart of `csv`, to free(). */
-static char *render(const char *csv, void (*append)(Text *, Rows)) {
+static char *render(const char *csv, void (*append)(Text *, ChartRows)) {
     Results results = {0};
     Text text = {0};
     if (EXPECT(results_from_csv(csv, &results, &text)))
-        append(&text, rows_take_chart(&(Rows){results.rows.items, results.rows.count}));
+        append(&text, rows_take_chart(&(ChartRows){results.rows.items, results.rows.count}));
     results_free(&results);
     return text_take(&text);
 }

@@ -16,14 +16,14 @@
 typedef struct {
     const char *name;
     void *function;
-} Kernel;
+} LoadedKernel;
 
 /** One compiled file, loaded on the card. */
 typedef struct {
     const char *name;
     Text image;
     void *handle;
-    VECTOR(Kernel) kernels;
+    VECTOR(LoadedKernel) kernels;
 } Module;
 
 /** What this card's memory can do; zero until bench_limit() first needs it. */
@@ -54,6 +54,6 @@ _Noreturn void driver_fail(const Bench *bench, const char *format, ...) PRINTF_L
 void driver_require(const Bench *bench, DriverResult error, const char *doing);
 /** NULL if there is no such version. */
 Module *driver_module(Bench *bench, const char *version);
-void driver_add_row(Bench *bench, const char *version, Outcome outcome, Timing timing);
+void driver_add_row(Bench *bench, const char *version, TimingOutcome outcome, Timing timing);
 
 #endif

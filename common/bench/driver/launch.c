@@ -76,7 +76,7 @@ static void *function_of(Bench *bench, const char *kernel) {
     for (uint32_t i = 0; i < module->kernels.count; i++)
         if (equals(module->kernels.items[i].name, kernel)) return module->kernels.items[i].function;
     void *function = look_up(bench, module, kernel);
-    PUSH(module->kernels, (Kernel){copy_string(kernel), function});
+    PUSH(module->kernels, (LoadedKernel){copy_string(kernel), function});
     return function;
 }
 

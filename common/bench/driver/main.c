@@ -67,7 +67,7 @@ Random *bench_random(Bench *bench) {
     return &bench->random;
 }
 
-void driver_add_row(Bench *bench, const char *version, Outcome outcome, Timing timing) {
+void driver_add_row(Bench *bench, const char *version, TimingOutcome outcome, Timing timing) {
     if (!bench->next.input) driver_fail(bench, "call bench_input() before measuring");
     Measurement row = bench->next;
     row.version = keep(bench, version);

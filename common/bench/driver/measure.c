@@ -44,7 +44,7 @@ static void evict_cache(Bench *bench) {
     bench->running = running;
 }
 
-static double run_once(Bench *bench, const Job *job) {
+static double run_once(Bench *bench, const BenchJob *job) {
     const Driver *cuda = &bench->cuda;
     const char *doing = "running a kernel";
     if (job->reset) job->reset(bench, job->context);
@@ -66,11 +66,11 @@ static double run_once(Bench *bench, const Job *job) {
     return milliseconds;
 }
 
-static bool is_right(Bench *bench, const Job *job) {
+static bool is_right(Bench *bench, const BenchJob *job) {
     return !job->verify || job->verify(bench, job->context);
 }
 
-static Timing repeat(Bench *bench, const Job *job, double warmed_for) {
+static Timing repeat(Bench *bench, const BenchJob *job, double warmed_for) {
     for (uint32_t i = 0; i < MOST_WARM_UPS && warmed_for < WARM_UP_MILLISECONDS; i++)
         warmed_for += run_once(bench, job);
     double times[MOST_RUNS];
@@ -84,7 +84,7 @@ static Timing repeat(Bench *bench, const Job *job, double warmed_for) {
 }
 
 /** Warms up and times a job on the kernels of `module`. False if its output is wrong. */
-static bool time_job(Bench *bench, Module *module, const Job *job, Timing *timing) {
+static bool time_job(Bench *bench, Module *module, const BenchJob *job, Timing *timing) {
     bench->running = module;
     bench->next.launch = "";
     const double first = run_once(bench, job);
@@ -97,27 +97,27 @@ static bool time_job(Bench *bench, Module *module, const Job *job, Timing *timin
     return right;
 }
 
-static void measure(Bench *bench, Module *module, const char *label, const Job *job) {
+static void measure(Bench *bench, Module *module, const char *label, const BenchJob *job) {
     if (!job->verify) driver_fail(bench, "the job of `%s` has no verify function", label);
     const bool racy = module && equals(module->name, VERSION_YOURS) && bench->yours_is_racy;
     Timing timing = {0};
-    Outcome outcome = racy ? OUTCOME_RACY : OUTCOME_TIMED;
+    TimingOutcome outcome = racy ? OUTCOME_RACY : OUTCOME_TIMED;
     if (!time_job(bench, module, job, &timing)) outcome = OUTCOME_WRONG;
     driver_add_row(bench, label, outcome, timing);
 }
 
-void bench_measure(Bench *bench, const char *version, const char *label, const Job *job) {
+void bench_measure(Bench *bench, const char *version, const char *label, const BenchJob *job) {
     Module *module = driver_module(bench, version);
     if (module) measure(bench, module, label ? label : version, job);
 }
 
-void bench_measure_kernels(Bench *bench, const Job *job) {
+void bench_measure_kernels(Bench *bench, const BenchJob *job) {
     bench_measure(bench, VERSION_NAIVE, NULL, job);
     bench_measure(bench, VERSION_YOURS, NULL, job);
     bench_measure(bench, VERSION_SOLUTION, NULL, job);
 }
 
-void bench_measure_library(Bench *bench, const Job *job) {
+void bench_measure_library(Bench *bench, const BenchJob *job) {
     measure(bench, NULL, VERSION_LIBRARY, job);
 }
 
@@ -128,7 +128,7 @@ static void run_driver_copy(Bench *bench, void *context) {
     driver_require(bench, error, "copying on the card");
 }
 
-static void keep_fastest(Bench *bench, const Job *job, Timing *best) {
+static void keep_fastest(Bench *bench, const BenchJob *job, Timing *best) {
     Timing timing = {0};
     time_job(bench, driver_module(bench, VERSION_MEMORY), job, &timing);
     if (!best->runs || timing.median < best->median) *best = timing;
@@ -146,7 +146,7 @@ static void measure_bandwidth(Bench *bench) {
     bench_upload(bench, transfer.from, noise, bytes);
     free(noise);
 
-    const Job kernel = {.run = run_transfer, .context = &transfer};
+    const BenchJob kernel = {.run = run_transfer, .context = &transfer};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         transfer.threads = shapes[i][0];
         transfer.words_per_thread = shapes[i][1];
@@ -155,7 +155,7 @@ static void measure_bandwidth(Bench *bench) {
         transfer.kernel = "copy_words";
         keep_fastest(bench, &kernel, &bench->bandwidth.copy);
     }
-    keep_fastest(bench, &(Job){.run = run_driver_copy, .context = &transfer},
+    keep_fastest(bench, &(BenchJob){.run = run_driver_copy, .context = &transfer},
                  &bench->bandwidth.copy);
     bench_free(bench, transfer.from);
     bench_free(bench, transfer.to);

@@ -78,7 +78,7 @@ void bench_run(Bench *bench) {
                            .before = bench_allocate(bench, MOST_THREADS * sizeof(double)),
                            .values = bench_allocate(bench, MOST_THREADS * sizeof(double)),
                            .amounts = allocate(MOST_THREADS, 1)};
-    const Job job = {reset, run, verify, &additions};
+    const BenchJob job = {reset, run, verify, &additions};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         additions.kernel = types[i].kernel;
         additions.size = types[i].size;

@@ -99,13 +99,13 @@ void bench_run(Bench *bench) {
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         make_input(bench, &job, words, inputs[i].draw);
         bench_input(bench, inputs[i].name, job.n / 1e9);
-        const Job kernel = {poison, run_kernel, verify, &job};
+        const BenchJob kernel = {poison, run_kernel, verify, &job};
         bench_measure(bench, VERSION_NAIVE, NULL, &kernel);
         bench_measure(bench, "step2", "after step 2", &kernel);
         bench_measure(bench, "step3", "after step 3", &kernel);
         bench_measure(bench, VERSION_YOURS, NULL, &kernel);
         bench_measure(bench, VERSION_SOLUTION, NULL, &kernel);
-        bench_measure_library(bench, &(Job){poison, run_library, verify, &job});
+        bench_measure_library(bench, &(BenchJob){poison, run_library, verify, &job});
         bench_limit(bench, job.n, 0);
     }
     free(words);

@@ -115,13 +115,13 @@ void bench_run(Bench *bench) {
         choose_box(&job, points, inputs[i].share);
         const size_t written = job.expected_count * sizeof(Point);
         bench_input(bench, inputs[i].name, (double)(bytes + written) / 1e9);
-        const Job kernel = {poison, run_kernel, verify, &job};
+        const BenchJob kernel = {poison, run_kernel, verify, &job};
         bench_measure(bench, VERSION_NAIVE, NULL, &kernel);
         bench_measure(bench, "step1", "after step 1", &kernel);
         bench_measure(bench, "step2", "after step 2", &kernel);
         bench_measure(bench, VERSION_YOURS, NULL, &kernel);
         bench_measure(bench, VERSION_SOLUTION, NULL, &kernel);
-        bench_measure_library(bench, &(Job){poison, run_library, verify, &job});
+        bench_measure_library(bench, &(BenchJob){poison, run_library, verify, &job});
         bench_limit(bench, bytes, written);
     }
     free(points);

@@ -106,11 +106,11 @@ void bench_run(Bench *bench) {
         }
         bench_upload(bench, job.values, values, bytes);
         bench_input(bench, inputs[input].name, (double)bytes / 1e9);
-        const Job kernels = {poison, run_kernels, verify, &job};
-        bench_measure(bench, VERSION_NAIVE, NULL, &(Job){poison, run_naive, verify, &job});
+        const BenchJob kernels = {poison, run_kernels, verify, &job};
+        bench_measure(bench, VERSION_NAIVE, NULL, &(BenchJob){poison, run_naive, verify, &job});
         bench_measure(bench, VERSION_YOURS, NULL, &kernels);
         bench_measure(bench, VERSION_SOLUTION, NULL, &kernels);
-        bench_measure_library(bench, &(Job){poison, run_library, verify, &job});
+        bench_measure_library(bench, &(BenchJob){poison, run_library, verify, &job});
         bench_limit(bench, bytes, 0);
     }
     free(values);

@@ -96,11 +96,11 @@ void bench_run(Bench *bench) {
         }
         bench_upload(bench, job.values, values, bytes);
         bench_input(bench, inputs[input].name, (double)bytes / 1e9);
-        const Job kernel = {reset, run_kernel, verify, &job};
-        bench_measure(bench, VERSION_NAIVE, NULL, &(Job){reset, run_naive, verify, &job});
+        const BenchJob kernel = {reset, run_kernel, verify, &job};
+        bench_measure(bench, VERSION_NAIVE, NULL, &(BenchJob){reset, run_naive, verify, &job});
         bench_measure(bench, VERSION_YOURS, NULL, &kernel);
         bench_measure(bench, VERSION_SOLUTION, NULL, &kernel);
-        bench_measure_library(bench, &(Job){reset, run_library, verify, &job});
+        bench_measure_library(bench, &(BenchJob){reset, run_library, verify, &job});
         bench_limit(bench, bytes, 0);
     }
     free(values);

@@ -90,7 +90,7 @@ void bench_run(Bench *bench) {
                  .opening = allocate(MOST_ACCOUNTS, sizeof(Account)),
                  .list = allocate(MOST_TRANSFERS, sizeof(Transfer))};
     for (uint32_t i = 0; i < MOST_ACCOUNTS; i++) bank.opening[i].balance = OPENING_BALANCE;
-    const Job job = {reset, run, verify, &bank};
+    const BenchJob job = {reset, run, verify, &bank};
 
     bench_chart(bench, (Chart){.name = "locks",
                                .title = "Lab 10: transfers by 16,384 threads",

@@ -85,10 +85,10 @@ static void measure(Bench *bench, Mesh *mesh, double x, uint32_t n, uint32_t dis
         mesh->words[i] = i < distinct ? key_of(i) : mesh->words[i - distinct];
     bench_upload(bench, mesh->keys, mesh->words, n * sizeof(uint32_t));
     bench_point(bench, x, n / 1e6);
-    const Job job = {reset, run, verify, mesh};
+    const BenchJob job = {reset, run, verify, mesh};
     bench_measure(bench, "cas_only", "CAS only", &job);
     bench_measure_kernels(bench, &job);
-    bench_measure(bench, "scatter", "one atomic", &(Job){reset, run, verify_scatter, mesh});
+    bench_measure(bench, "scatter", "one atomic", &(BenchJob){reset, run, verify_scatter, mesh});
 }
 
 void bench_run(Bench *bench) {

@@ -103,7 +103,7 @@ void bench_run(Bench *bench) {
     run_library(bench, &job);
     job.scratch = bench_allocate(bench, job.scratch_bytes);
     float *values = allocate(job.n, sizeof(float));
-    const Job reproducible = {poison, run_kernels, verify_reproducible, &job};
+    const BenchJob reproducible = {poison, run_kernels, verify_reproducible, &job};
 
     bench_chart(bench, (Chart){.name = "reproducible-sum",
                                .title = "Lab 12: reproducible sum of floats",
@@ -113,11 +113,12 @@ void bench_run(Bench *bench) {
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         make_input(bench, &job, values, inputs[i].draw);
         bench_input(bench, inputs[i].name, (double)bytes / 1e9);
-        bench_measure(bench, VERSION_NAIVE, NULL, &(Job){poison, run_kernels, verify_close, &job});
+        bench_measure(bench, VERSION_NAIVE, NULL,
+                      &(BenchJob){poison, run_kernels, verify_close, &job});
         bench_measure(bench, "wide_bins", "64-bit atomics", &reproducible);
         bench_measure(bench, VERSION_YOURS, NULL, &reproducible);
         bench_measure(bench, VERSION_SOLUTION, NULL, &reproducible);
-        bench_measure_library(bench, &(Job){poison, run_library, verify_close, &job});
+        bench_measure_library(bench, &(BenchJob){poison, run_library, verify_close, &job});
         bench_limit(bench, bytes, 0);
     }
     free(values);

@@ -127,11 +127,11 @@ void bench_run(Bench *bench) {
         choose_box(&job, points, inputs[i].share);
         bench_input(bench, inputs[i].name, (double)bytes / 1e9);
         bench_measure(bench, "three_passes", VERSION_NAIVE,
-                      &(Job){poison, run_three_passes, verify, &job});
-        const Job one_pass = {poison, run_kernel, verify, &job};
+                      &(BenchJob){poison, run_three_passes, verify, &job});
+        const BenchJob one_pass = {poison, run_kernel, verify, &job};
         bench_measure(bench, "one_lane", "one lane", &one_pass);
         bench_measure_kernels(bench, &one_pass);
-        bench_measure_library(bench, &(Job){poison, run_library, verify, &job});
+        bench_measure_library(bench, &(BenchJob){poison, run_library, verify, &job});
         bench_limit(bench, bytes, job.expected_count * sizeof(Point));
     }
     free(points);

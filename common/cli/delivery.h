@@ -1,0 +1,22 @@
+/** @file
+ * Hands a result over: to the terminal, and to the report files that were asked for.
+ */
+#ifndef CLI_DELIVERY_H
+#define CLI_DELIVERY_H
+
+#include "base/status.h"
+#include "check/result.h"
+
+/** Where reports go besides the terminal; NULL for nowhere. */
+typedef struct {
+    const char *json;
+    const char *marks;
+    const char *html;
+} ReportPaths;
+
+/** Refuses a report path that would overwrite `source` or any other source file. */
+void guard_report_paths(const ReportPaths *paths, const char *source);
+/** Shows the result, writes the reports, and returns the exit status. */
+Status deliver_result(const Result *result, const ReportPaths *paths);
+
+#endif

@@ -1,0 +1,139 @@
+#include "cli/flags.h"
+
+#include <string.h>
+
+#include "cli/nvcc_flags.h"
+#include "cli/suggest.h"
+
+enum {
+    FOR_LAB_CHECKS = FOR_CHECK | FOR_WATCH,
+    FOR_ALL_CHECKS = FOR_LAB_CHECKS | FOR_RUN,
+    FOR_LAB_FILES = FOR_CHECK | FOR_SASS | FOR_BENCH,
+};
+
+static Options given;
+static uint64_t jobs;
+
+static const char *schedule_numbered(uint32_t index) {
+    return index < SCHEDULE_COUNT ? schedule_name((Schedule)index) : NULL;
+}
+
+static void take_schedule(Options *options, const char *spelling, const char *name) {
+    (void)spelling;
+    Schedule schedule = SCHEDULE_SERIAL;
+    if (schedule_from_name(name, &schedule)) {
+        options->settings.schedules = 1U << schedule;
+        return;
+    }
+    Text names = {0};
+    Suggestion suggestion = {.typed = name};
+    for (uint32_t i = 0; schedule_numbered(i); i++) {
+        text_printf(&names, " %s", schedule_numbered(i));
+        suggestion_offer(&suggestion, schedule_numbered(i), schedule_numbered(i));
+    }
+    usage_error("there is no schedule `%s`.%s The schedules are:%s", name,
+                suggestion_words(&suggestion), text_string(&names));
+}
+
+static void take_jobs(Options *options, const char *spelling, const char *value) {
+    (void)spelling, (void)value;
+    options->settings.jobs = (uint32_t)MIN(MAX(jobs, 1), SCHEDULE_COUNT);
+}
+
+static const Flag table[] = {
+    {"--file", "F", FOR_LAB_FILES, "take F in place of your file in labs/", .text = &given.file,
+     .is_path = true, .replays = true},
+    {"--solution", NULL, FOR_LAB_FILES, "take the workbook's solution", .on = &given.wants_solution,
+     .replays = true},
+    {"--gpu", NULL, FOR_LAB_CHECKS, "after the simulator, run on the card at full size",
+     .on = &given.settings.on_gpu, .replays = true},
+    {"--optimized", NULL, FOR_ALL_CHECKS, "check the optimised build as well as the -G one",
+     .on = &given.settings.optimized, .replays = true},
+    {"--seed", "S", FOR_ALL_CHECKS, "choose the inputs and the random schedule",
+     .number = &given.settings.seed, .replays = true},
+    {"--schedule", "NAME", FOR_ALL_CHECKS, "run one schedule in place of all",
+     .take = take_schedule, .choice = schedule_numbered},
+    {"--jobs", "N", FOR_ALL_CHECKS, "run at most N schedules at once", .number = &jobs,
+     .take = take_jobs},
+    {"--report", "OUT.json", FOR_ALL_CHECKS, "write the JSON report", .text = &given.reports.json,
+     .is_path = true},
+    {"--marks", "OUT.tsv", FOR_ALL_CHECKS, "write the marks file", .text = &given.reports.marks,
+     .is_path = true},
+    {"--html", "OUT.html", FOR_ALL_CHECKS, "write the page that steps through each race",
+     .text = &given.reports.html, .on = &given.settings.maps_atomics, .is_path = true},
+
+    {"-I", "DIR", FOR_RUN, "look for headers in DIR too", .take = take_include_folder,
+     .is_path = true, .joins = true, .replays = true},
+    {"-D", "NAME[=VALUE]", FOR_RUN, "define a macro", .take = take_definition, .joins = true,
+     .replays = true},
+    {"-U", "NAME", FOR_RUN, "undefine a macro", .take = take_undefinition, .joins = true,
+     .replays = true},
+    {"-l", "NAME", FOR_RUN, "link a host library", .take = take_library, .joins = true,
+     .replays = true},
+    {"-arch -gencode --gpu-architecture", "sm_NN", FOR_RUN, "compile for this architecture",
+     .take = take_architecture, .replays = true},
+    {"-std --std", "c++NN", FOR_RUN, "compile as this C++", .take = take_standard, .replays = true},
+    {"--default-stream -default-stream", "KIND", FOR_RUN, "as for nvcc",
+     .take = take_default_stream, .choice = default_stream_numbered, .replays = true},
+    {"--extended-lambda --expt-extended-lambda --expt-relaxed-constexpr --use_fast_math "
+     "-use_fast_math -rdc=true -rdc=false --fmad=false -fmad=false",
+     NULL, FOR_RUN, "passed on to nvcc", .take = pass_to_nvcc, .replays = true},
+    {"-O0 -O1 -O2 -O3 -g -G -lineinfo -w -m64 -lm -lcudart -lcudadevrt -lpthread -lcuda -lcublas "
+     "-lcublasLt -lcufft -lcurand -lcusparse -lcusolver -lcudnn -lnccl -Wno-deprecated-gpu-targets",
+     NULL, FOR_RUN, "ignored, as lab chooses how the code is built", .replays = true},
+    {"--max-host-seconds", "N", FOR_RUN, "a limit on host code",
+     .number = &given.program.host_seconds, .least = 1, .replays = true},
+    {"--max-calls", "N", FOR_RUN, "a limit on calls to the runtime",
+     .number = &given.program.call_limit, .least = 1, .replays = true},
+
+    {"--step", "N", FOR_HINT, "show hint N alone, and do not count it as seen",
+     .text = &given.step},
+    {"--reveal", NULL, FOR_SOLUTION, "show it although the lab is not passed",
+     .on = &given.reveals},
+    {"-arch", "sm_NN", FOR_SASS, "compile for this architecture", .text = &given.architecture},
+    {"--kernels", NULL, FOR_RUBRIC, "print the kernels that the file must define",
+     .on = &given.wants_kernels},
+    {"--mib", "N", FOR_BENCH, "measure on N MiB of input", .number = &given.mebibytes, .least = 1,
+     .most = FULL_MEBIBYTES},
+    {"--compile-only", NULL, FOR_BENCH, "build the benchmarks, which needs no GPU",
+     .on = &given.compiles_only},
+    {"--from", "NN.csv", FOR_BENCH, "draw figures that were measured before", .text = &given.from,
+     .is_path = true},
+    {"--out", "DIR", FOR_BENCH | FOR_DOCS | FOR_GRADE, "write to this folder", .text = &given.out,
+     .is_path = true},
+    {"--no-solutions", NULL, FOR_DOCS, "leave the solutions out", .on = &given.no_solutions},
+};
+
+Options *flag_targets(void) {
+    static bool has_defaults;
+    if (!has_defaults)
+        given = (Options){
+            .settings = settings_default(),
+            .program = {.host_seconds = DEFAULT_HOST_SECONDS, .call_limit = DEFAULT_CALL_LIMIT}};
+    has_defaults = true;
+    return &given;
+}
+
+Flags flags_of(const Verb *verb) {
+    Flags flags = {0};
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (table[i].verbs & verb->bit) PUSH(flags, table[i]);
+    // The simulator names its limits itself, since its messages tell how to raise them.
+    Limits *limits = &flag_targets()->settings.limits;
+    for (Limit limit = 0; limit < LIMIT_COUNT && verb->bit & FOR_ALL_CHECKS; limit++)
+        PUSH(flags, (Flag){limit_flag(limit), "N", FOR_ALL_CHECKS, "a limit",
+                           .number = &limits->of[limit], .replays = true});
+    return flags;
+}
+
+const Flag *flag_spelled(const Flags *flags, const char *spelling) {
+    for (uint32_t i = 0; i < flags->count; i++)
+        if (has_word(flags->items[i].spellings, spelling)) return &flags->items[i];
+    return NULL;
+}
+
+char *next_spelling(const char **rest) {
+    const char *start = *rest + strspn(*rest, " ");
+    *rest = strchrnul(start, ' ');
+    return *start ? copy_substring(start, (size_t)(*rest - start)) : NULL;
+}
