@@ -22,7 +22,7 @@ add_layer(report check)
 include(report/html/embed.cmake)
 add_layer(program check)
 add_subdirectory(cudart)
-add_layer(bench compile)
+add_layer(bench check)
 add_subdirectory(bench)
 
 # Each labs/NN-name/check.c defines one Lab; the table of them is generated.

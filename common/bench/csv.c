@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/csv.h"
 #include "bench/results.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -36,16 +37,6 @@ typedef enum {
 static const char *const KIND_NAMES[CHART_KIND_COUNT] = {"bars", "curve", "log-curve"};
 static const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"timed", "racy", "wrong"};
 
-static void append_field(Text *csv, const char *field) {
-    const bool quoted = strpbrk(field, ",\"\r\n") != NULL;
-    text_append(csv, quoted ? ",\"" : ",");
-    for (; *field; field++) {
-        if (*field == '"') text_append_char(csv, '"');
-        text_append_char(csv, *field);
-    }
-    if (quoted) text_append_char(csv, '"');
-}
-
 static void append_row(Text *csv, const Measurement *row) {
     const Chart *chart = &row->chart;
     const char *const fields[] = {row->lab,
@@ -60,7 +51,10 @@ static void append_row(Text *csv, const Measurement *row) {
                                   row->launch,
                                   OUTCOME_NAMES[row->outcome]};
     text_printf(csv, "%d", FORMAT_VERSION);
-    for (size_t i = 0; i < COUNT_OF(fields); i++) append_field(csv, fields[i]);
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        text_append_char(csv, ',');
+        csv_append_cell(csv, fields[i], ',');
+    }
     const Timing *time = &row->timing;
     if (row->outcome == OUTCOME_WRONG)
         text_append(csv, ",,,,,,\n");
@@ -72,37 +66,6 @@ static void append_row(Text *csv, const Measurement *row) {
 void results_to_csv(const Results *results, Text *csv) {
     text_printf(csv, "%s\n", HEADER);
     for (uint32_t i = 0; i < results->rows.count; i++) append_row(csv, &results->rows.items[i]);
-}
-
-/** Reads the field at `*cursor`, and stops at the comma or line end after it. */
-static const char *read_field(const char **cursor, Arena *strings) {
-    Text field = {0};
-    const char *at = *cursor;
-    for (bool quoted = false; *at && (quoted || !strchr(",\r\n", *at)); at++) {
-        if (quoted && at[0] == '"' && at[1] == '"')
-            text_append_char(&field, *at++);
-        else if (*at == '"')
-            quoted = !quoted;
-        else
-            text_append_char(&field, *at);
-    }
-    *cursor = at;
-    const char *copy = arena_string(strings, text_string(&field), field.length);
-    text_free(&field);
-    return copy;
-}
-
-/** Reads a line and returns how many fields it has. Missing ones are empty. */
-static uint32_t read_line(const char **cursor, Arena *strings, const char *fields[COLUMN_COUNT]) {
-    for (uint32_t i = 0; i < COLUMN_COUNT; i++) fields[i] = "";
-    for (uint32_t count = 0;; ++*cursor) {
-        const char *field = read_field(cursor, strings);
-        if (count < COLUMN_COUNT) fields[count] = field;
-        count++;
-        if (**cursor == ',') continue;
-        *cursor += strspn(*cursor, "\r\n");
-        return count;
-    }
 }
 
 /** Returns `count` if `name` is not among `names`. */
@@ -161,33 +124,71 @@ static const char *parse_row(const char *const fields[COLUMN_COUNT], Measurement
     return ordered ? NULL : "the times are not positive numbers with fastest <= median <= slowest";
 }
 
-bool results_from_csv(const char *csv, Results *results, Text *error) {
-    const char *fields[COLUMN_COUNT];
-    if (starts_with(csv, "\xEF\xBB\xBF")) csv += 3;
-    if (!starts_with(csv, "format,")) {
-        text_append(error, "it is not a file that `./lab bench` wrote");
-        return false;
+static bool is_header(const CsvRow *row) {
+    return equals(row->cells.items[0], "format");
+}
+
+static bool has_our_columns(const CsvRow *header) {
+    Text names = {0};
+    for (uint32_t i = 0; i < header->cells.count; i++)
+        text_printf(&names, "%s%s", i ? "," : "", header->cells.items[i]);
+    const bool are_ours = equals(text_string(&names), HEADER);
+    text_free(&names);
+    return are_ours;
+}
+
+/** Copies the cells. A spreadsheet that saves with semicolons writes decimal commas. */
+static void copy_fields(const CsvTable *table, const CsvRow *row, Arena *strings,
+                        const char *fields[COLUMN_COUNT]) {
+    const bool is_curve = !equals(row->cells.items[COLUMN_KIND], KIND_NAMES[CHART_BARS]);
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        char *field = arena_take(strings, copy_string(row->cells.items[column]));
+        const bool is_figure = column >= COLUMN_MEDIAN || (column == COLUMN_INPUT && is_curve);
+        char *comma = is_figure && table->delimiter == ';' ? strchr(field, ',') : NULL;
+        if (comma) *comma = '.';
+        fields[column] = field;
     }
-    read_line(&csv, &results->strings, fields);
-    for (uint32_t number = 2; *csv; number++) {
-        const uint32_t count = read_line(&csv, &results->strings, fields);
-        uint64_t format = 0;
-        Measurement row = {0};
-        const char *fault = NULL;
-        if (!parse_unsigned(fields[COLUMN_FORMAT], &format))
-            fault = "`format` is not a number";
-        else if (format > FORMAT_VERSION)
-            fault = "its format is newer than this workbook; update the workbook";
-        else if (count != COLUMN_COUNT)
-            fault = "it has the wrong number of fields";
-        else
-            fault = parse_row(fields, &row);
-        if (fault) {
-            text_printf(error, "row %u: %s", number, fault);
-            return false;
-        }
-        PUSH(results->rows, row);
+}
+
+/** Returns what is wrong with the row, or NULL. */
+static const char *add_row(const CsvTable *table, const CsvRow *header, const CsvRow *row,
+                           Results *results) {
+    uint64_t format = 0;
+    if (!parse_unsigned(row->cells.items[COLUMN_FORMAT], &format))
+        return "`format` is not a number";
+    if (format > FORMAT_VERSION)
+        return "its format is newer than this workbook; update the workbook";
+    if (row->cells.count != COLUMN_COUNT) return "it has the wrong number of fields";
+    if (!has_our_columns(header)) return "the columns above it were renamed or moved";
+    const char *fields[COLUMN_COUNT];
+    copy_fields(table, row, &results->strings, fields);
+    Measurement measurement = {0};
+    const char *fault = parse_row(fields, &measurement);
+    if (!fault) PUSH(results->rows, measurement);
+    return fault;
+}
+
+static bool add_rows(const CsvTable *table, Results *results, Text *error) {
+    const CsvRow *header = table->rows.items;
+    for (const CsvRow *row = header; row < table->rows.items + table->rows.count; row++) {
+        if (is_header(row)) header = row;
+        const char *fault = row == header ? NULL : add_row(table, header, row, results);
+        if (!fault) continue;
+        text_printf(error, "row %u: %s", row->number, fault);
+        return false;
     }
     if (!results->rows.count) text_append(error, "it holds no measurements");
     return results->rows.count > 0;
+}
+
+bool results_from_csv(const char *csv, Results *results, Text *error) {
+    CsvTable table = {0};
+    Text fault = {0};
+    const bool is_csv = csv_table_read(&table, csv, &fault);
+    const bool is_ours = table.rows.count && is_header(table.rows.items);
+    text_append(error, is_ours ? text_string(&fault) : "it is not a file that `./lab bench` wrote");
+    const bool is_read = is_csv && is_ours && add_rows(&table, results, error);
+    text_free(&fault);
+    csv_table_free(&table);
+    return is_read;
 }

@@ -1,46 +1,22 @@
 #include "bench/screening.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/memory.h"
-
-enum { FIELD_COUNT = 5 };
-
-/** Cuts `line` at its tabs. Missing fields are empty. */
-static void split_fields(char *line, const char *fields[FIELD_COUNT]) {
-    for (uint32_t i = 0; i < FIELD_COUNT; i++) fields[i] = line ? strsep(&line, "\t") : "";
-}
-
-static Screening screen_finding(const char *kind) {
-    if (equals(kind, "wrong-answer")) return SCREEN_UNFINISHED;
-    return ends_with(kind, "-race") ? SCREEN_RACY : SCREEN_UNSAFE;
-}
-
-Screening screen_marks(const char *marks, Text *reason) {
-    if (!starts_with(marks, "version\t1\n")) return SCREEN_UNJUDGED;
-    Screening worst = SCREEN_PASSED;
-    bool judged = false;
-    bool for_review = false;
-    bool has_points = false;
-    char *copy = copy_string(marks);
-    for (char *rest = copy; rest;) {
-        const char *fields[FIELD_COUNT];
-        split_fields(strsep(&rest, "\n"), fields);
-        if (equals(fields[0], "verdict")) {
-            judged = equals(fields[1], "pass") || equals(fields[1], "fail");
-            if (equals(fields[1], "fail")) worst = MAX(worst, SCREEN_UNFINISHED);
-        } else if (equals(fields[0], "item")) {
-            for_review |= equals(fields[2], "review");
-            has_points |= equals(fields[2], "pass");
-        } else if (equals(fields[0], "finding") && equals(fields[2], "error")) {
-            const Screening found = screen_finding(fields[1]);
-            if (found == SCREEN_UNSAFE && worst != SCREEN_UNSAFE)
-                text_printf(reason, "%s: %s", fields[1], fields[4]);
-            worst = MAX(worst, found);
+Screening screen_result(const Result *result, Text *reason) {
+    const Verdict verdict = result_verdict(result);
+    Screening worst = verdict == VERDICT_PASS ? SCREEN_PASSED : SCREEN_UNFINISHED;
+    for (uint32_t i = 0; i < result->findings.count; i++) {
+        const Finding *finding = &result->findings.items[i];
+        if (finding->severity != SEVERITY_ERROR || finding->kind == FINDING_WRONG_ANSWER) continue;
+        if (!finding_is_race(finding->kind)) {
+            text_printf(reason, "%s: %s", finding_kind_name(finding->kind), finding->message);
+            return SCREEN_UNSAFE;
         }
+        worst = SCREEN_RACY;
     }
-    free(copy);
-    if (!has_points) worst = MAX(worst, SCREEN_NO_POINTS);
-    return worst == SCREEN_UNSAFE || (judged && !for_review) ? worst : SCREEN_UNJUDGED;
+    bool has_points = false;
+    bool is_judged = !result->refusal.message;
+    for (uint32_t i = 0; i < result->items.count; i++) {
+        has_points |= result->items.items[i].mark == MARK_PASS;
+        is_judged &= result->items.items[i].mark != MARK_REVIEW;
+    }
+    return !is_judged ? SCREEN_UNJUDGED : has_points ? worst : SCREEN_NO_POINTS;
 }

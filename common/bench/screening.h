@@ -5,7 +5,7 @@
 #ifndef BENCH_SCREENING_H
 #define BENCH_SCREENING_H
 
-#include "base/text.h"
+#include "check/result.h"
 
 /** From best to worst. */
 typedef enum {
@@ -18,8 +18,7 @@ typedef enum {
     SCREEN_UNJUDGED, ///< The simulator could not judge all of it. Never launched.
 } Screening;
 
-/** Reads the marks file that `lab check` wrote. For SCREEN_UNSAFE it appends the kind and message
- * of the finding to `reason`. */
-Screening screen_marks(const char *marks, Text *reason);
+/** For SCREEN_UNSAFE it appends the kind and message of the finding to `reason`. */
+Screening screen_result(const Result *result, Text *reason);
 
 #endif

@@ -5,29 +5,29 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "base/memory.h"
+#include "base/markdown.h"
 
 enum { NARROWEST_PAGE = 30, WIDEST_PAGE = 96 };
 
-static const char *next_line(const char *line) {
-    const char *end = strchrnul(line, '\n');
-    return end + (*end != '\0');
-}
-
-static bool is_fence(const char *line) {
-    return starts_with(line + strspn(line, " "), "```");
+static bool is_titled(const MarkdownBlock *heading, const char *title) {
+    return starts_with(heading->text, title) && strchr(": ", heading->text[strlen(title)]);
 }
 
 char *markdown_section(const char *text, const char *title) {
+    Arena strings = {0};
+    const MarkdownBlocks blocks = markdown_blocks(&strings, text);
     const char *start = NULL;
-    const char *line = text;
-    for (bool in_code = false; *line; line = next_line(line)) {
-        in_code ^= is_fence(line);
-        if (in_code || !starts_with(line, "## ")) continue;
-        if (start) break;
-        if (starts_with(line + 3, title) && strchr(": \r\n", line[3 + strlen(title)])) start = line;
+    const char *end = NULL;
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        const MarkdownBlock *block = &blocks.items[i];
+        const bool opens_section = block->kind == MARKDOWN_HEADING && block->level == 2;
+        if (opens_section && start) break;
+        if (opens_section && is_titled(block, title)) start = block->start;
+        end = block->end;
     }
-    return start ? copy_substring(start, (size_t)(line - start)) : NULL;
+    free(blocks.items);
+    arena_free(&strings);
+    return start ? copy_substring(start, (size_t)(end - start)) : NULL;
 }
 
 typedef struct {
@@ -74,13 +74,7 @@ static size_t marker_length(const char *line) {
 
 static void show_prose(TerminalPage *page, const char *line) {
     const size_t marker = marker_length(line);
-    if (!line[strspn(line, " ")]) {
-        end_line(page);
-        page->owes_gap = true;
-    } else if (*line == '#') {
-        begin_block(page);
-        say(page->screen, BOLD, "%s\n", line + strspn(line, "# "));
-    } else if (*line == '|') {
+    if (*line == '|') {
         begin_block(page);
         say(page->screen, PLAIN, "%s\n", line);
     } else if (marker) {
@@ -89,7 +83,7 @@ static void show_prose(TerminalPage *page, const char *line) {
         page->column = marker - 1;
         page->indent = marker;
         fill(page, line + marker);
-    } else if (!starts_with(line, "<!--")) {
+    } else {
         if (!page->column) {
             begin_block(page);
             page->indent = strspn(line, " ");
@@ -98,22 +92,46 @@ static void show_prose(TerminalPage *page, const char *line) {
     }
 }
 
+static void show_code(TerminalPage *page, const char *line) {
+    begin_block(page);
+    say(page->screen, PLAIN, "%s%s\n", *line ? "    " : "", line);
+}
+
+static void show_lines(TerminalPage *page, const char *text,
+                       void (*show_line)(TerminalPage *page, const char *line)) {
+    while (*text) {
+        const size_t length = strcspn(text, "\n");
+        char *line = copy_substring(text, length);
+        show_line(page, line);
+        free(line);
+        text += length + (text[length] != '\0');
+    }
+    end_line(page);
+}
+
+static void show_block(TerminalPage *page, const MarkdownBlock *block) {
+    switch (block->kind) {
+    case MARKDOWN_PROSE: show_lines(page, block->text, show_prose); break;
+    case MARKDOWN_FENCED: show_lines(page, block->text, show_code); break;
+    case MARKDOWN_HEADING:
+        begin_block(page);
+        say(page->screen, BOLD, "%s\n", block->text);
+        break;
+    case MARKDOWN_MARKER: break;
+    }
+}
+
 void show_markdown(const Screen *screen, const char *text) {
     struct winsize window = {0};
     TerminalPage page = {.screen = screen, .width = WIDEST_PAGE};
     if (ioctl(fileno(screen->stream), TIOCGWINSZ, &window) == 0 && window.ws_col > NARROWEST_PAGE)
         page.width = MIN(page.width, window.ws_col - 1U);
-    for (bool in_code = false; *text; text = next_line(text)) {
-        char *line = copy_substring(text, strcspn(text, "\r\n"));
-        if (is_fence(line)) {
-            in_code = !in_code;
-            begin_block(&page);
-        } else if (in_code) {
-            say(screen, PLAIN, "%s%s\n", *line ? "    " : "", line);
-        } else {
-            show_prose(&page, line);
-        }
-        free(line);
+    Arena strings = {0};
+    const MarkdownBlocks blocks = markdown_blocks(&strings, text);
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        page.owes_gap |= i && blocks.items[i].start != blocks.items[i - 1].end;
+        show_block(&page, &blocks.items[i]);
     }
-    end_line(&page);
+    free(blocks.items);
+    arena_free(&strings);
 }

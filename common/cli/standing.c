@@ -1,24 +1,14 @@
 #include "cli/standing.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/random.h"
 #include "cli/workbook.h"
+#include "compile/lexical.h"
 
 enum { MOST_FILES_HASHED = 64 };
-
-/** The name in `#include "name"`, to free(); NULL if the line is anything else. */
-static char *included_name(const char *line) {
-    line += strspn(line, " \t");
-    if (*line++ != '#') return NULL;
-    line += strspn(line, " \t");
-    if (!starts_with(line, "include")) return NULL;
-    line += strlen("include");
-    line += strspn(line, " \t");
-    return *line == '"' ? copy_substring(line + 1, strcspn(line + 1, "\"\n")) : NULL;
-}
 
 static bool hash_file(const char *path, uint64_t *hash, uint32_t *files_left) {
     Text text = {0};
@@ -26,17 +16,16 @@ static bool hash_file(const char *path, uint64_t *hash, uint32_t *files_left) {
     *files_left -= is_read;
     for (size_t i = 0; i < text.length; i++) *hash = hash_combine(*hash, (uint8_t)text.data[i]);
     *hash = hash_combine(*hash, text.length);
-    char *folder = path_folder(path);
-    for (const char *line = text_string(&text); line; line = strchr(line, '\n')) {
-        line += *line == '\n';
-        char *name = included_name(line);
-        if (!name) continue;
-        char *header = *name == '/' ? copy_string(name) : format_string("%s/%s", folder, name);
+    Text code = {0};
+    text_append_saved(&code, text_string(&text), text.length);
+    IncludedNames names = included_names(text_string(&code));
+    for (uint32_t i = 0; i < names.count; i++) {
+        char *header = included_path(path, names.items[i]);
         hash_file(header, hash, files_left);
         free(header);
-        free(name);
     }
-    free(folder);
+    included_names_free(&names);
+    text_free(&code);
     text_free(&text);
     return is_read;
 }

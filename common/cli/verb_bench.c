@@ -6,16 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
-#include "base/process.h"
 #include "bench/plot.h"
 #include "bench/program.h"
 #include "bench/screening.h"
 #include "bench/table.h"
+#include "check/grade.h"
 #include "cli/verbs.h"
 #include "cli/workbook.h"
 #include "compile/workspace.h"
 #include "device/device.h"
+#include "report/screen.h"
 
 enum { OLDEST_ARCHITECTURE = 75, FILE_LIMIT = 1 << 24 };
 
@@ -133,7 +135,7 @@ static Status redraw(const char *path, const char *folder) {
     Text csv = {0};
     Text error = {0};
     Results results = {0};
-    if (!file_read(path, FILE_LIMIT, &csv))
+    if (!file_read_text(path, FILE_LIMIT, &csv))
         usage_error("cannot read %s: %s", path, strerror(errno));
     if (!results_from_csv(text_string(&csv), &results, &error))
         usage_error("cannot use %s: %s", path, text_string(&error));
@@ -143,22 +145,11 @@ static Status redraw(const char *path, const char *folder) {
     return status;
 }
 
-/** Runs `lab check` on the student's file, in both builds. False if that gave no marks. */
-static bool read_marks(const BenchProgram *program, Text *marks, Text *output) {
-    char *folder = folder_make_temporary();
-    if (!folder) usage_error("cannot make a temporary folder: %s", strerror(errno));
-    char *path = format_string("%s/marks.tsv", folder);
-    char *self = realpath("/proc/self/exe", NULL);
-    const char *const arguments[] = {
-        self ? self : "lab", "check", program->lab,  "--file", program->yours,
-        "--marks",           path,    "--optimized", NULL};
-    process_run(&(Command){.arguments = arguments}, output);
-    const bool read = file_read(path, FILE_LIMIT, marks);
-    folder_remove(folder);
-    free(folder);
-    free(path);
-    free(self);
-    return read;
+/** Checks the student's file in both builds. False, with a `problem`, for a set-up fault. */
+static bool check_yours(const BenchProgram *program, Result *result, Text *problem) {
+    Settings settings = settings_default();
+    settings.optimized = true;
+    return check_file(lab_named(program->name), program->yours, &settings, result, problem);
 }
 
 /** Leaves the student's file out of `program` unless the simulator finds it safe to launch. */
@@ -174,24 +165,25 @@ static Status screen(BenchProgram *program) {
         [SCREEN_UNSAFE] = {"is not launched; the check found ", STATUS_FAIL},
         [SCREEN_UNJUDGED] = {"is not launched; the simulator cannot judge it", STATUS_UNSUPPORTED},
     };
-    Text marks = {0};
-    Text output = {0};
+    Result result;
+    Text problem = {0};
     Text reason = {0};
-    const bool checked = read_marks(program, &marks, &output);
-    const Screening screening = screen_marks(text_string(&marks), &reason);
+    const bool checked = check_yours(program, &result, &problem);
+    const Screening screening = checked ? screen_result(&result, &reason) : SCREEN_UNJUDGED;
+    const Screen terminal = screen_for(stdout);
     if (checked)
-        printf("Lab %s: your file %s%s.\n", program->lab, outcomes[screening].words,
-               text_string(&reason));
+        say(&terminal, PLAIN, "Lab %s: your file %s%s.\n", program->lab, outcomes[screening].words,
+            text_string(&reason));
     else
-        fprintf(stderr, "Lab %s: your file is not launched; its check did not run:\n%s",
-                program->lab, text_string(&output));
+        warning("your file for lab %s is not launched, as it cannot be checked: %s", program->lab,
+                text_string(&problem));
     program->yours_is_racy = screening == SCREEN_RACY;
     if (screening >= SCREEN_NO_POINTS) {
         free(program->yours);
         program->yours = NULL;
     }
-    text_free(&marks);
-    text_free(&output);
+    result_free(&result);
+    text_free(&problem);
     text_free(&reason);
     return checked ? outcomes[screening].status : STATUS_SETUP;
 }

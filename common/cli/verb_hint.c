@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/encoding.h"
 #include "cli/checking.h"
 #include "cli/markdown.h"
 #include "cli/standing.h"
@@ -90,7 +90,7 @@ Status verb_hint(const Options *options) {
 
     Text text = {0};
     char *path = lab_path(entry, "labs", "hints.md");
-    if (!file_read(path, MOST_LAB_BYTES, &text))
+    if (!file_read_text(path, MOST_LAB_BYTES, &text))
         usage_error("cannot read %s: %s", path, strerror(errno));
     const char *hints = text_string(&text);
     const uint64_t count = count_hints(hints);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 
 enum { LARGEST_FILE = 64 << 20 };
@@ -37,22 +38,14 @@ static SitePaths book_glob(Book *book, const char *pattern) {
     return paths;
 }
 
-static void read_bytes(Book *book, const char *path, Text *contents) {
-    if (!file_read(path, LARGEST_FILE, contents))
-        book_fault(book, "%s: error: cannot read it: %s", path, strerror(errno));
+static void cannot_read(Book *book, const char *path) {
+    book_fault(book, "%s: error: cannot read it: %s", path, strerror(errno));
 }
 
 const char *book_read(Book *book, const char *path) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    Text contents = {0};
-    read_bytes(book, path, &contents);
-    const char *from = text_string(&contents);
-    if (starts_with(from, byte_order_mark)) from += strlen(byte_order_mark);
-    char *string = arena_allocate(&book->arena, contents.length + 1, 1);
-    for (char *to = string; *from; from++)
-        if (*from != '\r') *to++ = *from;
-    text_free(&contents);
-    return string;
+    Text text = {0};
+    if (!file_read_text(path, LARGEST_FILE, &text)) cannot_read(book, path);
+    return arena_take(&book->arena, text_take(&text));
 }
 
 void book_write(Book *book, const char *path, const Text *contents) {
@@ -65,7 +58,7 @@ void book_write(Book *book, const char *path, const Text *contents) {
 
 void book_copy(Book *book, const char *from, const char *to) {
     Text contents = {0};
-    read_bytes(book, from, &contents);
+    if (!file_read(from, LARGEST_FILE, &contents)) cannot_read(book, from);
     book_write(book, to, &contents);
     text_free(&contents);
 }

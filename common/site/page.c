@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "site/blocks.h"
+#include "base/markdown.h"
 #include "site/html.h"
 #include "site/navigation.h"
 #include "site/prose.h"
@@ -60,7 +60,7 @@ static void write_heading(Writer *writer, uint32_t level, const char *heading, P
 }
 
 /** `marker` says where the block was quoted from; it may be NULL. */
-static void write_fenced(Writer *writer, const Block *block, const Block *marker) {
+static void write_fenced(Writer *writer, const MarkdownBlock *block, const MarkdownBlock *marker) {
     Book *book = writer->book;
     Text *out = &writer->out;
     const bool is_output = marker && equals(marker->label, "output");
@@ -84,9 +84,10 @@ static void write_fenced(Writer *writer, const Block *block, const Block *marker
 
 static void write_source(Writer *writer, const char *path, const char *text) {
     const char *dot = strrchr(path, '.');
-    const Block block = {BLOCK_FENCED, .text = text,
-                         .label = dot && has_word(".c .h .cu .cuh .cl", dot) ? "cpp" : "text"};
-    write_fenced(writer, &block, &(Block){BLOCK_MARKER, .text = path, .label = "from"});
+    const MarkdownBlock block = {MARKDOWN_FENCED, .text = text,
+                                 .label =
+                                     dot && has_word(".c .h .cu .cuh .cl", dot) ? "cpp" : "text"};
+    write_fenced(writer, &block, &(MarkdownBlock){MARKDOWN_MARKER, .text = path, .label = "from"});
 }
 
 static void write_race(Writer *writer, const char *lab) {
@@ -109,7 +110,7 @@ static void close_fold(Writer *writer) {
     html_block(&writer->out, "</details>");
 }
 
-static void write_marker(Writer *writer, const Block *marker, ProseOrigin origin) {
+static void write_marker(Writer *writer, const MarkdownBlock *marker, ProseOrigin origin) {
     Book *book = writer->book;
     if (equals(marker->label, "labs")) html_block(&writer->out, "%s", navigation_lab_cards(book));
     if (!equals(marker->label, "race")) return;
@@ -124,13 +125,14 @@ static void write_marker(Writer *writer, const Block *marker, ProseOrigin origin
 }
 
 /** Writes any block but a heading. */
-static void write_block(Writer *writer, const Blocks *blocks, uint32_t index, const char *path) {
-    const Block *block = &blocks->items[index];
+static void write_block(Writer *writer, const MarkdownBlocks *blocks, uint32_t index,
+                        const char *path) {
+    const MarkdownBlock *block = &blocks->items[index];
     const ProseOrigin origin = {path, block->line};
-    if (block->kind == BLOCK_MARKER) {
+    if (block->kind == MARKDOWN_MARKER) {
         write_marker(writer, block, origin);
-    } else if (block->kind == BLOCK_FENCED) {
-        write_fenced(writer, block, index && block[-1].kind == BLOCK_MARKER ? &block[-1] : NULL);
+    } else if (block->kind == MARKDOWN_FENCED) {
+        write_fenced(writer, block, index && block[-1].kind == MARKDOWN_MARKER ? &block[-1] : NULL);
     } else {
         prose_append(writer->book, &writer->out, block->text, origin);
         text_append(&writer->out, "\n\n");
@@ -150,11 +152,11 @@ static void write_hints(Writer *writer) {
 
     write_heading(writer, 2, "Hints", (ProseOrigin){path, 1});
     text_append(&writer->out, "Open one at a time, and try again before you open the next.\n\n");
-    const Blocks blocks = blocks_of(book, book_read(book, path));
+    const MarkdownBlocks blocks = markdown_blocks(&book->arena, book_read(book, path));
     bool is_open = false;
     for (uint32_t i = 0; i < blocks.count; i++) {
-        const Block *block = &blocks.items[i];
-        if (block->kind != BLOCK_HEADING) {
+        const MarkdownBlock *block = &blocks.items[i];
+        if (block->kind != MARKDOWN_HEADING) {
             write_block(writer, &blocks, i, path);
         } else if (block->level > 1) {
             if (is_open) close_fold(writer);
@@ -177,11 +179,11 @@ static void end_lab_section(Writer *writer, const char *section, const char *nex
 
 static void write_notes(Writer *writer) {
     const Page *page = writer->page;
-    const Blocks blocks = blocks_of(writer->book, page->text);
+    const MarkdownBlocks blocks = markdown_blocks(&writer->book->arena, page->text);
     const char *section = "";
     for (uint32_t i = 0; i < blocks.count; i++) {
-        const Block *block = &blocks.items[i];
-        if (block->kind == BLOCK_HEADING) {
+        const MarkdownBlock *block = &blocks.items[i];
+        if (block->kind == MARKDOWN_HEADING) {
             if (page->kind == PAGE_LAB && block->level == 2) {
                 end_lab_section(writer, section, block->text);
                 section = block->text;
@@ -191,7 +193,7 @@ static void write_notes(Writer *writer) {
             continue;
         }
         write_block(writer, &blocks, i, page->path);
-        if (block->kind == BLOCK_PROSE)
+        if (block->kind == MARKDOWN_PROSE)
             text_append(&writer->words, prose_words(writer->book, block->text));
     }
     if (page->kind == PAGE_LAB) end_lab_section(writer, section, NULL);

@@ -79,7 +79,8 @@ static void test_refusals(void) {
         {HEADER BARS "a,CUB,,guessed,3,1,1,1,1,1\n", "`outcome`"},
         {HEADER CURVE "0,CUB,,timed,3,1,1,1,1,1\n", "`input`"},
         {HEADER "1,06,card,../up,Title,bars,a,b,c,CUB,,timed,3,1,1,1,1,1\n", "`chart`"},
-        {HEADER "1,06,\"never closed\n", "wrong number of fields"},
+        {HEADER "1,06,\"never closed\n", "row 2 has a stray or unclosed quote"},
+        {"format,machine,lab\n" BARS "a,CUB,,timed,3,1,1,1,1,1\n", "renamed or moved"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Results results = {0};
@@ -131,31 +132,61 @@ static void test_plots(void) {
     }
 }
 
+static void test_spreadsheet(void) {
+    static const char saved[] =
+        "sep=;\nformat;lab;machine;chart;title;kind;parameter;unit;input;version;launch;outcome;"
+        "runs;median_ms;fastest_ms;slowest_ms;work;rate\n;;\n"
+        "1;11;A, B;load;Title;curve;load;x/s;0,5;CUB;;timed;3;1,5;1;2,25;3;2000\n";
+    static const char ours[] =
+        "1,11,\"A, B\",load,Title,curve,load,x/s,0.5,CUB,,timed,3,1.5,1,2.25,3,2000\n";
+    Results results = {0};
+    Text text = {0};
+    EXPECT(results_from_csv(saved, &results, &text));
+    results_to_csv(&results, &text);
+    EXPECT_STRING(text.data + strlen(HEADER), ours);
+    results_free(&results);
+
+    char *joined = format_string("%s%s", BAR_CSV, CURVE_CSV);
+    EXPECT(results_from_csv(joined, &results, &text));
+    EXPECT_EQUAL(results.rows.count, 10);
+    free(joined);
+    results_free(&results);
+    text_free(&text);
+}
+
 static void test_screening(void) {
-#define FAILED "version\t1\nverdict\tfail\nitem\ta\tpass\t1\t\n"
     static const struct {
-        const char *marks;
+        Mark marks[2];
+        FindingKind errors[2]; ///< FINDING_KIND_COUNT for none.
+        bool is_refused;
         Screening expected;
     } cases[] = {
-        {"version\t1\nverdict\tpass\nitem\ta\tpass\t1\t\nfinding\tglobal-race\tnote\t3\tidiom\n",
-         SCREEN_PASSED},
-        {FAILED "finding\twrong-answer\terror\t-\ttoo many atomics\n", SCREEN_UNFINISHED},
-        {FAILED "finding\tscope-race\terror\t3,4\trace\n", SCREEN_RACY},
-        {FAILED "finding\thang\terror\t3\tspins\nfinding\tglobal-race\terror\t3\tr\n",
-         SCREEN_UNSAFE},
-        {FAILED "finding\ta-future-kind\terror\t3\t?\n", SCREEN_UNSAFE},
-        {FAILED "item\tx\treview\t1\t\nfinding\twrong-answer\terror\t-\tm\n", SCREEN_UNJUDGED},
-        {"version\t1\nverdict\tfail\nitem\ta\tfail\t1\twrong\n", SCREEN_NO_POINTS},
-        {"version\t1\nverdict\tunsupported\n", SCREEN_UNJUDGED},
-        {"version\t2\nverdict\tpass\n", SCREEN_UNJUDGED},
-        {"version\t1\n", SCREEN_UNJUDGED},
-        {"", SCREEN_UNJUDGED},
+#define NONE FINDING_KIND_COUNT
+        {{MARK_PASS, MARK_PASS}, {NONE, NONE}, false, SCREEN_PASSED},
+        {{MARK_PASS, MARK_FAIL}, {FINDING_WRONG_ANSWER, NONE}, false, SCREEN_UNFINISHED},
+        {{MARK_PASS, MARK_FAIL}, {FINDING_SCOPE_RACE, FINDING_WRONG_ANSWER}, false, SCREEN_RACY},
+        {{MARK_PASS, MARK_FAIL}, {FINDING_GLOBAL_RACE, FINDING_HANG}, false, SCREEN_UNSAFE},
+        {{MARK_PASS, MARK_REVIEW}, {FINDING_WRONG_ANSWER, NONE}, false, SCREEN_UNJUDGED},
+        {{MARK_FAIL, MARK_FAIL}, {FINDING_GLOBAL_RACE, NONE}, false, SCREEN_NO_POINTS},
+        {{MARK_PASS, MARK_PASS}, {NONE, NONE}, true, SCREEN_UNJUDGED},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Result result = {0};
+        PUSH(result.findings,
+             (Finding){FINDING_MISALIGNED, SEVERITY_NOTE, .message = copy_string("note")});
+        for (size_t k = 0; k < COUNT_OF(cases[i].marks); k++) {
+            PUSH(result.items, (ItemResult){.mark = cases[i].marks[k]});
+            if (cases[i].errors[k] != NONE)
+                PUSH(result.findings,
+                     (Finding){cases[i].errors[k], .message = copy_string("fault")});
+        }
+        if (cases[i].is_refused) result_refuse(&result, "refused", NULL, 0);
         Text reason = {0};
-        EXPECT_EQUAL(screen_marks(cases[i].marks, &reason), cases[i].expected);
-        EXPECT_EQUAL(reason.length > 0, cases[i].expected == SCREEN_UNSAFE);
+        EXPECT_EQUAL(screen_result(&result, &reason), cases[i].expected);
+        EXPECT_STRING(text_string(&reason),
+                      cases[i].expected == SCREEN_UNSAFE ? "hang: fault" : "");
         text_free(&reason);
+        result_free(&result);
     }
 }
 
@@ -165,6 +196,7 @@ int main(void) {
     test_refusals();
     test_table();
     test_plots();
+    test_spreadsheet();
     test_screening();
     return unit_finish();
 }
