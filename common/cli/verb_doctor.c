@@ -1,6 +1,7 @@
 /** @file
  * `./lab doctor`: tries the compiler, the simulator, the driver and the card, and says what to do.
  */
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,12 +58,22 @@ static const char *setting(const char *name) {
     return value && *value ? value : NULL;
 }
 
+/** Where the first number such as `13.0` starts; NULL if there is none. */
+static const char *version_in(const char *banner) {
+    while (*banner) {
+        const size_t digits = strspn(banner, "0123456789");
+        if (digits && banner[digits] == '.' && isdigit((uint8_t)banner[digits + 1])) return banner;
+        banner += MAX(digits, 1);
+    }
+    return NULL;
+}
+
 static void examine_nvcc(Doctor *doctor) {
     char *nvcc = nvcc_find();
     Text answer = {0};
     const char *release =
-        nvcc && ask_version(nvcc, &answer) ? strstr(text_string(&answer), "release ") : NULL;
-    const char *number = release ? release + strlen("release ") : "0";
+        nvcc && ask_version(nvcc, &answer) ? version_in(text_string(&answer)) : NULL;
+    const char *number = release ? release : "0";
     const int length = (int)strspn(number, "0123456789.");
     doctor->cuda_major = (uint32_t)strtoul(number, NULL, 10);
     if (!nvcc && setting("LAB_NVCC"))
@@ -117,11 +128,10 @@ static void examine_checking(Doctor *doctor) {
     const bool is_checked = check_file(lab_catalog, starter, &settings, &result, &problem);
     const Finding *first = result.findings.count ? result.findings.items : NULL;
     if (!is_checked)
-        report(doctor, HEALTH_FAULT, "checking", "a known file cannot be checked\n%s%s",
-               text_string(&problem),
-               strstr(text_string(&problem), "unsupported GNU version")
-                   ? "Set NVCC_CCBIN to an older g++, or put a conda client on PATH."
-                   : "");
+        report(doctor, HEALTH_FAULT, "checking",
+               "a known file cannot be checked\n%s\nIf nvcc refuses this gcc, set NVCC_CCBIN to an "
+               "older g++, or put a conda client on PATH.",
+               text_string(&problem));
     else if (first && finding_is_race(first->kind))
         report(doctor, HEALTH_OK, "checking",
                "nvcc compiles a kernel, and the simulator finds its race");
