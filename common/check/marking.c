@@ -46,8 +46,9 @@ static void apply_needs(Result *result, const Lab *lab, uint32_t index) {
 
 void marking_finish(Result *result, const Lab *lab) {
     findings_tidy(&result->findings);
-    const bool cannot_run =
-        result->findings.count && result->findings.items[0].kind == FINDING_COMPILE_ERROR;
+    const bool cannot_run = result->findings.count &&
+                            result->findings.items[0].kind == FINDING_COMPILE_ERROR &&
+                            result->findings.items[0].severity == SEVERITY_ERROR;
     for (uint32_t i = 0; i < result->items.count; i++) {
         ItemResult *item = &result->items.items[i];
         if (cannot_run) lower_mark(item, MARK_FAIL, result->findings.items[0].message);

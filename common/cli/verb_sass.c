@@ -169,9 +169,10 @@ Status verb_sass(const Options *options) {
     const Status status = list(&disassembly, path);
     if (disassembly.problem.length) warning("%s", text_string(&disassembly.problem));
     for (uint32_t i = 0; i < disassembly.findings.count; i++) {
-        const Finding *error = &disassembly.findings.items[i];
-        const Place *place = error->places.count ? error->places.items : &(Place){.file = path};
-        warning("%s:%u: error: %s", place->file, place->line, error->message);
+        const Finding *finding = &disassembly.findings.items[i];
+        const Place *place = finding->places.count ? finding->places.items : &(Place){.file = path};
+        warning("%s:%u: %s: %s", place->file, place->line,
+                finding->severity == SEVERITY_ERROR ? "error" : "note", finding->message);
     }
     listing_free(&disassembly.ptx);
     listing_free(&disassembly.sass);

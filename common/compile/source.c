@@ -1,64 +1,22 @@
 #include "compile/source.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <regex.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/encoding.h"
 #include "base/memory.h"
 
-/** Source starts with ASCII, so without a BOM the zero byte of its first character tells. */
-static const char *encoding_of(const Text *raw) {
-    const uint8_t *bytes = (const uint8_t *)raw->data;
-    if (raw->length >= 2 && ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1])))
-        return "UTF-16LE";
-    if (raw->length >= 2 && ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1])))
-        return "UTF-16BE";
-    return is_utf8(raw->data, raw->length) ? NULL : "WINDOWS-1252";
-}
-
-/** What cannot be decoded becomes a question mark. */
-static bool convert(Text *raw, const char *encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) return false;
-    const size_t unit = starts_with(encoding, "UTF-16") ? 2 : 1;
-    Text converted = {0};
-    char *in = raw->data;
-    for (size_t left = raw->length; left;) {
-        char chunk[4096];
-        char *out = chunk;
-        size_t room = sizeof chunk;
-        const bool is_stuck =
-            iconv(converter, &in, &left, &out, &room) == SIZE_MAX && errno != E2BIG;
-        text_append_bytes(&converted, chunk, sizeof chunk - room);
-        if (!is_stuck) continue;
-        text_append_char(&converted, '?');
-        in += MIN(unit, left);
-        left -= MIN(unit, left);
-    }
-    iconv_close(converter);
-    text_free(raw);
-    *raw = converted;
-    return true;
-}
-
 bool source_read(const char *path, size_t limit, Text *text) {
-    Text raw = {0};
-    bool is_read = file_read(path, limit, &raw);
-    const char *encoding = is_read ? encoding_of(&raw) : NULL;
-    if (encoding) is_read = convert(&raw, encoding);
-    const int cause = errno;
+    return file_read_text(path, limit, text);
+}
 
-    const char *bytes = text_string(&raw);
-    for (size_t i = starts_with(bytes, "\xEF\xBB\xBF") ? 3 : 0; is_read && i < raw.length; i++) {
-        if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
-        text_append_char(text, (char)(bytes[i] == '\r' ? '\n' : bytes[i] ? bytes[i] : ' '));
-    }
-    text_free(&raw);
-    errno = cause;
-    return is_read;
+bool source_is_unmarked_utf16(const char *text) {
+    // Code is mostly ASCII, and in UTF-16 each such character comes with a NUL.
+    size_t pairs = 0;
+    const size_t length = strlen(text);
+    for (size_t i = 1; i < length; i++)
+        pairs += (text[i] == TEXT_FOR_NUL) != (text[i - 1] == TEXT_FOR_NUL);
+    return pairs > length / 4;
 }
 
 char *source_line(const char *text, uint32_t number) {

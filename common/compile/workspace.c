@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "compile/diagnostics.h"
+#include "compile/mishaps.h"
 #include "compile/source.h"
 
 enum { NVCC_SECONDS = 300, MOST_QUOTED_OUTPUT = 2000 };
@@ -233,7 +234,7 @@ static Status explain_failure(Workspace *workspace, const char *const *arguments
         status = STATUS_UNSUPPORTED;
     } else {
         for (uint32_t i = 0; i < workspace->sources.count; i++)
-            find_lookalike(&workspace->sources.items[i]->source, findings);
+            explain_source_text(&workspace->sources.items[i]->source, findings);
         if (!errors.count)
             findings_add(&errors,
                          (Finding){.kind = FINDING_COMPILE_ERROR,
@@ -261,6 +262,8 @@ Status workspace_nvcc(Workspace *workspace, const char *const *arguments, Findin
     } else if (result.code != 0) {
         status = explain_failure(workspace, arguments, text_string(&output), findings, problem);
     }
+    for (uint32_t i = 0; i < workspace->sources.count; i++)
+        note_swallowed_lines(&workspace->sources.items[i]->source, findings);
     text_free(&output);
     return status;
 }

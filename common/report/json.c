@@ -2,6 +2,7 @@
  * The reports that programs read: JSON, and tab-separated marks.
  */
 #include "base/json.h"
+#include "base/encoding.h"
 
 #include <stdlib.h>
 
@@ -168,4 +169,5 @@ void report_as_marks(const Result *result, Text *text) {
         end_row(text, finding->message);
         free(lines.items);
     }
+    text_mend_utf8(text);
 }

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/encoding.h"
+
 /** Fixed, so that a report reads the same everywhere. */
 enum { WRAP_COLUMN = 96 };
 
@@ -18,6 +20,7 @@ void say(const Screen *screen, Style style, const char *format, ...) {
     static const char *const codes[] = {"", "1", "2", "1;31", "1;32", "1;33", "1;34"};
     Text text = {0};
     TEXT_PRINTF_REST(&text, format);
+    text_mend_utf8(&text);
     for (size_t i = 0; i < text.length; i++) {
         const uint8_t byte = (uint8_t)text.data[i];
         if ((byte < ' ' && byte != '\n') || byte == 0x7F) text.data[i] = byte == '\t' ? ' ' : '?';

@@ -109,7 +109,7 @@ said() {
     tr '\n' '\r' <clean >cr
     iconv -f UTF-8 -t ISO-8859-1 clean >latin1
     iconv -f UTF-8 -t UTF-16 crlf >utf16
-    iconv -f UTF-8 -t UTF-16BE clean >utf16be
+    iconv -f UTF-8 -t UTF-16BE bom >utf16be
     for form in clean bom crlf cr latin1 utf16 utf16be; do
         cp "$form" answer.cu
         run -1 lab check 00 --file answer.cu --report "$form.json"
@@ -123,6 +123,41 @@ said() {
     said 1 "answer.cu:15: error: this line has curly quotes"
     check_with_line 'atomicAdd(&cells[cell], amount); // “atomic”'
     said 0 PASS
+}
+
+@test "bytes that are not UTF-8 reach nvcc, and every report stays valid" {
+    sed $'15s|$| // caf\xe9|' "$starter" >answer.cu
+    run lab check 00 --file answer.cu --report out.json --html out.html --schedule serial
+    said 1 $'// caf\xef\xbf\xbd'
+    printf '%s\n' "$output" | iconv -f UTF-8 -t UTF-8 - out.json out.html >/dev/null
+    check_with_line $'#include <gone // caf\xe9>'
+    grep -q $'caf\xef\xbf\xbd: No such file' marks.tsv
+    check_with_line $'atomicAdd(&cells[cell],\xa0amount); // caf\xe9'
+    said 1 "answer.cu:15: error: this line has the byte 0xA0"
+}
+
+@test "a comment that swallows a line is named, whether the file then passes, fails or breaks" {
+    local add='atomicAdd(&cells[cell], amount);'
+    check_with_line $'; // \x95\x5c\n'"$add"
+    said 1 "answer.cu:15: note: this comment swallows line 16"
+    said 1 "Shift-JIS"
+    grep -q $'^finding\twrong-answer' marks.tsv
+    check_with_line $'{ // see C:\\ \n'"$add }"
+    said 1 "even with spaces after it"
+    said 1 "error: expected"
+    check_with_line "$add"$' // was: \\\ncells[cell] += amount;'
+    said 0 "answer.cu:15: note: this comment swallows line 16"
+    run ! grep -q $'^item\t.*\tfail\t' marks.tsv
+}
+
+@test "Markdown fences, and UTF-16 with no mark, are named as the cause" {
+    { echo '```cuda' && cat "$starter" && echo '```'; } >answer.cu
+    run lab check 00 --file answer.cu
+    said 1 "answer.cu:1: error: this line has a Markdown fence"
+    iconv -t UTF-16LE "$starter" >answer.cu
+    run lab check 00 --file answer.cu
+    said 1 "answer.cu: error: this file is UTF-16 with no byte-order mark"
+    [[ $(grep -c error: <<<"$output") == 1 ]]
 }
 
 @test "a path is only text, and a header beside the file is found" {
