@@ -3,14 +3,12 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/csv.h"
 #include "bench/results.h"
 
 enum { FORMAT_VERSION = 1 };
-
-static const char HEADER[] = "format,lab,machine,chart,title,kind,parameter,unit,input,version,"
-                             "launch,outcome,runs,median_ms,fastest_ms,slowest_ms,work,rate";
 
 typedef enum {
     COLUMN_FORMAT,
@@ -34,6 +32,10 @@ typedef enum {
     COLUMN_COUNT
 } Column;
 
+static const char *const COLUMN_NAMES[COLUMN_COUNT] = {
+    "format",    "lab",       "machine",    "chart",      "title",  "kind",
+    "parameter", "unit",      "input",      "version",    "launch", "outcome",
+    "runs",      "median_ms", "fastest_ms", "slowest_ms", "work",   "rate"};
 static const char *const KIND_NAMES[CHART_KIND_COUNT] = {"bars", "curve", "log-curve"};
 static const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"timed", "racy", "wrong"};
 
@@ -64,7 +66,8 @@ static void append_row(Text *csv, const Measurement *row) {
 }
 
 void results_to_csv(const Results *results, Text *csv) {
-    text_printf(csv, "%s\n", HEADER);
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        text_printf(csv, "%s%c", COLUMN_NAMES[column], column + 1 < COLUMN_COUNT ? ',' : '\n');
     for (uint32_t i = 0; i < results->rows.count; i++) append_row(csv, &results->rows.items[i]);
 }
 
@@ -124,26 +127,46 @@ static const char *parse_row(const char *const fields[COLUMN_COUNT], Measurement
     return ordered ? NULL : "the times are not positive numbers with fastest <= median <= slowest";
 }
 
+/** Which cell of a row holds each column; `count` for one that the header lacks. */
+typedef struct {
+    uint32_t cell_of[COLUMN_COUNT];
+    uint32_t count;
+} ColumnOrder;
+
+static char *trimmed_copy(const char *cell) {
+    cell += strspn(cell, " ");
+    size_t length = strlen(cell);
+    while (length && cell[length - 1] == ' ') length--;
+    return copy_substring(cell, length);
+}
+
+static ColumnOrder order_of(const CsvRow *header) {
+    ColumnOrder order = {.count = header->cells.count};
+    for (Column column = 0; column < COLUMN_COUNT; column++) order.cell_of[column] = order.count;
+    for (uint32_t i = order.count; i-- > 0;) {
+        char *name = trimmed_copy(header->cells.items[i]);
+        for (Column column = 0; column < COLUMN_COUNT; column++)
+            if (strcasecmp(name, COLUMN_NAMES[column]) == 0) order.cell_of[column] = i;
+        free(name);
+    }
+    return order;
+}
+
 static bool is_header(const CsvRow *row) {
-    return equals(row->cells.items[0], "format");
+    const ColumnOrder order = order_of(row);
+    return order.cell_of[COLUMN_FORMAT] < order.count && order.cell_of[COLUMN_LAB] < order.count;
 }
 
-static bool has_our_columns(const CsvRow *header) {
-    Text names = {0};
-    for (uint32_t i = 0; i < header->cells.count; i++)
-        text_printf(&names, "%s%s", i ? "," : "", header->cells.items[i]);
-    const bool are_ours = equals(text_string(&names), HEADER);
-    text_free(&names);
-    return are_ours;
-}
-
-/** Copies the cells. A spreadsheet that saves with semicolons writes decimal commas. */
-static void copy_fields(const CsvTable *table, const CsvRow *row, Arena *strings,
-                        const char *fields[COLUMN_COUNT]) {
-    const bool is_curve = !equals(row->cells.items[COLUMN_KIND], KIND_NAMES[CHART_BARS]);
+/** Missing ones are empty. A spreadsheet that saves with semicolons writes decimal commas. */
+static void copy_fields(const CsvTable *table, const ColumnOrder *order, const CsvRow *row,
+                        Arena *strings, const char *fields[COLUMN_COUNT]) {
     for (Column column = 0; column < COLUMN_COUNT; column++) {
-        char *field = arena_take(strings, copy_string(row->cells.items[column]));
-        const bool is_figure = column >= COLUMN_MEDIAN || (column == COLUMN_INPUT && is_curve);
+        const uint32_t cell = order->cell_of[column];
+        char *field = arena_take(
+            strings, trimmed_copy(cell < row->cells.count ? row->cells.items[cell] : ""));
+        const bool is_figure =
+            column >= COLUMN_MEDIAN ||
+            (column == COLUMN_INPUT && !equals(fields[COLUMN_KIND], KIND_NAMES[CHART_BARS]));
         char *comma = is_figure && table->delimiter == ';' ? strchr(field, ',') : NULL;
         if (comma) *comma = '.';
         fields[column] = field;
@@ -151,28 +174,33 @@ static void copy_fields(const CsvTable *table, const CsvRow *row, Arena *strings
 }
 
 /** Returns what is wrong with the row, or NULL. */
-static const char *add_row(const CsvTable *table, const CsvRow *header, const CsvRow *row,
+static const char *add_row(const CsvTable *table, const ColumnOrder *order, const CsvRow *row,
                            Results *results) {
+    const char *fields[COLUMN_COUNT];
+    copy_fields(table, order, row, &results->strings, fields);
     uint64_t format = 0;
-    if (!parse_unsigned(row->cells.items[COLUMN_FORMAT], &format))
-        return "`format` is not a number";
+    if (!parse_unsigned(fields[COLUMN_FORMAT], &format)) return "`format` is not a number";
     if (format > FORMAT_VERSION)
         return "its format is newer than this workbook; update the workbook";
-    if (row->cells.count != COLUMN_COUNT) return "it has the wrong number of fields";
-    if (!has_our_columns(header)) return "the columns above it were renamed or moved";
-    const char *fields[COLUMN_COUNT];
-    copy_fields(table, row, &results->strings, fields);
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        if (order->cell_of[column] == order->count)
+            return arena_take(&results->strings,
+                              format_string("there is no column `%s`", COLUMN_NAMES[column]));
+    if (row->cells.count != order->count) return "it has the wrong number of fields";
     Measurement measurement = {0};
     const char *fault = parse_row(fields, &measurement);
     if (!fault) PUSH(results->rows, measurement);
     return fault;
 }
 
+/** What stands above the first header is a title. Joined files have several headers. */
 static bool add_rows(const CsvTable *table, Results *results, Text *error) {
-    const CsvRow *header = table->rows.items;
-    for (const CsvRow *row = header; row < table->rows.items + table->rows.count; row++) {
-        if (is_header(row)) header = row;
-        const char *fault = row == header ? NULL : add_row(table, header, row, results);
+    ColumnOrder order = {0};
+    for (uint32_t i = 0; i < table->rows.count; i++) {
+        const CsvRow *row = &table->rows.items[i];
+        const bool is_data = !is_header(row);
+        if (!is_data) order = order_of(row);
+        const char *fault = is_data && order.count ? add_row(table, &order, row, results) : NULL;
         if (!fault) continue;
         text_printf(error, "row %u: %s", row->number, fault);
         return false;
@@ -185,7 +213,8 @@ bool results_from_csv(const char *csv, Results *results, Text *error) {
     CsvTable table = {0};
     Text fault = {0};
     const bool is_csv = csv_table_read(&table, csv, &fault);
-    const bool is_ours = table.rows.count && is_header(table.rows.items);
+    bool is_ours = false;
+    for (uint32_t i = 0; i < table.rows.count; i++) is_ours |= is_header(&table.rows.items[i]);
     text_append(error, is_ours ? text_string(&fault) : "it is not a file that `./lab bench` wrote");
     const bool is_read = is_csv && is_ours && add_rows(&table, results, error);
     text_free(&fault);

@@ -80,7 +80,7 @@ static void test_refusals(void) {
         {HEADER CURVE "0,CUB,,timed,3,1,1,1,1,1\n", "`input`"},
         {HEADER "1,06,card,../up,Title,bars,a,b,c,CUB,,timed,3,1,1,1,1,1\n", "`chart`"},
         {HEADER "1,06,\"never closed\n", "row 2 has a stray or unclosed quote"},
-        {"format,machine,lab\n" BARS "a,CUB,,timed,3,1,1,1,1,1\n", "renamed or moved"},
+        {"format,machine,lab\n" BARS "a,CUB,,timed,3,1,1,1,1,1\n", "no column `chart`"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Results results = {0};
@@ -134,9 +134,10 @@ static void test_plots(void) {
 
 static void test_spreadsheet(void) {
     static const char saved[] =
-        "sep=;\nformat;lab;machine;chart;title;kind;parameter;unit;input;version;launch;outcome;"
+        "sep=;\nMy runs\nLab; "
+        "format;machine;chart;title;kind;parameter;unit;input;version;launch;outcome;"
         "runs;median_ms;fastest_ms;slowest_ms;work;rate\n;;\n"
-        "1;11;A, B;load;Title;curve;load;x/s;0,5;CUB;;timed;3;1,5;1;2,25;3;2000\n";
+        "11; 1;A, B;load;Title;curve;load;x/s;0,5;CUB;;timed;3;1,5;1;2,25;3;2000\n";
     static const char ours[] =
         "1,11,\"A, B\",load,Title,curve,load,x/s,0.5,CUB,,timed,3,1.5,1,2.25,3,2000\n";
     Results results = {0};
