@@ -169,34 +169,26 @@ static void write_hints(Writer *writer) {
     free(blocks.items);
 }
 
-/** A lab's race follows "See it fail", and its hints follow "Your task". `next` is the heading
- * that is about to come, or NULL at the end of the page. */
-static void end_lab_section(Writer *writer, const char *section, const char *next) {
-    if (!writer->has_race && (!next || starts_with(section, "See it") || equals(next, "Your task")))
-        write_race(writer, writer->page->lab);
-    if (!writer->has_hints && (!next || equals(section, "Your task"))) write_hints(writer);
-}
-
 static void write_notes(Writer *writer) {
     const Page *page = writer->page;
     const MarkdownBlocks blocks = markdown_blocks(&writer->book->arena, page->text);
-    const char *section = "";
     for (uint32_t i = 0; i < blocks.count; i++) {
         const MarkdownBlock *block = &blocks.items[i];
         if (block->kind == MARKDOWN_HEADING) {
-            if (page->kind == PAGE_LAB && block->level == 2) {
-                end_lab_section(writer, section, block->text);
-                section = block->text;
-            }
             write_heading(writer, block->level, block->text,
                           (ProseOrigin){page->path, block->line});
             continue;
         }
         write_block(writer, &blocks, i, page->path);
+        if (block->kind == MARKDOWN_MARKER && equals(block->label, "hints") &&
+            page->kind == PAGE_LAB && !writer->has_hints)
+            write_hints(writer);
         if (block->kind == MARKDOWN_PROSE)
             text_append(&writer->words, prose_words(writer->book, block->text));
     }
-    if (page->kind == PAGE_LAB) end_lab_section(writer, section, NULL);
+    // What no marker has placed comes last.
+    if (page->kind == PAGE_LAB && !writer->has_race) write_race(writer, page->lab);
+    if (page->kind == PAGE_LAB && !writer->has_hints) write_hints(writer);
     index_section(writer);
     free(blocks.items);
 }
