@@ -1,7 +1,8 @@
 # One library a folder. Each may use only those named after it, so dependencies point one way.
 function(add_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.c")
-  list(FILTER sources EXCLUDE REGEX "/main\.c$")
+  file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.c"
+       "${CMAKE_CURRENT_SOURCE_DIR}/${name}/*/*.c")
+  list(FILTER sources EXCLUDE REGEX "/(main|driver/[^/]*)\\.c$")
   add_library(workbook_${name} STATIC ${sources})
   target_include_directories(workbook_${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   # No name of ours may stand in for the C library's in the driver or in a profiler.
@@ -17,11 +18,12 @@ add_layer(ptx base)
 add_layer(sim ptx finding)
 add_layer(compile ptx finding)
 add_layer(device sim)
-add_layer(check device compile)
-add_layer(report check)
-include(report/html/embed.cmake)
-add_layer(program check)
+add_layer(judge device compile)
 add_subdirectory(cudart)
+add_layer(program judge)
+add_layer(check program)
+add_layer(report judge)
+include(report/html/embed.cmake)
 add_layer(bench check)
 add_subdirectory(bench)
 
@@ -41,7 +43,7 @@ configure_file(check/catalog.c.in catalog.c @ONLY)
 # A large checker keeps its other parts in check_*.c.
 file(GLOB checker_parts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/labs/[0-9][0-9]-*/check_*.c")
 add_library(workbook_labs STATIC ${checkers} ${checker_parts} "${CMAKE_CURRENT_BINARY_DIR}/catalog.c")
-target_link_libraries(workbook_labs PUBLIC workbook_program)
+target_link_libraries(workbook_labs PUBLIC workbook_check)
 
 add_layer(site base)
 add_layer(cli labs report bench site)

@@ -4,7 +4,9 @@
 #ifndef BASE_RANDOM_H
 #define BASE_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     uint64_t state; ///< Any value is a good seed.
@@ -41,6 +43,16 @@ static inline uint64_t hash_combine(uint64_t hash, uint64_t value) {
 
 static inline uint64_t hash_string(uint64_t hash, const char *string) {
     for (; *string; string++) hash = hash_combine(hash, (uint8_t)*string);
+    return hash;
+}
+
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size; done += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + done,
+               size - done < sizeof word ? size - done : sizeof word);
+        hash = hash_combine(hash, word);
+    }
     return hash;
 }
 

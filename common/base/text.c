@@ -93,6 +93,26 @@ char *format_string(const char *format, ...) {
     return text_take(&text);
 }
 
+char *copy_unescaped(const char *start, size_t length) {
+    static const char letters[] = "bfnrt", controls[] = "\b\f\n\r\t";
+    Text text = {0};
+    for (const char *end = start + length; start < end;) {
+        uint32_t byte = (uint8_t)*start++;
+        if (byte == '\\' && start < end && *start >= '0' && *start <= '7') {
+            byte = 0;
+            for (uint32_t digits = 0; digits < 3 && start < end && *start >= '0' && *start <= '7';
+                 digits++)
+                byte = byte * 8 + (uint32_t)(*start++ - '0');
+        } else if (byte == '\\' && start < end) {
+            const char *letter = *start ? strchr(letters, *start) : NULL;
+            byte = (uint8_t)(letter ? controls[letter - letters] : *start);
+            start++;
+        }
+        text_append_char(&text, (char)byte);
+    }
+    return text_take(&text);
+}
+
 bool equals(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }

@@ -45,6 +45,10 @@ void text_free(Text *text);
 /** A formatted string to free(). */
 char *format_string(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
+/** The inside of a string literal as a compiler writes one, with its `\\"` and `\\303` undone. To
+ * free(). */
+char *copy_unescaped(const char *start, size_t length) __attribute__((returns_nonnull));
+
 bool equals(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);

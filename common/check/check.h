@@ -2,7 +2,7 @@
  * The checker API: all that a lab's `check.c` includes.
  *
  * The student writes kernels; the checker makes inputs, launches the kernels, and judges what they
- * leave in device memory. Its `run` function is called once for each schedule of the simulator,
+ * leave in device memory. Its `run` function is called once for each build and each schedule,
  * several at a time, and with `--gpu` once more on the card. So it keeps no state outside its
  * `Check`, and draws all randomness from check_random().
  *
@@ -19,8 +19,6 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "check/result.h"
-#include "check/settings.h"
 #include "finding/finding.h"
 #include "sim/tally.h"
 
@@ -51,11 +49,7 @@ typedef struct {
     const RubricItem *rubric;  ///< Ends in an item with no name.
     uint32_t forbidden_idioms; ///< The `Idiom`s that are errors in this lab, not notes.
     void (*run)(Check *check);
-    /** In place of `run`, for a lab whose lesson is host code. It builds and runs the whole program
-     * at `path` (see program/program.h), and fails items of `result`, which all start as passed. It
-     * puts a fault of the set-up in `problem`. */
-    void (*check_program)(const char *path, const Settings *settings, Result *result,
-                          Text *problem);
+    bool has_host_code; ///< The student writes a whole program: see check/host_code.h.
 } Lab;
 
 /** Defines the lab: `DEFINE_LAB(.title = ..., .run = run);`. The build supplies the symbol. */

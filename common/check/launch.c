@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/host_code.h"
 #include "check/session.h"
 #include "check/signature.h"
 
@@ -41,10 +42,14 @@ Argument arg_f64(double value) {
     return argument;
 }
 
-static const PtxFunction *kernel_named(const Check *check, const char *name) {
+static DeclaredKernel *kernel_named(const Check *check, const char *name) {
     for (uint32_t i = 0; check->lab->kernels[i]; i++)
-        if (declares(check->lab->kernels[i], name)) return check->kernels[i];
-    checker_fault("it launches `%s`, which is not among its kernels", name);
+        if (declares(check->lab->kernels[i], name)) return &check->kernels.items[i];
+    checker_fault("it names `%s`, which is not among its kernels", name);
+}
+
+const PtxFunction *check_kernel(const Check *check, const char *name) {
+    return kernel_named(check, name)->function;
 }
 
 static bool accepts_launch(Check *check, const PtxFunction *kernel, const Launch *launch) {
@@ -75,11 +80,9 @@ static void charge_finding(Check *check, const Finding *finding) {
         if (item->fails_on_any_finding || (i == check->item && !(is_race && item->tolerates_races)))
             session_fail(check, i, copy_string(finding->message));
     }
-    check->may_hang |= finding->kind == FINDING_HANG || finding->kind == FINDING_WARP_MASK ||
-                       (finding->kind == FINDING_BARRIER_DIVERGENCE && !finding->idiom);
 }
 
-static void take_findings(Check *check, Findings *findings) {
+void session_take_findings(Check *check, Findings *findings) {
     for (uint32_t i = 0; i < findings->count; i++) {
         Finding *finding = &findings->items[i];
         finding->context = copy_string(check->description);
@@ -91,26 +94,20 @@ static void take_findings(Check *check, Findings *findings) {
             if (findings->items[i].severity == SEVERITY_ERROR &&
                 finding_is_race(findings->items[i].kind) == (pass == 0))
                 charge_finding(check, &findings->items[i]);
-    findings_merge(&check->findings, findings);
+    findings_merge(&check->evidence->findings, findings);
 }
 
 /** Keeps what the first launch to print anything printed. */
 static void take_output(Check *check) {
     Text printed = {0};
     sim_take_output(check->device->sim, &printed);
-    if (!printed.length || check->output_source) {
+    Evidence *evidence = check->evidence;
+    if (!printed.length || evidence->output_case) {
         text_free(&printed);
         return;
     }
-    check->output = printed;
-    check->output_source =
-        format_string("schedule %s, with %s", check->schedule, check->description);
-}
-
-static void refuse(Check *check, const Refusal *refusal) {
-    if (!check->refusal.message)
-        check->refusal =
-            (Refusal){copy_string(refusal->message), copy_string(refusal->file), refusal->line};
+    evidence->output = printed;
+    evidence->output_case = copy_string(check->description);
 }
 
 static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const Launch *launch) {
@@ -132,28 +129,31 @@ static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const La
     };
     Findings findings = {0};
     const LaunchEnd end = check->device->launch(check->device, &request, &findings);
-    take_findings(check, &findings);
+    session_take_findings(check, &findings);
     return end;
 }
 
 bool check_launch(Check *check, const Launch *launch) {
     if (!check->description) checker_fault("it launches `%s` outside a case", launch->kernel);
     if (launch->may_stall && check_on_gpu(check)) checker_fault("it would stall a real GPU");
-    const PtxFunction *kernel = kernel_named(check, launch->kernel);
+    if (!check->device) checker_fault("a lab with host code launches nothing itself");
+    DeclaredKernel *declared = kernel_named(check, launch->kernel);
+    const PtxFunction *kernel = declared->function;
+    Refusal *refusal = &check->evidence->refusal;
     Sim *sim = check->device->sim;
     if (check->lacks_memory && sim) {
-        const Refusal refusal = {limit_message(&check->limits, LIMIT_MEMORY), NULL, 0};
-        refuse(check, &refusal);
-        free(refusal.message);
+        char *message = limit_message(&check->limits, LIMIT_MEMORY);
+        refusal_set(refusal, REFUSAL_LIMIT, NULL, 0, "%s", message);
+        free(message);
     }
-    if (check->lacks_memory || check->refusal.message || check->items[check->item].is_stuck)
-        return false;
+    if (check->lacks_memory || refusal->message || check->items[check->item].is_stuck) return false;
 
+    declared->has_run = true;
     const LaunchEnd end = accepts_launch(check, kernel, launch)
                               ? run_on_device(check, kernel, launch)
                               : LAUNCH_TRAPPED;
     if (sim) take_output(check);
-    if (end == LAUNCH_REFUSED && sim) refuse(check, sim_refusal(sim));
+    if (end == LAUNCH_REFUSED && sim) refusal_adopt(refusal, sim_refusal(sim));
     if (end == LAUNCH_FINISHED || end == LAUNCH_REFUSED) return end == LAUNCH_FINISHED;
     check->items[check->item].is_stuck = end == LAUNCH_HUNG;
     check->has_unfinished_launch = true;

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/signature.h"
+
 _Noreturn void checker_fault(const char *format, ...) {
     Text message = {0};
     TEXT_PRINTF_REST(&message, format);
@@ -35,21 +37,19 @@ void check_case(Check *check, const char *item, const char *description, ...) {
     end_case(check);
     Text text = {0};
     TEXT_PRINTF_REST(&text, description);
-    text_append(&text, check->build);
+    if (check->card) text_append(&text, ", on the GPU");
     check->description = text_take(&text);
     check->item = item_named(check, item);
     check->items[check->item].has_case = true;
-    const uint64_t run =
-        hash_string(hash_combine(0, check->seed), check->schedule ? check->schedule : "");
-    check->random.state = hash_combine(run, check->case_count++);
+    check->random.state = hash_combine(check->input_seed, check->case_count++);
 }
 
 bool check_on_gpu(const Check *check) {
-    return !check->device->sim;
+    return check->card != NULL;
 }
 
 bool check_in_lockstep(const Check *check) {
-    return check->schedule && equals(check->schedule, schedule_name(SCHEDULE_WARP));
+    return check->trial && check->trial->schedule == SCHEDULE_WARP;
 }
 
 Random *check_random(Check *check) {
@@ -63,6 +63,7 @@ void *check_scratch(Check *check, size_t count, size_t element_size) {
 
 static Buffer *add_buffer(Check *check, SimAllocation allocation, const void *values, size_t count,
                           size_t element_size) {
+    if (!check->device) checker_fault("a lab with host code has no buffers of its own");
     allocation.size = count * element_size;
     allocation.element_size = (uint32_t)element_size;
     Buffer *buffer = check_scratch(check, 1, sizeof *buffer);
@@ -106,7 +107,14 @@ void check_require_order(Check *check, const Buffer *buffer) {
 
 void *check_read(Check *check, const Buffer *buffer) {
     void *copy = check_scratch(check, buffer->size, 1);
-    if (buffer->address) check->device->read(check->device, buffer->address, copy, buffer->size);
+    if (!buffer->address) return copy;
+    check->device->read(check->device, buffer->address, copy, buffer->size);
+    Sim *sim = check->device->sim;
+    if (sim && sim_deliver(sim, buffer->address, buffer->size, DELIVERY_WITH_GAPS)) {
+        Findings findings = {0};
+        sim_take_findings(sim, &findings);
+        session_take_findings(check, &findings);
+    }
     return copy;
 }
 
@@ -128,8 +136,8 @@ void session_fail(Check *check, uint32_t item, char *reason) {
         check->items[item].failure = reason;
 }
 
-static void judge(Check *check, uint32_t item, uint32_t line, const char *message,
-                  va_list arguments) {
+static void fail_answer(Check *check, uint32_t item, uint32_t line, const char *message,
+                        va_list arguments) {
     if (check->items[item].has_wrong_answer) return;
     check->items[item].has_wrong_answer = true;
     Text text = {0};
@@ -137,19 +145,18 @@ static void judge(Check *check, uint32_t item, uint32_t line, const char *messag
     Finding finding = {.kind = FINDING_WRONG_ANSWER,
                        .message = text_take(&text),
                        .priority = check->item_count - item,
-                       .schedule = check->schedule,
                        .context = copy_string(check->description),
                        .topic = copy_string(check->lab->rubric[item].name)};
     if (line) finding_add_place(&finding, check->file, line, NULL, NULL);
     session_fail(check, item, copy_string(finding.message));
-    findings_add(&check->findings, finding);
+    findings_add(&check->evidence->findings, finding);
 }
 
 bool check_that(Check *check, bool holds, const char *message, ...) {
     if (holds) return true;
     va_list arguments;
     va_start(arguments, message);
-    judge(check, check->item, 0, message, arguments);
+    fail_answer(check, check->item, 0, message, arguments);
     va_end(arguments);
     return false;
 }
@@ -159,27 +166,53 @@ bool check_item(Check *check, const char *item, uint32_t line, bool holds, const
     if (holds) return true;
     va_list arguments;
     va_start(arguments, message);
-    judge(check, item_named(check, item), line, message, arguments);
+    fail_answer(check, item_named(check, item), line, message, arguments);
     va_end(arguments);
     return false;
 }
 
-void session_run(Check *check) {
-    while (check->lab->rubric[check->item_count].name) check->item_count++;
+static void open_session(Check *check) {
+    const Lab *lab = check->lab;
+    const PtxModule *module = (check->card ? check->card->simulated : check->trial->build)->module;
+    for (const char *const *declaration = lab->kernels; *declaration; declaration++)
+        PUSH(check->kernels, (DeclaredKernel){find_kernel(module, *declaration, lab->kernels,
+                                                          &check->evidence->findings),
+                                              lab->has_host_code});
+    while (lab->rubric[check->item_count].name) check->item_count++;
     check->items = allocate(check->item_count, sizeof *check->items);
-    check->lab->run(check);
-    end_case(check);
-    // An item that is judged within other items' cases has not been, if one of those broke off.
-    for (uint32_t i = 0; i < check->item_count; i++)
-        if (check->has_unfinished_launch && !check->items[i].has_case && !check_on_gpu(check))
-            session_fail(check, i, copy_string("a kernel did not run to its end"));
+    if (lab->has_host_code) return;
+    if (check->card) {
+        check->device = gpu_device(check->card->cubin.data);
+    } else {
+        const SimOptions options = trial_sim_options(check->trial, &check->limits);
+        check->device = simulator_device(module, &options);
+    }
 }
 
-void session_free(Check *check) {
-    for (uint32_t i = 0; i < check->item_count; i++) free(check->items[i].failure);
-    findings_free(&check->findings);
-    text_free(&check->output);
-    void *const owned[] = {check->items,         check->scratch.items,   check->buffers.items,
-                           check->output_source, check->refusal.message, check->refusal.file};
+static void close_session(Check *check) {
+    Evidence *evidence = check->evidence;
+    for (uint32_t i = 0; i < check->item_count; i++) {
+        // An item that is judged within other items' cases has not been, if one of those broke off.
+        if (check->has_unfinished_launch && !check->items[i].has_case && !check_on_gpu(check))
+            session_fail(check, i, copy_string("a kernel did not run to its end"));
+        if (check->items[i].failure)
+            PUSH(evidence->failures, (ItemFailure){i, check->items[i].failure});
+    }
+    evidence->is_cut_short |= check->has_unfinished_launch;
+    for (uint32_t i = 0; i < check->kernels.count; i++)
+        evidence->is_cut_short |= !check->kernels.items[i].has_run;
+    if (check->device) {
+        text_append(&evidence->problem, text_string(&check->device->problem));
+        check->device->destroy(check->device);
+    }
+    void *const owned[] = {check->items, check->kernels.items, check->scratch.items,
+                           check->buffers.items};
     for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
+}
+
+void session_run(Check *check) {
+    open_session(check);
+    if (!check->device || !check->device->problem.length) check->lab->run(check);
+    end_case(check);
+    close_session(check);
 }

@@ -1,12 +1,11 @@
 /** @file
- * One run of a lab's checker on one device: the inside of a `Check`. Private.
+ * One trial of a lab's checker, or its run on a card: the inside of a `Check`. Private.
  */
 #ifndef CHECK_SESSION_H
 #define CHECK_SESSION_H
 
 #include "check/check.h"
-#include "check/result.h"
-#include "device/device.h"
+#include "judge/judge.h"
 
 struct Buffer {
     uint64_t address;
@@ -21,24 +20,26 @@ typedef struct {
     char *failure; ///< Why it failed; NULL while it stands.
 } ItemState;
 
+typedef struct {
+    const PtxFunction *function;
+    bool has_run;
+} DeclaredKernel;
+
 struct Check {
     const Lab *lab;
-    const PtxFunction *const *kernels; ///< One for each of the lab's declarations.
     const char *file;
-    Device *device;
-    const char *schedule; ///< NULL on a GPU.
-    const char *build;    ///< Added to descriptions: "", or ", in the optimised build".
-    uint64_t seed;
+    const Trial *trial;    ///< NULL on a GPU.
+    const CardBuild *card; ///< NULL on the simulator.
+    uint64_t input_seed;
     Limits limits;
+    Evidence *evidence;
 
+    Device *device; ///< NULL for host code.
+    VECTOR(DeclaredKernel) kernels;
     ItemState *items;
     uint32_t item_count;
-    Findings findings;
-    Refusal refusal;
-    Text output;
-    char *output_source;
+    uint32_t program_count;
     bool has_unfinished_launch;
-    bool may_hang; ///< On a GPU, the code could wait for ever.
 
     // The current case.
     uint32_t case_count;
@@ -50,11 +51,12 @@ struct Check {
     bool lacks_memory;
 };
 
-/** Runs the checker, given the fields down to `limits`, and destroys nothing. */
+/** Runs the checker and fills in the evidence, given the fields down to that. */
 void session_run(Check *check);
 /** Fails the item, unless it has failed already. Takes over `reason`. */
 void session_fail(Check *check, uint32_t item, char *reason);
-void session_free(Check *check);
+/** Moves them into the evidence, and fails the items that they count against. */
+void session_take_findings(Check *check, Findings *findings);
 /** Ends the program: the checker itself, not the student's code, is at fault. */
 _Noreturn void checker_fault(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "check/grade.h"
+#include "check/lab.h"
 #include "cli/activity.h"
 #include "cli/standing.h"
 #include "cli/workbook.h"

@@ -31,6 +31,7 @@ void guard_report_paths(const ReportPaths *paths, const char *source) {
     guard_report_path(paths->json, source);
     guard_report_path(paths->marks, source);
     guard_report_path(paths->html, source);
+    guard_report_path(paths->feedback, source);
 }
 
 static void write_report(const char *path, const Result *result,
@@ -50,5 +51,6 @@ Status deliver_result(const Result *result, const ReportPaths *paths) {
     write_report(paths->json, result, report_as_json);
     write_report(paths->marks, result, report_as_marks);
     write_report(paths->html, result, report_as_html);
+    write_report(paths->feedback, result, report_as_feedback);
     return result_status(result);
 }

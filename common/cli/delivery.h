@@ -5,13 +5,14 @@
 #define CLI_DELIVERY_H
 
 #include "base/status.h"
-#include "check/result.h"
+#include "judge/result.h"
 
 /** Where reports go besides the terminal; NULL for nowhere. */
 typedef struct {
     const char *json;
     const char *marks;
     const char *html;
+    const char *feedback;
 } ReportPaths;
 
 /** Refuses a report path that would overwrite `source` or any other source file. */

@@ -41,7 +41,7 @@ void take_architecture(Options *options, const char *spelling, const char *value
     const uint64_t number = digits ? strtoul(digits + 1, NULL, 10) : 0;
     if (!has_word("native all all-major", value) && (number < 10 || number > 999))
         usage_error("`%s` names no architecture; write it as in -arch=sm_80", value);
-    options->program.recipe.architecture = (uint32_t)number;
+    if (number) PUSH(options->program.recipe.architectures, (uint32_t)number);
 }
 
 void take_standard(Options *options, const char *spelling, const char *value) {

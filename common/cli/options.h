@@ -8,9 +8,9 @@
 #include <stdint.h>
 
 #include "check/catalog.h"
-#include "check/settings.h"
 #include "cli/complaint.h"
 #include "cli/delivery.h"
+#include "judge/settings.h"
 #include "program/program.h"
 
 enum { FULL_MEBIBYTES = 1024 };

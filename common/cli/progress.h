@@ -5,7 +5,7 @@
 #define CLI_PROGRESS_H
 
 #include "check/catalog.h"
-#include "check/result.h"
+#include "judge/result.h"
 
 typedef enum {
     LAST_CHECK_NONE,

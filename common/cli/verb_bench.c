@@ -10,9 +10,8 @@
 #include "base/file.h"
 #include "bench/plot.h"
 #include "bench/program.h"
-#include "bench/screening.h"
 #include "bench/table.h"
-#include "check/grade.h"
+#include "check/lab.h"
 #include "cli/verbs.h"
 #include "cli/workbook.h"
 #include "compile/workspace.h"
@@ -145,47 +144,48 @@ static Status redraw(const char *path, const char *folder) {
     return status;
 }
 
-/** Checks the student's file in both builds. False, with a `problem`, for a set-up fault. */
-static bool check_yours(const BenchProgram *program, Result *result, Text *problem) {
-    Settings settings = settings_default();
-    settings.optimized = true;
-    return check_file(lab_named(program->name), program->yours, &settings, result, problem);
+/** Says what the check means for the benchmark. False if the file is not to be launched. */
+static bool tell_screening(const char *lab, const Result *result, Status *status) {
+    bool has_points = false;
+    for (uint32_t i = 0; i < result->items.count; i++)
+        has_points |= result->items.items[i].mark == MARK_PASS;
+    const bool is_safe = result->screening == SCREENING_SAFE;
+    const bool is_racy = result_has_race(result);
+    const Screen terminal = screen_for(stdout);
+    say(&terminal, PLAIN, "Lab %s: your file %s%s.\n", lab,
+        !is_safe      ? "is not launched: "
+        : !has_points ? "is not launched: it earns no points yet"
+        : is_racy     ? "has a race, so its time is no fair comparison"
+        : result_verdict(result) == VERDICT_PASS
+            ? "passes its check"
+            : "does not pass its check yet, but is safe to launch",
+        is_safe ? "" : screening_reason(result->screening));
+    *status = result->screening == SCREENING_UNJUDGED ? STATUS_UNSUPPORTED
+              : is_safe && has_points && !is_racy     ? STATUS_PASS
+                                                      : STATUS_FAIL;
+    return is_safe && has_points;
 }
 
-/** Leaves the student's file out of `program` unless the simulator finds it safe to launch. */
+/** Leaves the student's file out of `program` unless the judge finds it safe to launch. */
 static Status screen(BenchProgram *program) {
-    static const struct {
-        const char *words;
-        Status status;
-    } outcomes[] = {
-        [SCREEN_PASSED] = {"passes its check", STATUS_PASS},
-        [SCREEN_UNFINISHED] = {"does not pass its check yet, but is safe to launch", STATUS_PASS},
-        [SCREEN_RACY] = {"has a race, so its time is no fair comparison", STATUS_FAIL},
-        [SCREEN_NO_POINTS] = {"is not launched; it earns no points yet", STATUS_FAIL},
-        [SCREEN_UNSAFE] = {"is not launched; the check found ", STATUS_FAIL},
-        [SCREEN_UNJUDGED] = {"is not launched; the simulator cannot judge it", STATUS_UNSUPPORTED},
-    };
+    Settings settings = settings_default();
+    settings.screens_for_card = true;
     Result result;
     Text problem = {0};
-    Text reason = {0};
-    const bool checked = check_yours(program, &result, &problem);
-    const Screening screening = checked ? screen_result(&result, &reason) : SCREEN_UNJUDGED;
-    const Screen terminal = screen_for(stdout);
-    if (checked)
-        say(&terminal, PLAIN, "Lab %s: your file %s%s.\n", program->lab, outcomes[screening].words,
-            text_string(&reason));
-    else
+    Status status = STATUS_SETUP;
+    const bool is_checked =
+        check_file(lab_named(program->name), program->yours, &settings, &result, &problem);
+    if (!is_checked)
         warning("your file for lab %s is not launched, as it cannot be checked: %s", program->lab,
                 text_string(&problem));
-    program->yours_is_racy = screening == SCREEN_RACY;
-    if (screening >= SCREEN_NO_POINTS) {
+    if (!is_checked || !tell_screening(program->lab, &result, &status)) {
         free(program->yours);
         program->yours = NULL;
     }
+    program->yours_is_racy = program->yours && result_has_race(&result);
     result_free(&result);
     text_free(&problem);
-    text_free(&reason);
-    return checked ? outcomes[screening].status : STATUS_SETUP;
+    return status;
 }
 
 static Status measure(BenchProgram *program, const BenchRequest *request, const char *folder) {

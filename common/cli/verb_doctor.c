@@ -9,7 +9,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "check/grade.h"
+#include "check/lab.h"
 #include "cli/verbs.h"
 #include "cli/workbook.h"
 #include "compile/workspace.h"

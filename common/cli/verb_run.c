@@ -47,7 +47,7 @@ Status verb_run(const Options *options) {
     Text problem = {0};
     request.settings.tell_stage = activity_update;
     activity_begin(request.program.recipe.sources.items[0]);
-    const bool is_checked = check_program(&request.program, &request.settings, &result, &problem);
+    const bool is_checked = judge_program(&request.program, &request.settings, &result, &problem);
     activity_end();
     result.replay = text_take(&request.replay);
     result.replay_tail = text_take(&tail);

@@ -24,7 +24,7 @@ static char *take_line(const char **rest) {
 }
 
 static bool is_listed_file(const char *quoted, const Workspace *workspace, const char *path) {
-    char *name = copy_substring(quoted + 1, strcspn(quoted + 1, "\""));
+    char *name = copy_unescaped(quoted + 1, strcspn(quoted + 1, "\""));
     char *original = workspace_original_path(workspace, name, NULL);
     const bool is_same = equals(original, path);
     free(original);

@@ -19,8 +19,4 @@ bool source_is_unmarked_utf16(const char *text);
 /** Line `number` of `text`, counted from 1, without its end; NULL if there is none. To free(). */
 char *source_line(const char *text, uint32_t number);
 
-/** Whether the text could make a pointer to a type that is wider than its fields, as `(float4 *)`
- * does. It errs toward yes. */
-bool source_may_access_widely(const char *text);
-
 #endif

@@ -89,6 +89,10 @@ const char *workspace_folder(const Workspace *workspace) {
     return workspace->folder;
 }
 
+const char *workspace_compiler(const Workspace *workspace) {
+    return workspace->nvcc;
+}
+
 /** Moves a string into the workspace. */
 static char *keep(Workspace *workspace, char *string) {
     return arena_take(&workspace->arena, string);
@@ -126,6 +130,9 @@ static bool is_line_directive(const char *line) {
 /** `#line` directives are left out, so that findings name the lines that the user sees. */
 static bool write_copy(Workspace *workspace, const Staged *staged) {
     Text copy = {0};
+    // nvcc names a file's static kernels after its first public symbol. With none it would use its
+    // own process number, and no two builds would agree.
+    text_printf(&copy, "int lab_source_%u = 1;\n", workspace->sources.count);
     text_printf(&copy, "#line 1 \"%s\"\n", staged->alias);
     for (const char *line = staged->source.text; *line;) {
         const size_t length = strcspn(line, "\n");
@@ -146,8 +153,8 @@ static const char *ending_of(const char *path) {
     return ".cu";
 }
 
-const StagedSource *workspace_add_source(Workspace *workspace, const char *path, size_t limit,
-                                         Text *problem) {
+static const StagedSource *add_source(Workspace *workspace, const char *path, const char *ending,
+                                      size_t limit, Text *problem) {
     Text text = {0};
     if (!source_read(path, limit, &text)) {
         const int cause = errno;
@@ -161,8 +168,7 @@ const StagedSource *workspace_add_source(Workspace *workspace, const char *path,
     staged->source = (StagedSource){
         .path = keep(workspace, copy_string(path)),
         .text = keep(workspace, text_take(&text)),
-        .copy =
-            keep(workspace, format_string("source%u%s", workspace->sources.count, ending_of(path))),
+        .copy = keep(workspace, format_string("source%u%s", workspace->sources.count, ending)),
         .include_flag =
             keep(workspace, format_string("-Xcompiler=-iquote,%s", folder ? folder : ".")),
     };
@@ -172,6 +178,16 @@ const StagedSource *workspace_add_source(Workspace *workspace, const char *path,
     }
     PUSH(workspace->sources, staged);
     return &staged->source;
+}
+
+const StagedSource *workspace_add_source(Workspace *workspace, const char *path, size_t limit,
+                                         Text *problem) {
+    return add_source(workspace, path, ending_of(path), limit, problem);
+}
+
+const StagedSource *workspace_add_cuda(Workspace *workspace, const char *path, size_t limit,
+                                       Text *problem) {
+    return add_source(workspace, path, ".cu", limit, problem);
 }
 
 static ProcessResult run_nvcc(const Workspace *workspace, const char *const *arguments,
@@ -189,13 +205,12 @@ static ProcessResult run_nvcc(const Workspace *workspace, const char *const *arg
 
 /** Whether nvcc can compile an empty file for the same target. If not, the user's is not at fault.
  */
-static bool nvcc_works(Workspace *workspace, const char *const *arguments, Text *problem) {
-    const char *probe[] = {"-ptx", "empty.cu", NULL, NULL};
+static bool nvcc_works(const Workspace *workspace, const char *const *arguments, Text *problem) {
+    const char *probe[] = {"-ptx", "-x", "cu", "/dev/null", NULL, NULL};
     for (; *arguments; arguments++)
-        if (starts_with(*arguments, "-arch=")) probe[2] = *arguments;
+        if (starts_with(*arguments, "-arch=")) probe[4] = *arguments;
     Text output = {0};
-    const bool works = file_write(inside(workspace, "empty.cu"), "\n", 1) &&
-                       process_succeeded(run_nvcc(workspace, probe, &output));
+    const bool works = process_succeeded(run_nvcc(workspace, probe, &output));
     if (!works)
         text_printf(problem, "%s cannot compile even an empty file:\n%.*s", workspace->nvcc,
                     MOST_QUOTED_OUTPUT, text_string(&output));
@@ -221,7 +236,7 @@ static bool ran_out(const char *output) {
     return false;
 }
 
-static Status explain_failure(Workspace *workspace, const char *const *arguments,
+static Status explain_failure(const Workspace *workspace, const char *const *arguments,
                               const char *output, Findings *findings, Text *problem) {
     Findings errors = {0};
     read_diagnostics(workspace, output, &errors);
@@ -247,7 +262,7 @@ static Status explain_failure(Workspace *workspace, const char *const *arguments
     return status;
 }
 
-Status workspace_nvcc(Workspace *workspace, const char *const *arguments, Findings *findings,
+Status workspace_nvcc(const Workspace *workspace, const char *const *arguments, Findings *findings,
                       Text *problem) {
     Text output = {0};
     const ProcessResult result = run_nvcc(workspace, arguments, &output);
@@ -298,19 +313,4 @@ void workspace_name_files(const Workspace *workspace, PtxModule *module) {
         char *path = workspace_original_path(workspace, file->path, &file->is_library);
         file->path = arena_take(&module->arena, path);
     }
-}
-
-bool workspace_may_hide_misalignment(const Workspace *workspace, const PtxModule *module) {
-    bool is_found = false;
-    for (uint32_t i = 0; i < workspace->sources.count && !is_found; i++)
-        is_found = source_may_access_widely(workspace->sources.items[i]->source.text);
-    for (uint32_t i = 0; i < module->files.count && !is_found; i++) {
-        const PtxFile *file = &module->files.items[i];
-        Text text = {0};
-        is_found = !file->is_library && is_file(file->path) &&
-                   source_read(file->path, SIZE_MAX, &text) &&
-                   source_may_access_widely(text_string(&text));
-        text_free(&text);
-    }
-    return is_found;
 }

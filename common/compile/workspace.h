@@ -36,24 +36,26 @@ void workspace_destroy(Workspace *workspace);
 /** Where nvcc runs, and so where relative output names land. */
 const char *workspace_folder(const Workspace *workspace);
 
+const char *workspace_compiler(const Workspace *workspace);
+
 /** NULL, with the reason in `problem` and in errno, if the file cannot be read. */
 const StagedSource *workspace_add_source(Workspace *workspace, const char *path, size_t limit,
                                          Text *problem);
+/** Likewise for a file that is CUDA, whatever its name. */
+const StagedSource *workspace_add_cuda(Workspace *workspace, const char *path, size_t limit,
+                                       Text *problem);
 /** A plain name that stands for a user's folder, for `-I`; NULL if there is no such folder. */
 const char *workspace_add_folder(Workspace *workspace, const char *path);
 
 /** Runs nvcc with `arguments`, which end in NULL. STATUS_FAIL comes with `compile-error` findings;
  * STATUS_SETUP, when nvcc cannot compile even a right file, and STATUS_UNSUPPORTED, when it ran out
- * of time or memory, come with a `problem`. */
-Status workspace_nvcc(Workspace *workspace, const char *const *arguments, Findings *findings,
+ * of time or memory, come with a `problem`. Several may run at once. */
+Status workspace_nvcc(const Workspace *workspace, const char *const *arguments, Findings *findings,
                       Text *problem);
 
 /** The user's own name for a path that nvcc printed, to free(). `is_library` may be NULL. */
 char *workspace_original_path(const Workspace *workspace, const char *path, bool *is_library);
 /** Gives the module's files their users' names, and marks those of the toolkit and the system. */
 void workspace_name_files(const Workspace *workspace, PtxModule *module);
-/** Whether `-G` may have split a wide access into its fields, and so hidden that it is misaligned.
- * It reads the sources, and the user's headers among the module's named files. */
-bool workspace_may_hide_misalignment(const Workspace *workspace, const PtxModule *module);
 
 #endif

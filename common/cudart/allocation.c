@@ -96,8 +96,6 @@ CudaError cudaHostGetDevicePointer(void **device, void *host, unsigned flags) {
     if (error) return error;
     if (!device || (kind != MEMORY_PINNED && kind != MEMORY_MANAGED))
         return standin_fail(__func__, CUDA_INVALID_VALUE, "the memory is not pinned");
-    if (is_pageable((uintptr_t)host))
-        standin_refuse("cudaHostGetDevicePointer on memory from cudaHostRegister");
     *device = host;
     return CUDA_OK;
 }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -20,10 +21,10 @@ static bool is_forked;
 static uintptr_t load_bias;
 static uintptr_t program_end;
 static atomic_uint thread_count;
-static Protection protections[PROTECTION_LIMIT];
-static uint32_t protection_count;
+static bool device_lags;
 
 static _Thread_local uint32_t thread_number;
+static _Thread_local Role thread_role;
 static _Thread_local bool in_exchange;
 static _Thread_local CudaError last_error;
 
@@ -61,11 +62,16 @@ __attribute__((constructor(101))) static void start(void) {
     // As at a terminal, so that a crash does not take the last lines with it.
     setvbuf(stdout, NULL, _IOLBF, 0);
     standin_catch_faults();
+    const Reply reply = standin_exchange("", &(Request){.call = CALL_START}, NULL);
+    device_lags = reply.values[1];
+    if (reply.values[0]) standin_begin_rehearsal();
 }
 
+/** Not through write(), which may be the program's own function of that name. */
 static void send_bytes(const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        const ssize_t sent = write(REQUEST_DESCRIPTOR, (const char *)bytes + done, size - done);
+        const ssize_t sent =
+            syscall(SYS_write, REQUEST_DESCRIPTOR, (const char *)bytes + done, size - done);
         if (sent < 0 && errno != EINTR) lose_connection();
         if (sent > 0) done += (size_t)sent;
     }
@@ -73,19 +79,15 @@ static void send_bytes(const void *bytes, size_t size) {
 
 static void receive_bytes(void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        const ssize_t received = read(REPLY_DESCRIPTOR, (char *)bytes + done, size - done);
+        const ssize_t received =
+            syscall(SYS_read, REPLY_DESCRIPTOR, (char *)bytes + done, size - done);
         if (received == 0 || (received < 0 && errno != EINTR)) lose_connection();
         if (received > 0) done += (size_t)received;
     }
 }
 
-static void receive_protections(uint32_t count) {
-    for (uint32_t i = 0; i < protection_count; i++)
-        standin_protect(protections[i].address, protections[i].size, ACCESS_ANY);
-    protection_count = count;
-    receive_bytes(protections, count * sizeof(Protection));
-    for (uint32_t i = 0; i < count; i++)
-        standin_protect(protections[i].address, protections[i].size, (Access)protections[i].access);
+bool standin_is_program_code(uintptr_t address) {
+    return address > load_bias && address < program_end;
 }
 
 typedef struct {
@@ -99,7 +101,7 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *arg
     int is_exact = 0;
     const uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
     // A return address may already belong to the next line.
-    if (address > load_bias && address < program_end)
+    if (standin_is_program_code(address))
         list->frames[list->count++] = (uint32_t)(address - load_bias - !is_exact);
     return list->count < FRAME_LIMIT && ++list->depth < 4 * FRAME_LIMIT ? _URC_NO_REASON
                                                                         : _URC_END_OF_STACK;
@@ -114,16 +116,25 @@ bool standin_can_call(void) {
     return !is_forked && !in_exchange;
 }
 
-Reply standin_exchange(const char *name, Request *request, const Parcel *parcel) {
-    if (is_forked && request->call != CALL_REFUSE)
-        standin_refuse("a CUDA call in a forked process");
-    const int saved_errno = errno;
-    if (!parcel) parcel = &(const Parcel){0};
+void standin_set_role(Role role) {
+    thread_role = role;
+}
+
+bool standin_device_lags(void) {
+    return device_lags;
+}
+
+void standin_sign(const char *name, Request *request) {
     if (!thread_number) thread_number = ++thread_count;
     request->thread = thread_number;
     memcpy(request->name, name, strnlen(name, CALL_NAME_SIZE - 1));
     if (!request->frames[0]) standin_note_frames(request->frames);
+}
 
+Reply standin_send(Request *request, const Parcel *parcel) {
+    if (!parcel) parcel = &(const Parcel){0};
+    request->role = (uint16_t)thread_role;
+    standin_pause_edges();
     in_exchange = true;
     pthread_mutex_lock(pipe_lock);
     send_bytes(request, sizeof *request);
@@ -132,7 +143,8 @@ Reply standin_exchange(const char *name, Request *request, const Parcel *parcel)
     receive_bytes(&reply, sizeof reply);
     if (reply.protection_count > PROTECTION_LIMIT || reply.data_size > parcel->data_capacity)
         lose_connection();
-    if (reply.replaces_protections) receive_protections(reply.protection_count);
+    if (reply.replaces_protections)
+        standin_replace_protections(reply.protection_count, receive_bytes);
     receive_bytes(parcel->data, reply.data_size);
     char *output = reply.output_size ? malloc(reply.output_size) : NULL;
     receive_bytes(output, reply.output_size);
@@ -143,6 +155,19 @@ Reply standin_exchange(const char *name, Request *request, const Parcel *parcel)
         fwrite(output, 1, reply.output_size, stdout);
         free(output);
     }
+    standin_resume_edges();
+    return reply;
+}
+
+Reply standin_exchange(const char *name, Request *request, const Parcel *parcel) {
+    if (is_forked && request->call != CALL_REFUSE)
+        standin_refuse("a CUDA call in a forked process");
+    const int saved_errno = errno;
+    standin_sign(name, request);
+    CudaError error = CUDA_OK;
+    const bool is_answered = thread_role == ROLE_HOST &&
+                             standin_meet_queue(request, parcel ? parcel->payload : NULL, &error);
+    const Reply reply = is_answered ? (Reply){.error = error} : standin_send(request, parcel);
     if (reply.error && reply.error != CUDA_NOT_READY) last_error = (CudaError)reply.error;
     errno = saved_errno;
     return reply;

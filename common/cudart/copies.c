@@ -36,8 +36,9 @@ static CudaError transfer(const char *name, CopyRequest copy, Stream stream) {
     const uint64_t size = rows * copy.width;
     if (reply.error || !size) return (CudaError)reply.error;
 
-    const bool sends = is_pageable(copy.from.address);
-    const bool receives = is_pageable(copy.to.address);
+    const bool sends = reply.values[0] & PLAN_SENDS;
+    const bool receives = reply.values[0] & PLAN_RECEIVES;
+    if (reply.values[0] & PLAN_BLOCKS) request.copy.is_async = false;
     char *packed = standin_allocate(sends || receives ? size : 0);
     for (uint64_t row = 0; sends && row < rows; row++)
         memcpy(packed + row * copy.width, row_of(&copy, &copy.from, row), copy.width);

@@ -45,6 +45,7 @@ static inline const ErrorName *error_name(uint32_t code) {
         {716, "cudaErrorMisalignedAddress", "misaligned address"},
         {719, "cudaErrorLaunchFailure", "unspecified launch failure"},
         {720, "cudaErrorCooperativeLaunchTooLarge", "too many blocks in cooperative launch"},
+        {800, "cudaErrorNotPermitted", "operation not permitted"},
         {801, "cudaErrorNotSupported", "operation not supported"},
         {999, "cudaErrorUnknown", "unknown error"},
     };

@@ -1,5 +1,5 @@
 /** @file
- * Memory that the program shares with `lab`, and the signals that its accesses raise.
+ * The signals that the program's accesses raise.
  *
  * Pages that pending work uses are protected. When the host touches one, `lab` checks that very
  * address for a race, and the program goes on. Any other fault is reported before it kills.
@@ -14,6 +14,7 @@
 /** One instruction may touch several protected pages. */
 static _Thread_local Protection opened[8];
 static _Thread_local uint32_t opened_count;
+static _Thread_local uint32_t edge_pauses; ///< To be undone after the step.
 static _Thread_local bool is_unwinding;
 static uint64_t page_size;
 
@@ -23,6 +24,10 @@ enum { PAGE_FAULT_WRITE = 2, TRAP_FLAG = 0x100 };
 static bool was_write(const ucontext_t *context, uint64_t address) {
     (void)address;
     return context->uc_mcontext.gregs[REG_ERR] & PAGE_FAULT_WRITE;
+}
+
+static uintptr_t place_of(const ucontext_t *context) {
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
 }
 
 static bool set_single_step(ucontext_t *context, bool on) {
@@ -40,67 +45,73 @@ static bool was_write(const ucontext_t *context, uint64_t address) {
     return is_repeat;
 }
 
+static uintptr_t place_of(const ucontext_t *context) {
+    return context->uc_mcontext.pc;
+}
+
 static bool set_single_step(ucontext_t *context, bool on) {
     (void)context, (void)on;
     return false;
 }
 #endif
 
-void standin_protect(uint64_t address, uint64_t size, Access access) {
-    static const int modes[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE};
-    mprotect(as_pointer(address), size, modes[access]);
-}
-
-void standin_map(uint64_t address, uint64_t offset, uint64_t size) {
-    const uint64_t before = address % page_size;
-    if (mmap(as_pointer(address - before), before + size, PROT_READ | PROT_WRITE,
-             MAP_SHARED | MAP_FIXED, MEMORY_DESCRIPTOR, (off_t)offset) == MAP_FAILED)
-        standin_refuse("more pinned or managed memory than this machine can map");
-}
-
-void standin_unmap(uint64_t address, uint64_t size) {
-    munmap(as_pointer(address), size);
-}
-
-static _Noreturn void die_of(int number) {
+_Noreturn void standin_die_of(int number) {
     signal(number, SIG_DFL);
     raise(number);
     _exit(128 + number);
 }
 
-static void on_signal(int number, siginfo_t *information, void *context) {
-    if (number == SIGTRAP && opened_count) {
-        while (opened_count) {
-            const Protection *page = &opened[--opened_count];
-            standin_protect(page->address, page->size, (Access)page->access);
-        }
-        set_single_step(context, false);
-        return;
+static void end_step(ucontext_t *context) {
+    while (opened_count) {
+        const Protection *page = &opened[--opened_count];
+        standin_protect(page->address, page->size, (HostAccess)page->access);
     }
-    if (!standin_can_call()) die_of(number);
+    set_single_step(context, false);
+    for (; edge_pauses; edge_pauses--) standin_resume_edges();
+}
+
+static void handle_fault(int number, const siginfo_t *information, ucontext_t *context) {
+    if (!standin_can_call()) standin_die_of(number);
 
     const bool is_access = number == SIGSEGV || number == SIGBUS;
     const uint64_t address = is_access ? (uintptr_t)information->si_addr : 0;
     Request request = {.call = CALL_FAULT,
                        .fault = {.address = address,
                                  .signal = (uint32_t)number,
-                                 .is_write = is_access && was_write(context, address)}};
+                                 .is_write = is_access && was_write(context, address),
+                                 .is_direct = standin_is_program_code(place_of(context))}};
     // A smashed stack makes the unwinder fault too.
-    if (is_unwinding) die_of(number);
+    if (is_unwinding) standin_die_of(number);
     is_unwinding = true;
     standin_note_frames(request.frames);
     is_unwinding = false;
 
     const Reply reply = standin_exchange("", &request, NULL);
-    const Protection page = {address - address % page_size, page_size, reply.values[1]};
-    if (reply.values[0] == FAULT_IS_FATAL) die_of(number);
+    const Protection page = {address - address % page_size, page_size, (uint32_t)reply.values[1],
+                             false};
+    if (reply.values[0] == FAULT_IS_FATAL) standin_die_of(number);
+    if (reply.values[0] == FAULT_AT_EDGE) {
+        standin_pause_edges();
+        edge_pauses += set_single_step(context, true);
+        return;
+    }
     if (reply.values[0] == FAULT_OPEN_PAGE) {
-        standin_protect(page.address, page.size, (Access)page.access);
+        standin_protect(page.address, page.size, (HostAccess)page.access);
         return;
     }
     standin_protect(page.address, page.size, request.fault.is_write ? ACCESS_ANY : ACCESS_READ);
     if (opened_count < sizeof opened / sizeof opened[0] && set_single_step(context, true))
         opened[opened_count++] = page;
+}
+
+static void on_signal(int number, siginfo_t *information, void *context) {
+    if (number == SIGTRAP && (opened_count || edge_pauses)) {
+        end_step(context);
+        return;
+    }
+    standin_pause_edges();
+    handle_fault(number, information, context);
+    standin_resume_edges();
 }
 
 void standin_catch_faults(void) {
@@ -111,7 +122,7 @@ void standin_catch_faults(void) {
                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (reserved != wanted && reserved != MAP_FAILED) munmap(reserved, DEVICE_END - DEVICE_BEGIN);
 
-    static char spare_stack[1 << 17];
+    static _Alignas(1 << 16) char spare_stack[1 << 17]; // On pages that are no edge.
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     const struct sigaction action = {.sa_sigaction = on_signal,
                                      .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};

@@ -12,6 +12,7 @@
 
 /** The descriptors that the program inherits. The last is the memory that both processes map. */
 enum { REQUEST_DESCRIPTOR = 3, REPLY_DESCRIPTOR = 4, MEMORY_DESCRIPTOR = 5 };
+enum { FIRST_FREE_DESCRIPTOR = 7 };
 
 /** Every address that `lab` hands out lies here, where Linux puts nothing of the program's. */
 #define DEVICE_BEGIN UINT64_C(0x110000000000)
@@ -43,10 +44,13 @@ typedef enum {
     CUDA_MISALIGNED = 716,
     CUDA_LAUNCH_FAILED = 719,
     CUDA_COOPERATIVE_TOO_LARGE = 720,
+    CUDA_NOT_PERMITTED = 800,
 } CudaError;
 
 /** What a request asks for, with the member of Request that it fills in and the reply's values. */
 typedef enum {
+    CALL_START,           ///< Before `main`. Gives whether it is a rehearsal, and the device lags.
+    CALL_EFFECT,          ///< The payload says what a rehearsal was about to do. No reply comes.
     CALL_STATUS,          ///< Only whether the device has faulted.
     CALL_FAIL,            ///< `number` is an error that the stand-in found; the payload says why.
     CALL_REFUSE,          ///< The payload names what cannot be simulated. No reply comes.
@@ -60,7 +64,7 @@ typedef enum {
     CALL_LOCATE,          ///< `memory`. Gives the MemoryKind.
     CALL_REGISTER_HOST,   ///< `memory`.
     CALL_UNREGISTER_HOST, ///< `memory`.
-    CALL_CHECK_COPY,      ///< `copy`: whether it is legal, before the program's memory is touched.
+    CALL_CHECK_COPY,      ///< `copy`: whether it is legal. Gives a CopyPlan.
     CALL_COPY,            ///< `copy`. Rows in pageable memory travel packed, as payload or data.
     CALL_FILL,            ///< `copy`, of which `from.address` is the byte.
     CALL_FIND_VARIABLE,   ///< Unit `number`, name in the payload. Gives address, offset and size.
@@ -82,8 +86,9 @@ typedef enum {
     CALL_EVENT_WAIT,
     CALL_EVENT_QUERY,
     CALL_EVENT_ELAPSED,  ///< `events`. Gives virtual nanoseconds, signed.
-    CALL_CALLBACK_BEGIN, ///< The host's accesses belong to the stream, until the next.
-    CALL_CALLBACK_END,
+    CALL_FUNCTION_ADD,   ///< A host function is queued. Only checks the stream.
+    CALL_FUNCTION_BEGIN, ///< It takes its place in the stream, and is about to be called.
+    CALL_FUNCTION_END,
     CALL_COUNT
 } Call;
 
@@ -102,6 +107,23 @@ typedef enum {
     COPY_DEVICE_TO_DEVICE,
     COPY_INFERRED,
 } CopyDirection; // The values of `cudaMemcpyKind`.
+
+/** The values are bits of a set. */
+typedef enum {
+    PLAN_SENDS = 1,    ///< The source is pageable memory.
+    PLAN_RECEIVES = 2, ///< The destination is.
+    PLAN_BLOCKS = 4,   ///< The host waits for the copy, even if it asked not to.
+} CopyPlan;
+
+/** On whose behalf a request is made. */
+typedef enum {
+    ROLE_HOST,
+    ROLE_QUEUE,    ///< The host asked for it earlier, behind a host function.
+    ROLE_FUNCTION, ///< A host function, as part of its stream.
+    ROLE_COUNT
+} Role;
+
+#define EFFECT_IN_GENERAL "makes a system call that may reach outside it"
 
 enum { STREAM_DEFAULT = 0, STREAM_LEGACY = 1, STREAM_PER_THREAD = 2 };
 enum { STREAM_NON_BLOCKING = 1, EVENT_WITHOUT_TIMING = 2 };
@@ -140,19 +162,22 @@ typedef struct {
 typedef struct {
     uint64_t address;
     uint32_t signal;
-    uint32_t is_write;
+    uint16_t is_write;
+    uint16_t is_direct; ///< The program's own code made the access, not a library's copy.
 } FaultRequest;
 
 typedef enum {
     FAULT_IS_FATAL,
     FAULT_OPEN_PAGE, ///< Nothing on the page is in use: give it the access in the reply.
     FAULT_ALLOW_ONE, ///< Let one instruction through, then give the page that access again.
+    FAULT_AT_EDGE,   ///< Likewise, with every edge open meanwhile.
 } FaultAnswer;
 
 enum { CALL_NAME_SIZE = 64, FRAME_LIMIT = 40 };
 
 typedef struct {
-    uint32_t call;   ///< A Call.
+    uint16_t call;   ///< A Call.
+    uint16_t role;   ///< A Role.
     uint32_t thread; ///< Numbers the host's threads.
     uint64_t stream;
     uint64_t payload_size;
@@ -168,13 +193,14 @@ typedef struct {
     uint32_t frames[FRAME_LIMIT]; ///< Code addresses in the program, innermost first; 0 ends them.
 } Request;
 
-typedef enum { ACCESS_NONE, ACCESS_READ, ACCESS_ANY } Access;
+typedef enum { ACCESS_NONE, ACCESS_READ, ACCESS_ANY } HostAccess;
 
 /** Whole pages that pending work uses, and what the host may still do there unwatched. */
 typedef struct {
     uint64_t address;
     uint64_t size;
-    uint64_t access; ///< An Access.
+    uint32_t access;  ///< A HostAccess.
+    uint32_t is_edge; ///< Other things of the program's lie on them too.
 } Protection;
 
 enum { PROTECTION_LIMIT = 4096 };

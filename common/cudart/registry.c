@@ -13,8 +13,8 @@
 /** More than fit in the 32 KiB that a kernel's parameters may take. */
 enum { PARAMETER_LIMIT = 1 << 15 };
 
-typedef struct Entry {
-    struct Entry *next;
+typedef struct Registration {
+    struct Registration *next;
     const void *host; ///< The address by which the program refers to it.
     const char *name;
     uint32_t unit;
@@ -22,32 +22,33 @@ typedef struct Entry {
     Kernel kernel;
     uint64_t address;
     uint64_t size;
-} Entry;
+} Registration;
 
-static Entry *kernels;
-static Entry *variables;
+static Registration *kernels;
+static Registration *variables;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static Entry *add_entry(Entry **list, void **unit, const void *host, const char *name) {
-    Entry *entry = standin_allocate(sizeof *entry);
-    *entry = (Entry){.next = *list, .host = host, .name = name, .unit = *(uint32_t *)unit};
+static Registration *add_entry(Registration **list, void **unit, const void *host,
+                               const char *name) {
+    Registration *entry = standin_allocate(sizeof *entry);
+    *entry = (Registration){.next = *list, .host = host, .name = name, .unit = *(uint32_t *)unit};
     *list = entry;
     return entry;
 }
 
-static Entry *find_entry(Entry *list, const void *host) {
+static Registration *find_entry(Registration *list, const void *host) {
     while (list && list->host != host) list = list->next;
     return list;
 }
 
-static Reply ask(Call call, Entry *entry, void *data, size_t capacity) {
+static Reply ask(uint16_t call, Registration *entry, void *data, size_t capacity) {
     Request request = {.call = call, .number = entry->unit, .payload_size = strlen(entry->name)};
     entry->is_known = true;
     return standin_exchange("", &request, &(Parcel){entry->name, data, capacity});
 }
 
 const Kernel *standin_find_kernel(const void *function) {
-    Entry *entry = find_entry(kernels, function);
+    Registration *entry = find_entry(kernels, function);
     if (!entry) return NULL;
     pthread_mutex_lock(&lock);
     if (!entry->is_known) {
@@ -62,7 +63,7 @@ const Kernel *standin_find_kernel(const void *function) {
 }
 
 bool standin_find_variable(const void *symbol, uint64_t *address, uint64_t *size) {
-    Entry *entry = find_entry(variables, symbol);
+    Registration *entry = find_entry(variables, symbol);
     if (!entry) return false;
     pthread_mutex_lock(&lock);
     if (!entry->is_known) {
@@ -107,7 +108,7 @@ void __cudaRegisterVar(void **unit, const char *host, const char *device, const 
 /** The program reaches a managed variable through the pointer at `host`. */
 void __cudaRegisterManagedVar(void **unit, void **host, const char *device, const char *name,
                               int is_extern, size_t size, int is_constant, int is_global) {
-    Entry *entry = add_entry(&variables, unit, NULL, name);
+    Registration *entry = add_entry(&variables, unit, NULL, name);
     const Reply reply = ask(CALL_FIND_VARIABLE, entry, NULL, 0);
     entry->address = reply.values[0];
     entry->size = reply.values[2];

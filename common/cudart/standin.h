@@ -40,7 +40,15 @@ typedef struct {
 /** Sends the request of the runtime function `name`, and makes a failure the thread's last error.
  * It notes the caller's frames unless the request has some. `parcel` may be NULL. */
 Reply standin_exchange(const char *name, Request *request, const Parcel *parcel);
-/** Likewise, for a request with no parcel. `value`, unless NULL, gets the reply's first. */
+/** Fills in the request's name, thread and frames. standin_exchange() starts with this. */
+void standin_sign(const char *name, Request *request);
+/** Sends a signed request at once, past the queue of host functions. */
+Reply standin_send(Request *request, const Parcel *parcel);
+void standin_set_role(Role role);
+bool standin_device_lags(void);
+bool standin_is_program_code(uintptr_t address);
+/** Like standin_exchange(), for a request with no parcel. `value`, unless NULL, gets the reply's
+ * first. */
 CudaError standin_call(const char *name, Request request, uint64_t *value);
 /** CUDA_OK, unless a kernel has faulted. */
 CudaError standin_status(const char *name);
@@ -60,7 +68,37 @@ void *standin_allocate(size_t size);
 /** @name faults.c */
 /**@{*/
 void standin_catch_faults(void);
-void standin_protect(uint64_t address, uint64_t size, Access access);
+_Noreturn void standin_die_of(int number);
+/**@}*/
+
+/** @name rehearsal.c */
+/**@{*/
+void standin_begin_rehearsal(void);
+/**@}*/
+
+/** @name host_functions.c */
+/**@{*/
+/** One of the two is set. */
+typedef struct {
+    void (*plain)(void *argument);
+    void (*with_status)(Stream stream, CudaError status, void *argument);
+    void *argument;
+} HostFunction;
+
+void standin_add_host_function(const Request *request, HostFunction function);
+/** Queues the request, or waits, if it must follow a host function that has not ended. True if the
+ * call is answered thereby, with `error`; false if the request is still to be sent. */
+bool standin_meet_queue(const Request *request, const void *payload, CudaError *error);
+/**@}*/
+
+/** @name protection.c */
+/**@{*/
+void standin_replace_protections(uint32_t count, void (*receive)(void *bytes, size_t size));
+bool standin_is_protected(const void *memory, size_t size);
+/** Edges are open from the first pause to its resume. */
+void standin_pause_edges(void);
+void standin_resume_edges(void);
+void standin_protect(uint64_t address, uint64_t size, HostAccess access);
 /** Maps `size` bytes of the shared file, from the page at `offset`, so that they hold `address`. */
 void standin_map(uint64_t address, uint64_t offset, uint64_t size);
 void standin_unmap(uint64_t address, uint64_t size);

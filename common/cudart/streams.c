@@ -3,7 +3,7 @@
  */
 #include "standin.h"
 
-static CudaError create(const char *name, Call call, uintptr_t *handle, unsigned flags) {
+static CudaError create(const char *name, uint16_t call, uintptr_t *handle, unsigned flags) {
     if (!handle) return standin_fail(name, CUDA_INVALID_VALUE, "the result's address is NULL");
     uint64_t made = 0;
     const CudaError error = standin_call(name, (Request){.call = call, .number = flags}, &made);
@@ -11,7 +11,7 @@ static CudaError create(const char *name, Call call, uintptr_t *handle, unsigned
     return error;
 }
 
-static CudaError act(const char *name, Call call, Stream stream, Event event) {
+static CudaError act(const char *name, uint16_t call, Stream stream, Event event) {
     return standin_call(name, (Request){.call = call, .stream = stream, .events = {event}}, NULL);
 }
 
@@ -107,20 +107,22 @@ CudaError cudaEventElapsedTime(float *milliseconds, Event start, Event end) {
     return error;
 }
 
-/** All work before it has already run, so the function can run at once. */
+static CudaError add_function(const char *name, Stream stream, HostFunction function) {
+    Request request = {.call = CALL_FUNCTION_ADD, .stream = stream};
+    const CudaError error = (CudaError)standin_exchange(name, &request, NULL).error;
+    request.call = CALL_FUNCTION_BEGIN;
+    if (!error) standin_add_host_function(&request, function);
+    return error;
+}
+
 CudaError cudaLaunchHostFunc(Stream stream, void (*function)(void *), void *argument) {
-    const CudaError error = act(__func__, CALL_CALLBACK_BEGIN, stream, 0);
-    if (error) return error;
-    function(argument);
-    return act(__func__, CALL_CALLBACK_END, stream, 0);
+    return add_function(__func__, stream, (HostFunction){.plain = function, .argument = argument});
 }
 
 CudaError cudaStreamAddCallback(Stream stream, void (*function)(Stream, CudaError, void *),
                                 void *argument, unsigned flags) {
-    const CudaError error = act(__func__, CALL_CALLBACK_BEGIN, stream, 0);
-    if (error) return error;
-    function(stream, CUDA_OK, argument);
-    return act(__func__, CALL_CALLBACK_END, stream, 0);
+    return add_function(__func__, stream,
+                        (HostFunction){.with_status = function, .argument = argument});
 }
 
 /** Its name in CUDA 12.8 and 12.9. */

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
-
 const char *finding_kind_name(FindingKind kind) {
     static const char *const names[FINDING_KIND_COUNT] = {
         [FINDING_COMPILE_ERROR] = "compile-error",
@@ -83,6 +81,8 @@ static bool same_fault(const Finding *a, const Finding *b) {
 
 static bool tells_it_better(const Finding *a, const Finding *b) {
     if (a->severity != b->severity) return a->severity == SEVERITY_ERROR;
+    if ((a->blame == BLAME_CACHE) != (b->blame == BLAME_CACHE)) return a->blame == BLAME_CACHE;
+    if ((a->blame == BLAME_FENCE) != (b->blame == BLAME_FENCE)) return a->blame > b->blame;
     return a->priority > b->priority;
 }
 
@@ -92,12 +92,15 @@ void findings_add(Findings *findings, Finding finding) {
         Finding *known = &findings->items[i];
         if (!same_fault(known, &finding)) continue;
         const uint64_t both = known->instances + finding.instances;
-        const bool same_run = same_text(known->schedule, finding.schedule);
+        const bool same_run = same_text(known->schedule, finding.schedule) &&
+                              known->is_optimized == finding.is_optimized &&
+                              known->architecture == finding.architecture;
         if (tells_it_better(&finding, known)) {
             const Finding worse = *known;
             *known = finding;
             finding = worse;
         }
+        known->blame = MAX(known->blame, finding.blame);
         if (same_run) known->instances = both;
         finding_free(&finding);
         return;
@@ -161,4 +164,23 @@ void findings_free(Findings *findings) {
     for (uint32_t i = 0; i < findings->count; i++) finding_free(&findings->items[i]);
     free(findings->items);
     *findings = (Findings){0};
+}
+
+void refusal_set(Refusal *refusal, RefusalKind kind, const char *file, uint32_t line,
+                 const char *format, ...) {
+    if (refusal->message) return;
+    Text message = {0};
+    TEXT_PRINTF_REST(&message, format);
+    *refusal = (Refusal){text_take(&message), copy_string(file), line, kind};
+}
+
+void refusal_adopt(Refusal *refusal, const Refusal *other) {
+    if (other->message)
+        refusal_set(refusal, other->kind, other->file, other->line, "%s", other->message);
+}
+
+void refusal_free(Refusal *refusal) {
+    free(refusal->message);
+    free(refusal->file);
+    *refusal = (Refusal){0};
 }

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 typedef enum {
     FINDING_COMPILE_ERROR,
@@ -38,6 +39,16 @@ typedef enum {
     IDIOM_EARLY_RETURN = 16, ///< Threads return before a barrier that the others wait at.
 } Idiom;
 
+/** What one telling of a fault has shown about its cure. From BLAME_SPIN on, a card may hang. */
+typedef enum {
+    BLAME_UNKNOWN,
+    BLAME_FENCE,    ///< A signal lies between the accesses, and a fence would make it order them.
+    BLAME_NO_FENCE, ///< No signal does, so no fence would help.
+    BLAME_SPIN,     ///< A thread waits for a plain read to change.
+    BLAME_GARBAGE,  ///< An undefined value steers a thread.
+    BLAME_CACHE,    ///< A load through the read-only cache, which no order helps.
+} Blame;
+
 /** A line of source, and what happens there. */
 typedef struct {
     char *file;
@@ -64,6 +75,7 @@ typedef struct {
     FindingKind kind;
     Severity severity;
     Idiom idiom;
+    Blame blame;
     char *message;  ///< One line: "race on shared `count`".
     char *variable; ///< The variable or buffer concerned.
     char *cause;    ///< Why, in plain words.
@@ -71,9 +83,11 @@ typedef struct {
     VECTOR(Step) steps;
     uint32_t priority;  ///< Of two tellings the higher is kept, and of two findings it comes first.
     uint64_t instances; ///< How often it happened in the schedule shown.
-    const char *schedule; ///< The schedule that shows it; static, or NULL.
-    char *context;        ///< What was running: "2 blocks of 64 threads".
-    char *topic;          ///< If set, it tells findings apart in place of their lines.
+    const char *schedule;  ///< The schedule that shows it; static, or NULL.
+    bool is_optimized;     ///< It is the optimised build that shows it.
+    uint32_t architecture; ///< Of that build: 80 for sm_80. It is 0 if there is only one.
+    char *context;         ///< What was running: "2 blocks of 64 threads".
+    char *topic;           ///< If set, it tells findings apart in place of their lines.
 } Finding;
 
 typedef VECTOR(Finding) Findings;
@@ -94,5 +108,26 @@ void findings_merge(Findings *findings, Findings *from);
 void findings_tidy(Findings *findings);
 bool findings_have_error(const Findings *findings);
 void findings_free(Findings *findings);
+
+typedef enum {
+    REFUSAL_FEATURE,  ///< An instruction or call that is not simulated.
+    REFUSAL_LIMIT,    ///< A limit that is counted, and so is passed on any machine.
+    REFUSAL_RESOURCE, ///< The machine's time, memory or disk ran out. Another try may succeed.
+} RefusalKind;
+
+/** Why some code cannot be judged. It owns its strings. */
+typedef struct {
+    char *message; ///< NULL when nothing was refused.
+    char *file;    ///< May be NULL.
+    uint32_t line;
+    RefusalKind kind;
+} Refusal;
+
+/** Sets `refusal` unless it is set already. `file` may be NULL. */
+void refusal_set(Refusal *refusal, RefusalKind kind, const char *file, uint32_t line,
+                 const char *format, ...) PRINTF_LIKE(5, 6);
+/** Likewise, to a copy of `other`, if that is set. */
+void refusal_adopt(Refusal *refusal, const Refusal *other);
+void refusal_free(Refusal *refusal);
 
 #endif

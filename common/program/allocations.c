@@ -23,18 +23,18 @@ static bool holds(uint64_t start, uint64_t size, uint64_t address) {
     return address - start < size;
 }
 
-const Allocation *allocation_at(const Runtime *runtime, uint64_t address) {
+Allocation *allocation_at(const Runtime *runtime, uint64_t address) {
     for (uint32_t i = runtime->allocations.count; i--;) {
-        const Allocation *allocation = &runtime->allocations.items[i];
+        Allocation *allocation = &runtime->allocations.items[i];
         if (holds(allocation->address, allocation->size, address)) return allocation;
     }
     return NULL;
 }
 
 MemoryKind memory_kind(const Runtime *runtime, uint64_t address) {
-    if (is_pageable(address)) return MEMORY_PAGEABLE;
+    if (is_pageable(address) && !runtime->registered_count) return MEMORY_PAGEABLE;
     const Allocation *allocation = allocation_at(runtime, address);
-    return allocation ? allocation->kind : MEMORY_DEVICE;
+    return allocation ? allocation->kind : is_pageable(address) ? MEMORY_PAGEABLE : MEMORY_DEVICE;
 }
 
 char *describe_extent(const SimExtent *extent) {
@@ -66,6 +66,8 @@ static void *map_allocation(Runtime *runtime, Allocation *allocation) {
 }
 
 void unmap_allocation(const Runtime *runtime, const Allocation *allocation) {
+    free(allocation->mirror);
+    free(allocation->before_launch);
     if (!allocation->mapping) return;
     const uint64_t size = mapped_size(runtime, allocation);
     munmap(allocation->mapping, size);
@@ -74,22 +76,21 @@ void unmap_allocation(const Runtime *runtime, const Allocation *allocation) {
 }
 
 static CudaError refuse_mapping(Runtime *runtime) {
-    return refuse_call(runtime,
+    return refuse_call(runtime, REFUSAL_FEATURE,
                        "the simulator cannot map another pinned or managed allocation; "
                        "it holds at most %d at a time",
                        MOST_SHARED);
 }
 
-static CudaError refuse_size(Runtime *runtime) {
+CudaError refuse_size(Runtime *runtime) {
     char *message = limit_message(&runtime->options.limits, LIMIT_MEMORY);
-    runtime->outcome->passed_limit = true;
-    const CudaError error = refuse_call(runtime, "%s", message);
+    const CudaError error = refuse_call(runtime, REFUSAL_LIMIT, "%s", message);
     free(message);
     return error;
 }
 
-/** Several allocations may share a line; they are taken to run from left to right. To free(). */
-static char *name_allocation(Runtime *runtime) {
+/** Several allocations may share a line; they are taken to run from left to right. */
+char *name_allocation(Runtime *runtime) {
     const CallSite *site = &runtime->site;
     if (!site->text) return NULL;
     uint32_t ordinal = 0;
@@ -113,6 +114,8 @@ CudaError serve_allocate(Runtime *runtime) {
         error = refuse_size(runtime);
 
     Allocation made = {.size = wanted->size, .kind = wanted->kind, .origin = runtime->site.line};
+    made.is_in_stream = wanted->in_stream && !error;
+    if (made.is_in_stream) made.ready = (Moment){runtime->traced.stream, runtime->timeline.ticks};
     SimAllocation buffer = {.name = name, .size = made.size, .origin = made.origin};
     if (!error && made.size && made.kind != MEMORY_DEVICE) {
         buffer.address = made.address = SHARED_BEGIN + runtime->next_shared_address;
@@ -126,31 +129,66 @@ CudaError serve_allocate(Runtime *runtime) {
         runtime->reply.values[1] = made.file_offset;
         runtime->allocated_bytes += made.size;
         PUSH(runtime->allocations, made);
+        runtime->in_stream_count += made.is_in_stream;
         if (!made.address) error = refuse_size(runtime);
+        if (!error && made.mapping) begin_watch(runtime, &made, true);
     }
     free(name);
     return error;
 }
 
-static void release(Runtime *runtime, uint32_t index) {
-    const Allocation gone = runtime->allocations.items[index];
-    runtime->allocations.items[index] = LAST(runtime->allocations);
-    runtime->allocations.count--;
-    if (gone.mapping) {
-        note_writers(runtime, (Range){gone.address, gone.size});
-        drop_uses(runtime, (Range){gone.address, gone.size});
-        runtime->shared_count--;
+void check_allocated(Runtime *runtime, const Allocation *allocation) {
+    if (!allocation || timeline_has_ended(&runtime->timeline, allocation->ready, runtime->current))
+        return;
+    SimExtent extent = {0};
+    sim_locate(runtime->sim, allocation->address, &extent);
+    char *name = describe_extent(&extent);
+    Finding finding = {
+        .kind = FINDING_GLOBAL_RACE,
+        .variable = copy_string(extent.name),
+        .message = format_string("%s may be used before it is allocated", name),
+        .cause =
+            copy_string("cudaMallocAsync gives the pointer at once, but the memory is there only "
+                        "when its stream has come that far. Another stream must first wait for "
+                        "an event that is recorded after it.")};
+    finding_add_place(&finding, allocation->origin.file, allocation->origin.line, "cudaMallocAsync",
+                      "allocates it");
+    add_host_place(runtime, &finding, runtime->request->name, "uses it in another stream");
+    findings_add(&runtime->evidence->findings, finding);
+    free(name);
+}
+
+void release_allocation(Runtime *runtime, const Allocation *allocation) {
+    if (is_host_visible(allocation)) {
+        hand_over_results(runtime);
+        drop_uses(runtime, range_of(allocation));
     }
+    const Allocation gone = *allocation;
+    runtime->allocations.items[allocation - runtime->allocations.items] =
+        LAST(runtime->allocations);
+    runtime->allocations.count--;
     sim_free(runtime->sim, gone.address);
+    end_watch(runtime, &gone);
     unmap_allocation(runtime, &gone);
+    runtime->shared_count -= gone.mapping != NULL;
+    runtime->registered_count -= gone.mirror != NULL;
+    runtime->in_stream_count -= gone.is_in_stream;
     runtime->allocated_bytes -= gone.size;
+}
+
+/** Whatever is still using the memory races with its release, which is the current operation. */
+static void check_release(Runtime *runtime, const Allocation *allocation, const char *advice) {
+    sim_advise(runtime->sim, NULL, advice);
+    sim_touch(runtime->sim, allocation->address, allocation->size, true);
+    collect_findings(runtime);
 }
 
 CudaError serve_free(Runtime *runtime) {
     const MemoryRequest *wanted = &runtime->request->memory;
     if (!wanted->address) return CUDA_OK;
     const Allocation *allocation = allocation_at(runtime, wanted->address);
-    if (!allocation || allocation->address != wanted->address || allocation->is_variable)
+    if (!allocation || allocation->address != wanted->address || allocation->is_variable ||
+        allocation->mirror)
         return fail_call(runtime, CUDA_INVALID_VALUE,
                          "the pointer is not the start of a live allocation");
     if ((allocation->kind == MEMORY_PINNED) != (wanted->kind == MEMORY_PINNED))
@@ -160,61 +198,41 @@ CudaError serve_free(Runtime *runtime) {
         uint32_t stream = 0;
         const CudaError error = find_stream(runtime, &stream);
         if (error) return error;
-        // Whatever else is still using the memory races with its release.
         begin_work(runtime, stream, runtime->request->name);
-        sim_write(runtime->sim, allocation->address, NULL, allocation->size);
-        collect_findings(runtime);
+        check_allocated(runtime, allocation);
+        check_release(runtime, allocation,
+                      "cudaFreeAsync waits only for its own stream. Make that stream wait for an "
+                      "event that is recorded after the other's last use.");
+    } else if (allocation->is_in_stream) {
+        begin_host_work(runtime);
+        check_release(runtime, allocation,
+                      "cudaFree waits for nothing when the memory is from cudaMallocAsync. Use "
+                      "cudaFreeAsync in the stream, or synchronise first.");
     } else {
         serve_device_wait(runtime);
         if (runtime->fault) return runtime->fault;
     }
     runtime->reply.values[0] = allocation->mapping ? allocation->size : 0;
-    release(runtime, (uint32_t)(allocation - runtime->allocations.items));
+    release_allocation(runtime, allocation);
     return CUDA_OK;
-}
-
-static Range *registered_at(const Runtime *runtime, uint64_t address) {
-    for (uint32_t i = 0; i < runtime->registered.count; i++) {
-        Range *range = &runtime->registered.items[i];
-        if (holds(range->address, range->size, address)) return range;
-    }
-    return NULL;
 }
 
 CudaError serve_locate(Runtime *runtime) {
     const uint64_t address = runtime->request->memory.address;
     SimExtent extent;
-    if (registered_at(runtime, address))
-        runtime->reply.values[0] = MEMORY_PINNED;
-    else if (sim_locate(runtime->sim, address, &extent) && !extent.freed)
+    if (sim_locate(runtime->sim, address, &extent) && !extent.freed)
         runtime->reply.values[0] = memory_kind(runtime, address);
     return CUDA_OK;
 }
 
-CudaError serve_register_host(Runtime *runtime) {
-    const MemoryRequest *wanted = &runtime->request->memory;
-    if (!wanted->address || !wanted->size || !is_pageable(wanted->address))
-        return fail_call(runtime, CUDA_INVALID_VALUE, "it takes ordinary host memory");
-    if (registered_at(runtime, wanted->address))
-        return fail_call(runtime, CUDA_ALREADY_REGISTERED, "the memory is registered already");
-    PUSH(runtime->registered, (Range){wanted->address, wanted->size});
-    return CUDA_OK;
-}
-
-CudaError serve_unregister_host(Runtime *runtime) {
-    Range *range = registered_at(runtime, runtime->request->memory.address);
-    if (!range) return fail_call(runtime, CUDA_NOT_REGISTERED, "the memory is not registered");
-    *range = runtime->registered.items[--runtime->registered.count];
-    return CUDA_OK;
-}
-
 CudaError serve_find_variable(Runtime *runtime) {
-    const PtxModule *module = runtime->options.module;
+    const PtxModule *module = runtime->module;
     if (runtime->request->number >= module->unit_count) return refuse_garbage(runtime);
     const PtxVariable *variable = ptx_find_variable(module, (uint32_t)runtime->request->number,
                                                     text_string(runtime->payload));
     if (!variable || !variable->is_defined || variable->space == SPACE_SHARED)
-        return refuse_call(runtime, "the program names a variable that its PTX does not define");
+        return refuse_call(runtime, REFUSAL_FEATURE,
+                           "the program names a variable that its PTX does not define");
     if (variable->is_managed && variable->size && !allocation_at(runtime, variable->address)) {
         Allocation made = {variable->address, variable->size, MEMORY_MANAGED, .is_variable = true};
         void *bytes = map_allocation(runtime, &made);
@@ -238,15 +256,15 @@ CudaError serve_memory_info(Runtime *runtime) {
 CudaError serve_device_reset(Runtime *runtime) {
     serve_device_wait(runtime);
     for (uint32_t i = runtime->allocations.count; i--;)
-        if (!runtime->allocations.items[i].is_variable) release(runtime, i);
+        if (!runtime->allocations.items[i].is_variable)
+            release_allocation(runtime, &runtime->allocations.items[i]);
     for (uint32_t i = 0; i < runtime->streams.count; i++)
         runtime->streams.items[i].is_destroyed = runtime->streams.items[i].number != 0;
     for (uint32_t i = 0; i < runtime->events.count; i++)
         runtime->events.items[i].is_destroyed = true;
-    runtime->registered.count = 0;
     runtime->fault = CUDA_OK;
 
-    const PtxModule *module = runtime->options.module;
+    const PtxModule *module = runtime->module;
     memset(runtime->shared_bounds, 0, module->functions.count * sizeof(uint32_t));
     begin_host_work(runtime);
     for (uint32_t i = 0; i < module->variables.count; i++) {

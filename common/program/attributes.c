@@ -47,7 +47,7 @@ CudaError serve_attribute(Runtime *runtime) {
     if (!which || which >= ATTRIBUTE_END)
         return fail_call(runtime, CUDA_INVALID_VALUE, "there is no such attribute");
     // The card is of whichever generation the program was compiled for.
-    const uint32_t target = runtime->options.module->target ? runtime->options.module->target : 75;
+    const uint32_t target = runtime->module->target ? runtime->module->target : 75;
     runtime->reply.values[0] = which == ATTRIBUTE_MAJOR   ? target / 10
                                : which == ATTRIBUTE_MINOR ? target % 10
                                                           : attributes[which];

@@ -14,28 +14,51 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "base/seccomp.h"
 #include "program/request.h"
 
 enum { CHUNK_BYTES = 1 << 16, POLL_MILLISECONDS = 20, GRACE_SECONDS = 2, INPUT_LIMIT = 1 << 30 };
-typedef enum { PIPE_INPUT, PIPE_OUTPUT, PIPE_REQUESTS, PIPE_REPLIES, PIPE_START, PIPE_COUNT } Pipe;
+typedef enum { PIPE_OUTPUT, PIPE_REQUESTS, PIPE_REPLIES, PIPE_START, PIPE_COUNT } Pipe;
 
 typedef struct {
     const Execution *execution;
-    Outcome *outcome;
+    Evidence *evidence;
     Runtime *runtime;
     pid_t child;
     int ours[PIPE_COUNT]; ///< -1 once closed.
     RequestReader reader;
     Text reply;
     size_t reply_sent;
-    size_t input_sent;
+    Feed feed;
     double deadline;
     bool is_overdue;
     bool is_over; ///< We end the program, so its exit status says nothing.
-} Session;
+} Run;
+
+static bool has_seccomp;
+
+static void try_confining(void) {
+    const pid_t child = fork();
+    if (child == 0) _exit(!allow_only_computing(NULL, 0));
+    int status = 1;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    has_seccomp = status == 0;
+}
+
+bool can_confine(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, try_confining);
+    return has_seccomp;
+}
+
+static bool is_inherited(const Input *input, int descriptor) {
+    for (uint32_t i = 0; i < input->inherited.count; i++)
+        if (input->inherited.items[i] == descriptor) return true;
+    return false;
+}
 
 /** Returns only if the program could not be started. */
-static void become(const Session *session, int theirs[PIPE_COUNT]) {
+static void become(const Run *run, const Words *command, int theirs[PIPE_COUNT]) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     // Host addresses show in findings, which should be the same each time. A sandbox may refuse.
@@ -46,146 +69,136 @@ static void become(const Session *session, int theirs[PIPE_COUNT]) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 
     enum { START_DESCRIPTOR = MEMORY_DESCRIPTOR + 1 };
-    int wanted[] = {[STDIN_FILENO] = theirs[PIPE_INPUT],
+    int wanted[] = {[STDIN_FILENO] = run->feed.theirs,
                     [STDOUT_FILENO] = theirs[PIPE_OUTPUT],
                     [STDERR_FILENO] = theirs[PIPE_OUTPUT],
                     [REQUEST_DESCRIPTOR] = theirs[PIPE_REQUESTS],
                     [REPLY_DESCRIPTOR] = theirs[PIPE_REPLIES],
-                    [MEMORY_DESCRIPTOR] = runtime_memory_file(session->runtime),
+                    [MEMORY_DESCRIPTOR] = runtime_memory_file(run->runtime),
                     [START_DESCRIPTOR] = theirs[PIPE_START]};
     const int count = COUNT_OF(wanted);
     for (int i = 0; i < count; i++) wanted[i] = fcntl(wanted[i], F_DUPFD_CLOEXEC, count);
     for (int i = 0; i < count; i++) dup3(wanted[i], i, i == START_DESCRIPTOR ? O_CLOEXEC : 0);
     theirs[PIPE_START] = START_DESCRIPTOR;
-    for (int i = count; i < 1024; i++) close(i);
-    execv(session->execution->command[0], (char *const *)session->execution->command);
+    const Input *input = run->execution->input;
+    for (int i = count; i < 1024; i++)
+        if (!is_inherited(input, i)) close(i);
+    if (run->execution->kind == RUN_REAL ||
+        allow_only_computing(input->inherited.items, input->inherited.count))
+        execv(command->items[0], (char *const *)command->items);
 }
 
-static void close_pipe(Session *session, Pipe which) {
-    if (session->ours[which] >= 0) close(session->ours[which]);
-    session->ours[which] = -1;
+static void close_pipe(Run *run, Pipe which) {
+    if (run->ours[which] >= 0) close(run->ours[which]);
+    run->ours[which] = -1;
 }
 
 /** On false, errno says why. */
-static bool start(Session *session) {
+static bool start(Run *run) {
     int theirs[PIPE_COUNT];
-    bool is_ready = true;
+    bool is_ready = run->feed.theirs >= 0;
     for (Pipe which = 0; which < PIPE_COUNT; which++) {
         int ends[2] = {-1, -1};
         is_ready &= pipe2(ends, O_CLOEXEC) == 0;
-        const bool we_write = which == PIPE_INPUT || which == PIPE_REPLIES;
-        session->ours[which] = ends[we_write];
+        const bool we_write = which == PIPE_REPLIES;
+        run->ours[which] = ends[we_write];
         theirs[which] = ends[!we_write];
-        if (which != PIPE_START) fcntl(session->ours[which], F_SETFL, O_NONBLOCK);
+        if (which != PIPE_START) fcntl(run->ours[which], F_SETFL, O_NONBLOCK);
     }
-    session->child = is_ready ? fork() : -1;
-    if (session->child == 0) {
-        become(session, theirs);
+    Words command = {0};
+    PUSH(command, run->execution->runtime.trial->build->host->executable);
+    words_append(&command, &run->execution->arguments);
+    PUSH(command, NULL);
+    run->child = is_ready ? fork() : -1;
+    if (run->child == 0) {
+        become(run, &command, theirs);
         const int cause = errno;
         _exit(write(theirs[PIPE_START], &cause, sizeof cause) < 0 ? 126 : 127);
     }
     int cause = errno;
+    free(command.items);
     for (Pipe which = 0; which < PIPE_COUNT; which++) close(theirs[which]);
     const bool has_started =
-        session->child > 0 && read(session->ours[PIPE_START], &cause, sizeof cause) <= 0;
-    if (!has_started && session->child > 0) waitpid(session->child, NULL, 0);
+        run->child > 0 && read(run->ours[PIPE_START], &cause, sizeof cause) <= 0;
+    if (!has_started && run->child > 0) waitpid(run->child, NULL, 0);
     errno = cause;
     return has_started;
 }
 
 /** The number of bytes read, 0 if there are none now. */
-static size_t read_pipe(Session *session, Pipe which, char *chunk) {
-    const ssize_t size =
-        session->ours[which] < 0 ? -1 : read(session->ours[which], chunk, CHUNK_BYTES);
-    if (size == 0) close_pipe(session, which);
+static size_t read_pipe(Run *run, Pipe which, char *chunk) {
+    const ssize_t size = run->ours[which] < 0 ? -1 : read(run->ours[which], chunk, CHUNK_BYTES);
+    if (size == 0) close_pipe(run, which);
     return size > 0 ? (size_t)size : 0;
 }
 
-static size_t write_pipe(Session *session, Pipe which, const char *bytes, size_t size) {
-    const ssize_t sent = session->ours[which] < 0 ? 0 : write(session->ours[which], bytes, size);
-    if (sent < 0 && errno == EPIPE) close_pipe(session, which);
+static size_t write_pipe(Run *run, Pipe which, const char *bytes, size_t size) {
+    const ssize_t sent = run->ours[which] < 0 ? 0 : write(run->ours[which], bytes, size);
+    if (sent < 0 && errno == EPIPE) close_pipe(run, which);
     return sent > 0 ? (size_t)sent : 0;
 }
 
 /** False if there was none to take. */
-static bool take_output(Session *session) {
+static bool take_output(Run *run) {
     char chunk[CHUNK_BYTES];
-    const size_t size = read_pipe(session, PIPE_OUTPUT, chunk);
-    const Limits *limits = &session->execution->runtime.limits;
-    Text *output = &session->outcome->output;
+    const size_t size = read_pipe(run, PIPE_OUTPUT, chunk);
+    const Limits *limits = &run->execution->runtime.limits;
+    Text *output = &run->evidence->output;
     const size_t room = limits->of[LIMIT_OUTPUT] - output->length;
     text_append_bytes(output, chunk, MIN(size, room));
     if (size <= room) return size > 0;
     char *message = limit_message(limits, LIMIT_OUTPUT);
-    outcome_refuse(session->outcome, (HostLine){0}, "%s", message);
+    refusal_set(&run->evidence->refusal, REFUSAL_LIMIT, NULL, 0, "%s", message);
     free(message);
-    session->outcome->passed_limit = session->is_over = true;
+    run->is_over = true;
     return false;
 }
 
-static void take_requests(Session *session) {
+static void take_requests(Run *run) {
     char chunk[CHUNK_BYTES];
-    size_t size = read_pipe(session, PIPE_REQUESTS, chunk);
-    for (const char *bytes = chunk; size && !session->is_over;) {
-        RequestReader *reader = &session->reader;
+    size_t size = read_pipe(run, PIPE_REQUESTS, chunk);
+    for (const char *bytes = chunk; size && !run->is_over;) {
+        RequestReader *reader = &run->reader;
         const RequestState state = request_read(reader, &bytes, &size);
         if (state == REQUEST_PARTIAL) return;
         // The stand-in sends nothing more until it has had its reply.
-        if (state == REQUEST_MALFORMED || size || session->reply_sent < session->reply.length) {
-            outcome_refuse(session->outcome, (HostLine){0},
-                           "the program wrote to descriptor %d, the pipe that stands in for the "
-                           "driver",
-                           REQUEST_DESCRIPTOR);
-            session->is_over = true;
+        if (state == REQUEST_MALFORMED || size || run->reply_sent < run->reply.length) {
+            refusal_set(&run->evidence->refusal, REFUSAL_FEATURE, NULL, 0,
+                        "the program wrote to descriptor %d, the pipe that stands in for the "
+                        "driver",
+                        REQUEST_DESCRIPTOR);
+            run->is_over = true;
             return;
         }
-        text_clear(&session->reply);
-        session->reply_sent = 0;
+        text_clear(&run->reply);
+        run->reply_sent = 0;
         const double before = monotonic_seconds();
-        session->is_over =
-            !runtime_serve(session->runtime, &reader->request, &reader->payload, &session->reply);
-        if (!session->is_overdue) session->deadline += monotonic_seconds() - before;
+        run->is_over =
+            !runtime_serve(run->runtime, &reader->request, &reader->payload, &run->reply);
+        if (!run->is_overdue) run->deadline += monotonic_seconds() - before;
     }
 }
 
-/** Passes on what input there is. True if more is ready and only the pipe is full. */
-static bool feed_input(Session *session) {
-    if (session->ours[PIPE_INPUT] < 0) return false;
-    Input *input = session->execution->input;
-    pthread_mutex_lock(&input->lock);
-    struct pollfd source = {.fd = STDIN_FILENO, .events = POLLIN};
-    if (session->input_sent == input->bytes.length && !input->has_ended &&
-        poll(&source, 1, 0) > 0) {
-        char chunk[CHUNK_BYTES];
-        const ssize_t size = read(STDIN_FILENO, chunk, sizeof chunk);
-        if (size > 0) text_append_bytes(&input->bytes, chunk, (size_t)size);
-        input->has_ended = size == 0 || (size < 0 && errno != EINTR && errno != EAGAIN);
-    }
-    const size_t waiting = input->bytes.length - session->input_sent;
-    if (waiting)
-        session->input_sent +=
-            write_pipe(session, PIPE_INPUT, input->bytes.data + session->input_sent, waiting);
-    else if (input->has_ended)
-        close_pipe(session, PIPE_INPUT);
-    pthread_mutex_unlock(&input->lock);
-    if (session->input_sent > INPUT_LIMIT) {
-        outcome_refuse(session->outcome, (HostLine){0},
-                       "the program reads more than 1 GiB of input");
-        session->outcome->passed_limit = session->is_over = true;
-    }
-    return waiting > 0;
+/** True while the program is reading. */
+static bool feed_input(Run *run) {
+    const bool is_reading = feed_more(&run->feed);
+    if (run->feed.sent <= INPUT_LIMIT) return is_reading;
+    refusal_set(&run->evidence->refusal, REFUSAL_LIMIT, NULL, 0,
+                "the program reads more than 1 GiB from a pipe");
+    run->is_over = true;
+    return false;
 }
 
-static void watch_clock(Session *session) {
-    if (monotonic_seconds() < session->deadline) return;
-    session->is_over = session->is_overdue;
-    session->outcome->passed_limit = session->is_overdue = true;
-    outcome_refuse(session->outcome, (HostLine){0},
-                   "the host code is still running after %" PRIu64
-                   " s; raise the limit with --max-host-seconds",
-                   session->execution->host_seconds);
-    kill(session->child, SIGXCPU);
-    session->deadline = monotonic_seconds() + GRACE_SECONDS;
+static void watch_clock(Run *run) {
+    if (monotonic_seconds() < run->deadline) return;
+    run->is_over = run->is_overdue;
+    run->is_overdue = true;
+    refusal_set(&run->evidence->refusal, REFUSAL_RESOURCE, NULL, 0,
+                "the host code is still running after %" PRIu64
+                " s; raise the limit with --max-host-seconds",
+                run->execution->host_seconds);
+    kill(run->child, SIGXCPU);
+    run->deadline = monotonic_seconds() + GRACE_SECONDS;
 }
 
 /** It stays a zombie, so that its number still names its process group. */
@@ -195,78 +208,119 @@ static bool has_exited(pid_t child) {
            information.si_pid != 0;
 }
 
-static void serve(Session *session) {
-    session->deadline = monotonic_seconds() + (double)session->execution->host_seconds;
-    while (!session->is_over) {
-        const Text *reply = &session->reply;
-        if (session->reply_sent < reply->length)
-            session->reply_sent +=
-                write_pipe(session, PIPE_REPLIES, reply->data + session->reply_sent,
-                           reply->length - session->reply_sent);
-        const bool has_input = feed_input(session);
-        const int *ours = session->ours;
+static void serve(Run *run) {
+    run->deadline = monotonic_seconds() + (double)run->execution->host_seconds;
+    while (!run->is_over) {
+        const Text *reply = &run->reply;
+        if (run->reply_sent < reply->length)
+            run->reply_sent += write_pipe(run, PIPE_REPLIES, reply->data + run->reply_sent,
+                                          reply->length - run->reply_sent);
+        const bool is_reading = feed_input(run);
+        const int *ours = run->ours;
         struct pollfd waiting[] = {
             {ours[PIPE_REQUESTS], POLLIN, 0},
             {ours[PIPE_OUTPUT], POLLIN, 0},
-            {session->reply_sent < reply->length ? ours[PIPE_REPLIES] : -1, POLLOUT, 0},
-            {has_input ? ours[PIPE_INPUT] : -1, POLLOUT, 0}};
+            {run->reply_sent < reply->length ? ours[PIPE_REPLIES] : -1, POLLOUT, 0}};
         // With its pipes closed, it is usually a moment from its end.
-        poll(waiting, COUNT_OF(waiting), ours[PIPE_REQUESTS] < 0 ? 1 : POLL_MILLISECONDS);
-        if (waiting[1].revents) take_output(session);
+        poll(waiting, COUNT_OF(waiting),
+             is_reading || ours[PIPE_REQUESTS] < 0 ? 1 : POLL_MILLISECONDS);
+        if (waiting[1].revents) take_output(run);
         if (waiting[0].revents)
-            take_requests(session);
-        else if (has_exited(session->child))
+            take_requests(run);
+        else if (has_exited(run->child))
             return;
-        watch_clock(session);
+        watch_clock(run);
     }
 }
 
-static void judge_end(Session *session, int status) {
-    if (session->is_over || session->is_overdue || status == 0) return;
+static void judge_end(Run *run, int status) {
+    if (run->is_over || run->is_overdue) return;
     const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    if (number == SIGSYS || number == SIGKILL || number == SIGXFSZ) {
-        outcome_refuse(session->outcome, (HostLine){0}, "the program %s",
-                       number == SIGSYS ? "made a system call that grading forbids"
-                                        : "was killed, most likely for passing a limit of this "
-                                          "machine's");
-        return;
+    if (number == SIGSYS && run->execution->kind == RUN_REHEARSAL) {
+        run->evidence->effect.message = copy_string(EFFECT_IN_GENERAL);
+    } else if (number == SIGSYS) {
+        refusal_set(&run->evidence->refusal, REFUSAL_FEATURE, NULL, 0,
+                    "the program made a system call that is forbidden here");
+    } else if (number == SIGKILL || number == SIGXFSZ) {
+        refusal_set(&run->evidence->refusal, REFUSAL_RESOURCE, NULL, 0,
+                    "the program was killed, most likely for passing a limit of this machine's");
+    } else {
+        char *how = number ? format_string("is ended by signal %d (%s)", number, strsignal(number))
+                           : format_string("exits with status %d", WEXITSTATUS(status));
+        runtime_finish(run->runtime, status ? how : NULL);
+        free(how);
     }
-    char *how = number ? format_string("is ended by signal %d (%s)", number, strsignal(number))
-                       : format_string("exits with status %d", WEXITSTATUS(status));
-    runtime_note_failure(session->runtime, how);
-    free(how);
 }
 
-bool execute(const Execution *execution, Outcome *outcome, Text *problem) {
+/** Returns as execute() does. */
+static uint64_t run_once(const Execution *execution, Evidence *evidence, bool *missed_edges) {
     // A write to a pipe that the program has closed must fail, not kill us.
     sigset_t broken_pipe, before;
     sigemptyset(&broken_pipe);
     sigaddset(&broken_pipe, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
 
-    Session session = {.execution = execution,
-                       .outcome = outcome,
-                       .runtime = runtime_create(&execution->runtime, outcome),
-                       .reader.payload_limit = execution->runtime.limits.of[LIMIT_MEMORY]};
-    const bool has_started = session.runtime && start(&session);
-    if (has_started) {
-        serve(&session);
-        kill(-session.child, SIGKILL);
-        kill(session.child, SIGKILL);
+    RuntimeOptions options = execution->runtime;
+    options.is_rehearsal = execution->kind == RUN_REHEARSAL;
+    Run run = {.execution = execution,
+               .evidence = evidence,
+               .runtime = runtime_create(&options, evidence),
+               .feed = feed_open(execution->input),
+               .reader.payload_limit = options.limits.of[LIMIT_MEMORY]};
+    if (run.runtime && start(&run)) {
+        runtime_attach(run.runtime, run.child);
+        serve(&run);
+        // What a real run has started in the background is one of its effects, and goes on.
+        if (run.is_over || run.is_overdue) kill(-run.child, SIGKILL);
+        kill(run.child, SIGKILL);
         int status = 0;
-        while (waitpid(session.child, &status, 0) < 0 && errno == EINTR) continue;
-        while (take_output(&session)) continue;
-        judge_end(&session, status);
+        while (waitpid(run.child, &status, 0) < 0 && errno == EINTR) continue;
+        while (take_output(&run)) continue;
+        judge_end(&run, status);
     } else {
-        text_printf(problem, "cannot start %s: %s", execution->command[0], strerror(errno));
+        text_printf(&evidence->problem, "cannot start the program: %s", strerror(errno));
     }
-    if (session.runtime) {
-        for (Pipe which = 0; which < PIPE_COUNT; which++) close_pipe(&session, which);
-        runtime_destroy(session.runtime);
+    if (run.runtime) {
+        for (Pipe which = 0; which < PIPE_COUNT; which++) close_pipe(&run, which);
+        *missed_edges = runtime_missed_edges(run.runtime);
+        runtime_destroy(run.runtime);
     }
-    text_free(&session.reader.payload);
-    text_free(&session.reply);
+    text_free(&run.reader.payload);
+    text_free(&run.reply);
     while (sigtimedwait(&broken_pipe, NULL, &(struct timespec){0}) > 0) continue;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return has_started;
+    return feed_close(&run.feed);
+}
+
+/** Rehearses again with the edges of registered memory watched, and keeps only the races. */
+static void probe_edges(const Execution *execution, Evidence *evidence) {
+    Execution probe = *execution;
+    Trial trial = *execution->runtime.trial;
+    trial.heat = NULL;
+    probe.runtime.trial = &trial;
+    probe.runtime.observer = (Observer){0};
+    probe.runtime.watches_edges = true;
+    Evidence probed = {0};
+    run_once(&probe, &probed, &(bool){false});
+    for (uint32_t i = 0; i < probed.findings.count; i++) {
+        Finding *finding = &probed.findings.items[i];
+        if (!finding_is_race(finding->kind) || finding->severity != SEVERITY_ERROR) continue;
+        findings_add(&evidence->findings, *finding);
+        *finding = (Finding){0};
+    }
+    evidence_free(&probed);
+}
+
+uint64_t execute(const Execution *execution, Evidence *evidence) {
+    const bool is_rehearsal = execution->kind == RUN_REHEARSAL;
+    if (is_rehearsal && !can_confine()) {
+        evidence->effect.message =
+            copy_string("cannot be kept from changing things on this machine");
+        return (uint64_t)execution->input->start;
+    }
+    bool missed_edges = false;
+    const uint64_t used = run_once(execution, evidence, &missed_edges);
+    if (missed_edges && is_rehearsal && !findings_have_error(&evidence->findings))
+        probe_edges(execution, evidence);
+    return used;
 }

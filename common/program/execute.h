@@ -4,25 +4,28 @@
 #ifndef PROGRAM_EXECUTE_H
 #define PROGRAM_EXECUTE_H
 
-#include <pthread.h>
-
+#include "program/input.h"
 #include "program/runtime.h"
 
-/** Our standard input, kept as it is read, so that every run gets all of it. */
-typedef struct {
-    pthread_mutex_t lock;
-    Text bytes;
-    bool has_ended;
-} Input;
+typedef enum {
+    /** It may compute, read files and print. At anything more it is stopped, and the evidence has
+     * an `effect`. So has that of a machine that cannot confine it, where it is not started. */
+    RUN_REHEARSAL,
+    RUN_REAL,
+} RunKind;
 
 typedef struct {
-    const char *const *command; ///< The executable and its arguments; ends in NULL.
+    RunKind kind;
+    Words arguments;
     Input *input;
     uint64_t host_seconds; ///< How long it may spend in its own code.
     RuntimeOptions runtime;
 } Execution;
 
-/** False, with the reason in `problem`, if the program could not be started. */
-bool execute(const Execution *execution, Outcome *outcome, Text *problem);
+/** Fills in `evidence`, which must be empty, and returns what to give input_close(). */
+uint64_t execute(const Execution *execution, Evidence *evidence);
+
+/** Whether this machine can run a rehearsal. */
+bool can_confine(void);
 
 #endif

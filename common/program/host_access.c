@@ -1,5 +1,5 @@
 /** @file
- * The host's own accesses: races with pending work in shared memory, and crashes.
+ * The host's own accesses: races with pending work, reads of undefined bytes, and crashes.
  */
 #include <inttypes.h>
 #include <signal.h>
@@ -11,60 +11,44 @@
 /** free() and its kin look just before the pointer that they are given. */
 enum { HEADER_BYTES = 8 };
 
-static bool overlap(Range a, Range b) {
-    return a.size && b.size && a.address < b.address + b.size && b.address < a.address + a.size;
-}
-
-void add_use(Runtime *runtime, Use use) {
-    runtime->protections_are_stale = true;
-    for (uint32_t i = 0; i < runtime->uses.count; i++) {
-        Use *known = &runtime->uses.items[i];
-        if (known->range.address == use.range.address && known->range.size == use.range.size &&
-            known->moment.stream == use.moment.stream && known->writes == use.writes) {
-            known->moment = use.moment;
-            known->may_signal |= use.may_signal;
-            return;
-        }
-    }
-    if (runtime->uses.count < PROTECTION_LIMIT)
-        PUSH(runtime->uses, use);
-    else
-        refuse_call(runtime,
-                    "the simulator does not support pending work on more than %d ranges of pinned "
-                    "or managed memory",
-                    PROTECTION_LIMIT);
-}
-
-void drop_uses(Runtime *runtime, Range gone) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < runtime->uses.count; i++) {
-        const Use use = runtime->uses.items[i];
-        if (!overlap(use.range, gone) && !timeline_has_ended(&runtime->timeline, use.moment, NULL))
-            runtime->uses.items[kept++] = use;
-    }
-    runtime->protections_are_stale |= kept < runtime->uses.count;
-    runtime->uses.count = kept;
-}
-
-void append_protections(const Runtime *runtime, Text *protections) {
-    // They are applied in order, so the stricter ones come last.
-    for (uint32_t writes = 0; writes < 2; writes++) {
-        for (uint32_t i = 0; i < runtime->uses.count; i++) {
-            const Use *use = &runtime->uses.items[i];
-            if (use->writes != writes) continue;
-            const uint64_t first = use->range.address / runtime->page_size * runtime->page_size;
-            const uint64_t end = round_up(use->range.address + use->range.size, runtime->page_size);
-            const Protection protection = {first, end - first, writes ? ACCESS_NONE : ACCESS_READ};
-            text_append_bytes(protections, &protection, sizeof protection);
-        }
-    }
-}
-
 static bool may_be_signal(const Runtime *runtime, uint64_t address) {
     for (uint32_t i = 0; i < runtime->uses.count; i++)
         if (runtime->uses.items[i].may_signal &&
             overlap(runtime->uses.items[i].range, (Range){address, 1}))
             return true;
+    return false;
+}
+
+/** False, with nothing done, if the access races with no pending work. */
+static bool check_race(Runtime *runtime, const Allocation *allocation) {
+    const FaultRequest *fault = &runtime->request->fault;
+    if (!sim_would_race(runtime->sim, fault->address, 1, fault->is_write)) return false;
+    if (may_be_signal(runtime, fault->address)) {
+        refuse_call(runtime, REFUSAL_FEATURE,
+                    "the simulator does not support the host sharing memory with a running kernel "
+                    "that has fences or system atomics; if the host should have waited for the "
+                    "kernel, synchronise first");
+        return true;
+    }
+    sim_touch(runtime->sim, fault->address, 1, fault->is_write);
+    // One finding tells the story, and the rest of the loop can run at full speed.
+    drop_uses(runtime, range_of(allocation));
+    end_watch(runtime, allocation);
+    return true;
+}
+
+/** Whether the page must stay watched after this access. */
+static bool check_definedness(Runtime *runtime, const Allocation *allocation, Range page) {
+    const FaultRequest *fault = &runtime->request->fault;
+    if (!watch_in(runtime, allocation)) return false;
+    const Delivery delivery = fault->is_direct ? DELIVERY_READ : DELIVERY_COPY;
+    const bool is_over = fault->is_write || sim_deliver(runtime->sim, fault->address, 1, delivery);
+    if (!is_over && !sim_find_undefined(runtime->sim, &page.address, &page.size)) return false;
+    if (!is_over && runtime->watch_steps_left) {
+        runtime->watch_steps_left--;
+        return true;
+    }
+    end_watch(runtime, allocation);
     return false;
 }
 
@@ -75,36 +59,46 @@ static void check_access(Runtime *runtime, const Allocation *allocation) {
     uint64_t *values = runtime->reply.values;
     values[0] = FAULT_OPEN_PAGE;
     values[1] = ACCESS_ANY;
+    if (check_race(runtime, allocation)) return;
 
-    if (sim_would_race(sim, fault->address, 1, fault->is_write)) {
-        if (may_be_signal(runtime, fault->address)) {
-            refuse_call(runtime, "the simulator does not support the host sharing memory with a "
-                                 "running kernel that has fences or system atomics; if the host "
-                                 "should have waited for the kernel, synchronise first");
-            return;
-        }
-        (void)(fault->is_write ? sim_write(sim, fault->address, NULL, 1)
-                               : sim_read(sim, fault->address, NULL, 1));
-        // One finding tells the story, and the rest of the loop can run at full speed.
-        drop_uses(runtime, (Range){allocation->address, allocation->size});
-        return;
+    const uint64_t start = fault->address / runtime->page_size * runtime->page_size;
+    const uint64_t first = MAX(start, allocation->address);
+    const Range page = {
+        first, MIN(start + runtime->page_size, allocation->address + allocation->size) - first};
+    if (check_definedness(runtime, allocation, page) ||
+        sim_would_race(sim, first, page.size, false))
+        values[1] = ACCESS_NONE;
+    else if (sim_would_race(sim, first, page.size, true) || watch_in(runtime, allocation))
+        values[1] = ACCESS_READ;
+    if (values[1] == ACCESS_NONE || (values[1] == ACCESS_READ && fault->is_write))
+        values[0] = FAULT_ALLOW_ONE;
+}
+
+/** Whether the address is on a page that pending work shares with other things of the program's. */
+static bool is_at_edge(const Runtime *runtime, uint64_t address) {
+    const Range page = {address / runtime->page_size * runtime->page_size, runtime->page_size};
+    for (uint32_t i = 0; runtime->options.watches_edges && i < runtime->allocations.count; i++) {
+        const Allocation *allocation = &runtime->allocations.items[i];
+        if (overlap(range_of(allocation), page) &&
+            !overlap(whole_pages_of(runtime, allocation), page))
+            return runtime->edge_steps_left > 0;
     }
-    const uint64_t page = fault->address / runtime->page_size * runtime->page_size;
-    const uint64_t first = MAX(page, allocation->address);
-    const uint64_t size =
-        MIN(page + runtime->page_size, allocation->address + allocation->size) - first;
-    if (!sim_would_race(sim, first, size, true)) return;
-    values[1] = sim_would_race(sim, first, size, false) ? ACCESS_NONE : ACCESS_READ;
-    if (fault->is_write || values[1] == ACCESS_NONE) values[0] = FAULT_ALLOW_ONE;
+    return false;
+}
+
+static void check_edge(Runtime *runtime, const Allocation *allocation) {
+    runtime->reply.values[0] = FAULT_AT_EDGE;
+    runtime->protections_are_stale |= --runtime->edge_steps_left == 0;
+    if (!allocation) return;
+    begin_host_work(runtime);
+    check_race(runtime, allocation);
 }
 
 static Finding crash_at(const Runtime *runtime, FindingKind kind, char *message,
                         const char *action) {
-    Finding finding = {.kind = kind, .schedule = schedule_name(runtime->options.schedule)};
+    Finding finding = {.kind = kind};
     finding.message = message;
-    if (runtime->site.line.line)
-        finding_add_place(&finding, runtime->site.line.file, runtime->site.line.line, "the host",
-                          action);
+    add_host_place(runtime, &finding, "the host", action);
     return finding;
 }
 
@@ -140,7 +134,7 @@ static void report_device_address(Runtime *runtime) {
     if (allocation && allocation->origin.line)
         finding_add_place(&finding, allocation->origin.file, allocation->origin.line, NULL,
                           "allocates it");
-    findings_add(&runtime->outcome->findings, finding);
+    findings_add(&runtime->evidence->findings, finding);
     free(name);
 }
 
@@ -153,24 +147,26 @@ static void report_crash(Runtime *runtime) {
                       : fault->address < runtime->page_size
                           ? "crashes in host code, at a null or wild pointer"
                           : "crashes in host code, at memory that is not its own";
-    if (!runtime->outcome->verdict.message)
-        runtime->outcome->verdict =
+    if (!runtime->evidence->own_failure.message)
+        runtime->evidence->own_failure =
             crash_at(runtime, is_access ? FINDING_BAD_ADDRESS : FINDING_WRONG_ANSWER,
                      format_string("the program %s", how), NULL);
 }
 
 CudaError serve_fault(Runtime *runtime) {
     const FaultRequest *fault = &runtime->request->fault;
-    Refusal *refusal = &runtime->outcome->refusal;
+    Refusal *refusal = &runtime->evidence->refusal;
     if (fault->signal == SIGXCPU) {
         if (refusal->message && !refusal->line) {
             refusal->file = copy_string(runtime->site.line.file);
             refusal->line = runtime->site.line.line;
         }
-        return refuse_call(runtime, "the program ran out of processor time");
+        return refuse_call(runtime, REFUSAL_RESOURCE, "the program ran out of processor time");
     }
     const Allocation *allocation = allocation_at(runtime, fault->address);
-    if (fault->signal == SIGSEGV && allocation && allocation->mapping)
+    if (fault->signal == SIGSEGV && is_at_edge(runtime, fault->address))
+        check_edge(runtime, allocation);
+    else if (fault->signal == SIGSEGV && is_host_visible(allocation))
         check_access(runtime, allocation);
     else if (!is_pageable(fault->address))
         report_device_address(runtime);

@@ -3,18 +3,21 @@
  */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/random.h"
 #include "program/model.h"
 
 enum { LAUNCH_NANOSECONDS = 4000, ACCESSES_PER_NANOSECOND = 8, WORKSPACE_BYTES = 8 };
 
 CudaError serve_find_kernel(Runtime *runtime) {
-    const PtxModule *module = runtime->options.module;
+    const PtxModule *module = runtime->module;
     if (runtime->request->number >= module->unit_count) return refuse_garbage(runtime);
     const PtxFunction *kernel = ptx_find_function(module, (uint32_t)runtime->request->number,
                                                   text_string(runtime->payload));
     if (!kernel || !kernel->is_kernel || !kernel->is_defined)
-        return refuse_call(runtime, "the program names a kernel that its PTX does not define");
+        return refuse_call(runtime, REFUSAL_FEATURE,
+                           "the program names a kernel that its PTX does not define");
     runtime->reply.values[0] = kernel->number;
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
         text_append_bytes(&runtime->data, &kernel->parameters.items[i].size, sizeof(uint32_t));
@@ -22,7 +25,7 @@ CudaError serve_find_kernel(Runtime *runtime) {
 }
 
 static const PtxFunction *requested_kernel(const Runtime *runtime) {
-    const PtxModule *module = runtime->options.module;
+    const PtxModule *module = runtime->module;
     const uint32_t number = runtime->request->launch.kernel;
     const PtxFunction *kernel =
         number < module->functions.count ? module->functions.items[number] : NULL;
@@ -74,8 +77,9 @@ CudaError serve_occupancy(Runtime *runtime) {
 static CudaError check_sizes(Runtime *runtime, const PtxFunction *kernel) {
     const LaunchRequest *launch = &runtime->request->launch;
     const uint32_t *grid = launch->grid, *block = launch->block;
-    const CudaError bad_size =
-        runtime->options.cuda_major >= 13 ? CUDA_INVALID_VALUE : CUDA_INVALID_CONFIGURATION;
+    const CudaError bad_size = runtime->module->isa_major >= FIRST_ISA_OF_CUDA_13
+                                   ? CUDA_INVALID_VALUE
+                                   : CUDA_INVALID_CONFIGURATION;
     if (!grid[0] || !grid[1] || !grid[2] || grid[0] > INT32_MAX || grid[1] > MOST_GRID_HEIGHT ||
         grid[2] > MOST_GRID_HEIGHT)
         return fail_call(runtime, bad_size, "`%s` cannot run on a grid of %u x %u x %u blocks",
@@ -106,21 +110,47 @@ static CudaError check_sizes(Runtime *runtime, const PtxFunction *kernel) {
     return CUDA_OK;
 }
 
-/** Watches the shared memory that the launch has touched. True if it read any that is pinned. */
-static bool use_shared_memory(Runtime *runtime, const PtxFunction *kernel, Moment moment) {
+/** Follows up the memory that the launch has touched. True if it read any that is pinned. */
+static bool use_memory(Runtime *runtime, const PtxFunction *kernel, Moment moment) {
     bool reads_pinned = false;
-    for (uint32_t i = 0; runtime->shared_count && i < runtime->allocations.count; i++) {
-        const Allocation *allocation = &runtime->allocations.items[i];
-        if (!allocation->mapping) continue;
-        const Tally tally = sim_accesses(runtime->sim, allocation->address);
-        if (!tally.loads && !tally.stores && !tally.atomics) continue;
-        reads_pinned |= allocation->kind == MEMORY_PINNED && (tally.loads || tally.atomics);
-        add_use(runtime, (Use){{allocation->address, allocation->size},
-                               moment,
-                               tally.stores || tally.atomics,
-                               tally.atomics_by_scope[SCOPE_SYSTEM] || kernel->uses & USES_FENCE});
+    SimTouch touch;
+    const bool has_any =
+        runtime->shared_count || runtime->registered_count || runtime->in_stream_count;
+    for (uint32_t i = 0; has_any && sim_touched(runtime->sim, i, &touch); i++) {
+        Allocation *allocation = allocation_at(runtime, touch.extent.address);
+        check_allocated(runtime, allocation);
+        if (!is_host_visible(allocation)) continue;
+        const Tally *tally = touch.tally;
+        const bool writes = tally->stores || tally->atomics;
+        reads_pinned |= allocation->kind == MEMORY_PINNED && (tally->loads || tally->atomics);
+        if (writes) note_device_write(runtime, allocation);
+        if (writes && allocation->mirror) push_changes(runtime, allocation);
+        add_use(runtime, (Use){range_of(allocation), moment, writes,
+                               tally->atomics_by_scope[SCOPE_SYSTEM] || kernel->uses & USES_FENCE});
     }
     return reads_pinned;
+}
+
+/** What the first launch can see of the host's data, so that runs with other data are not compared.
+ */
+static void digest_shared_input(Runtime *runtime) {
+    uint64_t *digest = &runtime->evidence->input_digest;
+    for (uint32_t i = 0; i < runtime->allocations.count; i++)
+        if (is_host_visible(&runtime->allocations.items[i]))
+            *digest = hash_combine(*digest,
+                                   sim_digest(runtime->sim, runtime->allocations.items[i].address));
+}
+
+/** Threads print in any order, so the lines are summed. */
+static void take_printed(Runtime *runtime) {
+    const size_t first = runtime->printed.length;
+    sim_take_output(runtime->sim, &runtime->printed);
+    uint64_t sum = 0;
+    for (size_t at = first, length = 0; at < runtime->printed.length; at += length + 1) {
+        length = strcspn(runtime->printed.data + at, "\n");
+        sum += hash_bytes(0, runtime->printed.data + at, length);
+    }
+    add_to_results(runtime, sum);
 }
 
 /** Ends the run as unsupported, and withdraws the finding of `kind` that the launch ended with. */
@@ -131,21 +161,16 @@ static void withdraw(Runtime *runtime, FindingKind kind, const char *what) {
         if (found.items[i].kind == kind)
             finding_free(&found.items[i]);
         else
-            findings_add(&runtime->outcome->findings, found.items[i]);
+            findings_add(&runtime->evidence->findings, found.items[i]);
     free(found.items);
-    refuse_call(runtime, "the simulator does not support %s", what);
+    refuse_call(runtime, REFUSAL_FEATURE, "the simulator does not support %s", what);
 }
 
 static void note_end(Runtime *runtime, LaunchEnd end, bool reads_pinned) {
-    const Refusal *refusal = sim_refusal(runtime->sim);
+    runtime->evidence->is_cut_short |= end != LAUNCH_FINISHED;
     switch (end) {
     case LAUNCH_FINISHED: break;
-    case LAUNCH_BAD_ADDRESS:
-        runtime->fault = CUDA_ILLEGAL_ADDRESS;
-        if (runtime->registered.count)
-            withdraw(runtime, FINDING_BAD_ADDRESS,
-                     "a kernel that may be using memory from cudaHostRegister directly");
-        break;
+    case LAUNCH_BAD_ADDRESS: runtime->fault = CUDA_ILLEGAL_ADDRESS; break;
     case LAUNCH_MISALIGNED: runtime->fault = CUDA_MISALIGNED; break;
     case LAUNCH_ASSERTED: runtime->fault = CUDA_ASSERTED; break;
     case LAUNCH_TRAPPED: runtime->fault = CUDA_LAUNCH_FAILED; break;
@@ -157,10 +182,7 @@ static void note_end(Runtime *runtime, LaunchEnd end, bool reads_pinned) {
         break;
     case LAUNCH_REFUSED:
         runtime->is_over = true;
-        outcome_refuse(runtime->outcome,
-                       refusal->line ? (HostLine){refusal->file, refusal->line}
-                                     : runtime->site.line,
-                       "%s", refusal->message);
+        refusal_adopt(&runtime->evidence->refusal, sim_refusal(runtime->sim));
         break;
     }
 }
@@ -173,10 +195,15 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
         begin_host_work(runtime);
         sim_fill(sim, launch->grid_workspace, 0, WORKSPACE_BYTES);
     }
+    pull_all_registered(runtime);
+    if (!runtime->evidence->launches) digest_shared_input(runtime);
     const Moment moment = runtime->fault_moment = begin_work(runtime, stream, NULL);
+    FollowedLaunch *followed = followers_launch(runtime, launch);
     const LaunchEnd end = sim_launch(sim, launch);
-    sim_take_output(sim, &runtime->printed);
-    note_end(runtime, end, use_shared_memory(runtime, launch->kernel, moment));
+    runtime->evidence->launches++;
+    take_printed(runtime);
+    note_end(runtime, end, use_memory(runtime, launch->kernel, moment));
+    followers_report(runtime, followed, launch->kernel);
 
     const Tally *global = &sim_work(sim)->global;
     TracedCall *traced = &runtime->traced;

@@ -129,11 +129,14 @@ CallSite lines_find(Lines *lines, const uint32_t frames[FRAME_LIMIT]) {
 char *allocated_variable(const char *text, uint32_t ordinal) {
     const char *at = text;
     for (; at && *at; at++)
-        if ((starts_with(at, "cudaMalloc") || starts_with(at, "cudaHostAlloc")) && !ordinal--)
+        if ((starts_with(at, "cudaMalloc") || starts_with(at, "cudaHostAlloc") ||
+             starts_with(at, "cudaHostRegister(")) &&
+            !ordinal--)
             break;
     if (!at || !*at) return NULL;
-    at += strcspn(at, "&,");
-    if (*at != '&') return NULL;
+    // cudaHostRegister takes the pointer itself, and the others take its address.
+    at += strcspn(at, starts_with(at, "cudaHostRegister") ? "(" : "&,");
+    if (*at == ',' || !*at) return NULL;
     at += strspn(at, "& (");
     size_t length = 0;
     while (isalnum((uint8_t)at[length]) || (at[length] && strchr("_.->[]", at[length]))) length++;

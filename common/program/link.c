@@ -1,7 +1,9 @@
 /** @file
- * Links a program with the stand-in, and with a weak stub for every CUDA function that it names.
- * A stub that no real definition replaces refuses the run by name, and only if it is called.
+ * Every CUDA function that the program names gets a weak stub. One that no real definition replaces
+ * refuses the run by name, and only if it is called.
  */
+#include "program/link.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -9,7 +11,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "program/build.h"
 #include "program/symbols.h"
 
 static const char *const library_prefixes[] = {
@@ -22,15 +23,13 @@ static const char toolkit_functions[] =
     "cudaFuncGetAttributes cudaPointerGetAttributes cudaLaunchKernelExC cudaMemPrefetchAsync "
     "cudaMemAdvise";
 
-static const char file_functions[] =
-    "fopen fopen64 freopen freopen64 open open64 openat creat mkdir rename remove unlink system "
-    "popen mkstemp bind shm_open";
+static const char unordered_streams[] = "cudaStreamCreateWithFlags cudaStreamCreateWithPriority";
 
 typedef struct {
     Text glue;
     Words flags; ///< To free().
     bool needs_toolkit;
-} Plan;
+} LinkPlan;
 
 static bool is_library_function(const char *name) {
     for (size_t i = 0; i < COUNT_OF(library_prefixes); i++)
@@ -38,9 +37,8 @@ static bool is_library_function(const char *name) {
     return starts_with(name, "cu") && isupper((uint8_t)name[2]); // The driver API.
 }
 
-static void plan_symbol(Plan *plan, Program *program, char *name, const char *all_names) {
-    program->may_write_files |=
-        has_word(file_functions, name) || strstr(name, "fstream") || strstr(name, "filebuf");
+static void plan_symbol(LinkPlan *plan, HostCode *host, char *name, const char *all_names) {
+    host->may_skip_default |= has_word(unordered_streams, name);
     if (!is_library_function(name)) return;
     if (starts_with(name, "__cudaRegisterLinkedBinary")) {
         // With -rdc, each file registers through a function that the device linker would make.
@@ -51,7 +49,7 @@ static void plan_symbol(Plan *plan, Program *program, char *name, const char *al
     if (ends_with(name, "_ptsz") || ends_with(name, "_ptds")) {
         const int length = (int)(strlen(name) - strlen("_ptsz"));
         PUSH(plan->flags, format_string("-Xlinker=--defsym=%s=%.*s", name, length, name));
-        program->per_thread_default = true;
+        host->per_thread_default = host->may_skip_default = true;
         name[length] = '\0';
         if (has_word(all_names, name)) return;
     }
@@ -63,12 +61,12 @@ static void plan_symbol(Plan *plan, Program *program, char *name, const char *al
                 shown, name);
 }
 
-static bool make_plan(Plan *plan, Program *program, const Words *objects) {
+static bool make_plan(LinkPlan *plan, HostCode *host, const Workspace *workspace,
+                      const Words *objects) {
     Text names = {0};
     bool is_sound = true;
     for (uint32_t i = 0; i < objects->count; i++) {
-        char *path =
-            format_string("%s/%s", workspace_folder(program->workspace), objects->items[i]);
+        char *path = format_string("%s/%s", workspace_folder(workspace), objects->items[i]);
         is_sound &= elf_append_undefined(path, &names);
         free(path);
     }
@@ -76,7 +74,7 @@ static bool make_plan(Plan *plan, Program *program, const Words *objects) {
                              "void **__cudaRegisterFatBinary(void *binary);\n");
     char *words = copy_string(text_string(&names)), *rest = NULL;
     for (char *name = strtok_r(words, " ", &rest); name; name = strtok_r(NULL, " ", &rest))
-        plan_symbol(plan, program, name, text_string(&names));
+        plan_symbol(plan, host, name, text_string(&names));
     free(words);
     text_free(&names);
     return is_sound;
@@ -89,7 +87,7 @@ static bool reach_standin(const Workspace *workspace, const char *name, Text *pr
     char *folder = format_string("%s/../lib/workbook", binaries);
     char *archive = format_string("%s/libcudart_standin.a", folder);
     char *link = format_string("%s/%s", workspace_folder(workspace), name);
-    const bool is_there = is_file(archive) && symlink(folder, link) == 0;
+    const bool is_there = is_file(archive) && (symlink(folder, link) == 0 || errno == EEXIST);
     if (!is_there)
         text_printf(problem, "cannot find the stand-in for the CUDA runtime, %s", archive);
     free(link);
@@ -100,19 +98,24 @@ static bool reach_standin(const Workspace *workspace, const char *name, Text *pr
     return is_there;
 }
 
-Status program_link(const Recipe *recipe, const Words *objects, Program *program,
-                    Findings *findings, Text *problem) {
-    const char *folder = workspace_folder(program->workspace);
-    if (!reach_standin(program->workspace, "standin", problem)) return STATUS_SETUP;
-    program->executable = format_string("%s/program", folder);
+Status host_code_link(const Recipe *recipe, Workspace *workspace, const Words *objects,
+                      HostCode **host, Findings *findings, Text *problem) {
+    const char *folder = workspace_folder(workspace);
+    if (!reach_standin(workspace, "standin", problem)) return STATUS_SETUP;
+    *host = allocate(1, sizeof **host);
+    char *beside_objects = path_folder(objects->items[0]);
+    char *name = format_string("%s/program", beside_objects);
+    (*host)->executable = format_string("%s/%s", folder, name);
     char *glue_path = format_string("%s/glue.c", folder);
-    Plan plan = {0};
+    LinkPlan plan = {0};
     Status status = STATUS_SETUP;
-    if (make_plan(&plan, program, objects) &&
+    if (make_plan(&plan, *host, workspace, objects) &&
         file_write(glue_path, plan.glue.data, plan.glue.length)) {
         const char *fixed[] = {
-            "-cudart=none", "--no-device-link", "-Wno-deprecated-gpu-targets", "-o", "program",
-            "glue.c", "-lpthread",
+            "-cudart=none", "--no-device-link", "-Wno-deprecated-gpu-targets", "-o", name, "glue.c",
+            "-lpthread", "-ldl",
+            // No call may need to write a table that a watched page could hold.
+            "-Xlinker=-z,now",
             // The stubs would keep the linker from looking in the archive.
             "-Xlinker=--whole-archive,standin/libcudart_standin.a,--no-whole-archive"};
         Words arguments = {0};
@@ -122,7 +125,7 @@ Status program_link(const Recipe *recipe, const Words *objects, Program *program
         words_append(&arguments, &plan.flags);
         words_append(&arguments, &recipe->link_flags);
         PUSH(arguments, NULL);
-        status = workspace_nvcc(program->workspace, arguments.items, findings, problem);
+        status = workspace_nvcc(workspace, arguments.items, findings, problem);
         free(arguments.items);
     } else {
         text_printf(problem, "cannot prepare the link in %s: %s", folder, strerror(errno));
@@ -131,5 +134,14 @@ Status program_link(const Recipe *recipe, const Words *objects, Program *program
     free(plan.flags.items);
     text_free(&plan.glue);
     free(glue_path);
+    free(name);
+    free(beside_objects);
+    if (status == STATUS_PASS) (*host)->lines = lines_open((*host)->executable, workspace);
     return status;
+}
+
+void host_code_free(HostCode *host) {
+    lines_close(host->lines);
+    free(host->executable);
+    free(host);
 }

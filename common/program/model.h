@@ -15,12 +15,36 @@ typedef struct {
     void *mapping; ///< Our view of its pages, if the program shares them.
     uint64_t file_offset;
     HostLine origin;
+    uint8_t *mirror;        ///< Our copy of it, if it is the program's own and registered.
+    uint8_t *before_launch; ///< The mirror as the latest launch found it.
+    bool has_news;          ///< The device has written it since the host last waited.
+    bool is_in_stream;      ///< It is from cudaMallocAsync,
+    Moment ready;           ///< and may be used only by what follows this.
 } Allocation;
 
 typedef struct {
     uint64_t address;
     uint64_t size;
 } Range;
+
+static inline Range range_of(const Allocation *allocation) {
+    return (Range){allocation->address, allocation->size};
+}
+
+static inline bool overlap(Range a, Range b) {
+    return a.size && b.size && a.address < b.address + b.size && b.address < a.address + a.size;
+}
+
+static inline bool is_host_visible(const Allocation *allocation) {
+    return allocation && (allocation->mapping || allocation->mirror);
+}
+
+/** How often the host has been told "not ready". */
+typedef struct {
+    uint32_t tick;  ///< The latest work that it asked about,
+    uint32_t times; ///< and how often it has asked about that.
+    uint32_t in_a_row;
+} Asking;
 
 /** Shared memory that work uses which the host has not waited for. */
 typedef struct {
@@ -34,7 +58,7 @@ typedef struct {
     uint32_t number; ///< Its name in messages; 0 for a default stream.
     uint32_t thread; ///< Whose per-thread stream it is, or 0.
     bool is_destroyed;
-    bool was_polled; ///< A query has said "not ready" since the host last saw it ready.
+    Asking asking;
 } StreamState;
 
 typedef struct {
@@ -42,14 +66,19 @@ typedef struct {
     bool is_timed;
     bool is_recorded;
     bool is_destroyed;
-    bool was_polled;
+    Asking asking;
+    Asking asking_time;
 } EventState;
 
+/** CUDA 13 changed some error codes. */
+enum { FIRST_ISA_OF_CUDA_13 = 9 };
 enum { MOST_WRITERS = 4, ACTOR_SIZE = 2 * CALL_NAME_SIZE };
 
 struct Runtime {
     RuntimeOptions options;
-    Outcome *outcome;
+    const PtxModule *module;
+    const HostCode *host;
+    Evidence *evidence;
     Sim *sim;
     uint64_t call_count;
     bool is_over;
@@ -65,29 +94,38 @@ struct Runtime {
     Timeline timeline;
     VECTOR(StreamState) streams; ///< In step with the timeline's.
     uint32_t created_streams;
-    bool has_non_blocking_stream;
     VECTOR(EventState) events;
     VECTOR(Moment) operations; ///< By the simulator's number. The host's own have tick 0.
     const Past *current;       ///< What precedes the current operation; NULL for the host's.
-    uint32_t callback_thread;  ///< The thread that is in a stream's host function, or 0.
-    uint32_t callback_stream;
+    uint32_t function_stream;  ///< Of the host function that is running.
+    Past signalled;            ///< Has ended for a host function, which may have told the host so.
 
     VECTOR(Allocation) allocations; ///< The live ones.
     VECTOR(CallSite) allocation_sites;
-    VECTOR(Range) registered;
     VECTOR(Use) uses;
+    VECTOR(Range) watches;
+    VECTOR(uint64_t) written;  ///< The addresses of the allocations that have news.
+    uint32_t watch_steps_left; ///< Single steps are slow, so a run has only so many of each kind.
+    uint32_t edge_steps_left;
+    bool has_edges;
     bool protections_are_stale;
     uint32_t shared_count;
+    uint32_t registered_count;
+    uint32_t in_stream_count;
     uint64_t allocated_bytes;
     uint64_t next_shared_address;
     uint64_t file_size;
     uint64_t page_size;
     int memory_file;
+    pid_t process;
+    int process_memory; ///< -1 until it is needed.
 
     uint32_t *shared_bounds; ///< By kernel: the dynamic shared memory allowed, plus 1; or 0.
     CudaError fault;         ///< How a kernel has ended, if badly.
     Moment fault_moment;     ///< The host learns of it once it has waited for this.
     Text printed;
+    uint64_t digested_bytes;
+    bool has_told_difference;
     HostLine writers[MOST_WRITERS]; ///< Of the results that the host has read, the latest first.
 };
 
@@ -98,26 +136,64 @@ typedef CudaError Handler(Runtime *runtime);
 /** Returns `error`, and leaves a note of why the call failed. */
 CudaError fail_call(Runtime *runtime, CudaError error, const char *format, ...) PRINTF_LIKE(3, 4);
 /** Ends the run as one that cannot be judged. */
-CudaError refuse_call(Runtime *runtime, const char *format, ...) PRINTF_LIKE(2, 3);
+CudaError refuse_call(Runtime *runtime, RefusalKind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 CudaError refuse_garbage(Runtime *runtime);
-/** Moves the simulator's findings into the outcome. True if there was an error among them. */
-bool collect_findings(Runtime *runtime);
-/** The actor of a copy that is documented to go on after its call, though few programs notice. */
-#define STAGED_COPY "the tail of a copy from pageable memory"
+/** Moves the simulator's findings into the evidence. */
+void collect_findings(Runtime *runtime);
+/** Adds the line of the call that is being served, if it is known. */
+void add_host_place(const Runtime *runtime, Finding *finding, const char *thread,
+                    const char *action);
+/** Adds to the digest of what the device has given the host. */
+void add_to_results(Runtime *runtime, uint64_t digest);
 
 // attributes.c
 Handler serve_attribute;
 enum { SHARED_BYTES_PER_BLOCK = 48 * 1024, MOST_BLOCK_DEPTH = 64, MOST_GRID_HEIGHT = 65535 };
 
 // allocations.c
-Handler serve_allocate, serve_free, serve_locate, serve_register_host, serve_unregister_host,
-    serve_find_variable, serve_memory_info, serve_device_reset;
+Handler serve_allocate, serve_free, serve_locate, serve_find_variable, serve_memory_info,
+    serve_device_reset;
 /** The live allocation that holds `address`, or NULL. Only managed variables have one. */
-const Allocation *allocation_at(const Runtime *runtime, uint64_t address);
+Allocation *allocation_at(const Runtime *runtime, uint64_t address);
+/** The variable that the line being served allocates or registers, to free(); NULL if not plain. */
+char *name_allocation(Runtime *runtime);
+CudaError refuse_size(Runtime *runtime);
+void release_allocation(Runtime *runtime, const Allocation *allocation);
+/** Reports the current operation if it uses stream-ordered memory that may not be there yet. */
+void check_allocated(Runtime *runtime, const Allocation *allocation);
 MemoryKind memory_kind(const Runtime *runtime, uint64_t address);
 /** "`d_sum`", or "the allocation" if it has no name. To free(). */
 char *describe_extent(const SimExtent *extent);
 void unmap_allocation(const Runtime *runtime, const Allocation *allocation);
+
+// registered.c
+Handler serve_register_host, serve_unregister_host;
+/** Copy a range from the program to the allocation's mirror, and back. */
+void pull_registered(Runtime *runtime, const Allocation *allocation, Range range);
+void push_registered(Runtime *runtime, const Allocation *allocation, Range range);
+/** For a launch: before it, and after it for each mirror that it wrote. */
+void pull_all_registered(Runtime *runtime);
+void push_changes(Runtime *runtime, const Allocation *allocation);
+
+// followers.c
+typedef struct {
+    uint64_t address;
+    uint64_t digest;
+} BufferDigest;
+
+typedef struct {
+    LaunchEnd end;
+    Findings findings;
+    Refusal refusal;
+    VECTOR(BufferDigest) results;
+    bool is_missing; ///< The follower's build has no such kernel.
+} FollowedLaunch;
+
+/** Just before the runtime's own launch. Gives one for each follower, or NULL if there are none. */
+FollowedLaunch *followers_launch(Runtime *runtime, const SimLaunch *launch);
+/** Just after it. Frees `runs`. */
+void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction *kernel);
 
 // transfers.c
 Handler serve_check_copy, serve_copy, serve_fill;
@@ -131,7 +207,8 @@ Handler serve_find_kernel, serve_describe_kernel, serve_allow_shared, serve_occu
 Handler serve_device_wait, serve_stream_create, serve_stream_destroy, serve_stream_flags,
     serve_stream_wait, serve_stream_query, serve_stream_mark, serve_stream_wait_event,
     serve_event_create, serve_event_destroy, serve_event_record, serve_event_wait,
-    serve_event_query, serve_event_elapsed, serve_callback_begin, serve_callback_end;
+    serve_event_query, serve_event_elapsed, serve_function_add, serve_function_begin,
+    serve_function_end;
 /** Finds the stream that the request names. */
 CudaError find_stream(Runtime *runtime, uint32_t *stream);
 /** Starts an operation at the end of a stream. `what` is NULL for a launch. */
@@ -140,14 +217,27 @@ Moment begin_work(Runtime *runtime, uint32_t stream, const char *what);
 void begin_host_work(Runtime *runtime);
 void spend_time(Runtime *runtime, uint32_t stream, uint64_t nanoseconds);
 void await_stream(Runtime *runtime, uint32_t stream);
+/** Lets the host know what a host function that has begun could have told it. */
+void take_signals(Runtime *runtime);
 bool operation_precedes(void *runtime, uint32_t earlier, uint32_t later);
 
 // host_access.c
 Handler serve_fault;
+
+// watching.c
 void add_use(Runtime *runtime, Use use);
 /** Forgets the uses that the host has waited for, and those that overlap `gone`. */
 void drop_uses(Runtime *runtime, Range gone);
-/** Appends the Protection of each use. */
-void append_protections(const Runtime *runtime, Text *protections);
+/** The allocation's watch, or NULL. */
+Range *watch_in(const Runtime *runtime, const Allocation *allocation);
+void begin_watch(Runtime *runtime, const Allocation *allocation, bool is_fresh);
+void end_watch(Runtime *runtime, const Allocation *allocation);
+void note_device_write(Runtime *runtime, Allocation *allocation);
+/** For when the host has waited: drops the uses that are over, and watches what they left. */
+void hand_over_results(Runtime *runtime);
+/** The pages on which nothing else of the program's lies. */
+Range whole_pages_of(const Runtime *runtime, const Allocation *allocation);
+/** Appends the Protections for the uses and watches. */
+void append_protections(Runtime *runtime, Text *protections);
 
 #endif

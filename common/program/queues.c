@@ -8,6 +8,7 @@
 
 /** Handles are never used twice, so a stale one is always noticed. */
 enum { FIRST_STREAM_HANDLE = 1 << 20, FIRST_EVENT_HANDLE = 1 << 24, MOST_STREAMS = 1 << 14 };
+enum { LAGGING_QUERIES = 16, MOST_QUERIES_IN_A_ROW = 1000 };
 
 static Past *past_of(const Runtime *runtime, uint32_t stream) {
     return &runtime->timeline.streams.items[stream].past;
@@ -15,7 +16,8 @@ static Past *past_of(const Runtime *runtime, uint32_t stream) {
 
 static CudaError add_stream(Runtime *runtime, StreamState state, bool blocks, uint32_t *stream) {
     if (runtime->streams.count == MOST_STREAMS)
-        return refuse_call(runtime, "the simulator does not support more than %d streams in a run",
+        return refuse_call(runtime, REFUSAL_FEATURE,
+                           "the simulator does not support more than %d streams in a run",
                            MOST_STREAMS);
     *stream = timeline_add_stream(&runtime->timeline, blocks);
     PUSH(runtime->streams, state);
@@ -25,7 +27,7 @@ static CudaError add_stream(Runtime *runtime, StreamState state, bool blocks, ui
 CudaError find_stream(Runtime *runtime, uint32_t *stream) {
     uint64_t handle = runtime->request->stream;
     if (handle == STREAM_DEFAULT)
-        handle = runtime->options.per_thread_default ? STREAM_PER_THREAD : STREAM_LEGACY;
+        handle = runtime->host->per_thread_default ? STREAM_PER_THREAD : STREAM_LEGACY;
     *stream = LEGACY_STREAM;
     if (handle == STREAM_LEGACY) return CUDA_OK;
     if (handle == STREAM_PER_THREAD) {
@@ -75,8 +77,8 @@ Moment begin_work(Runtime *runtime, uint32_t stream, const char *what) {
 }
 
 void begin_host_work(Runtime *runtime) {
-    if (runtime->callback_thread && runtime->callback_thread == runtime->request->thread)
-        begin_work(runtime, runtime->callback_stream, "a host function");
+    if (runtime->request->role == ROLE_FUNCTION)
+        begin_work(runtime, runtime->function_stream, "a host function");
     else
         begin_operation(runtime, (Moment){0}, "the host");
 }
@@ -102,11 +104,18 @@ void await_stream(Runtime *runtime, uint32_t stream) {
     await(runtime, past_of(runtime, stream));
 }
 
-/** The first query finds pending work still running, so that a program which ignores the answer
- * gains no order from it. */
-static CudaError query(Runtime *runtime, const Past *past, bool *was_polled) {
-    *was_polled = !*was_polled && !timeline_has_awaited(&runtime->timeline, past);
-    if (*was_polled) return CUDA_NOT_READY;
+/** The first queries of any piece of work find it still running, so that a program which ignores
+ * the answer gains no order from it. One that keeps adding work is still answered in the end. */
+static CudaError query(Runtime *runtime, const Past *past, Asking *asking) {
+    uint32_t tick = 0;
+    for (uint32_t i = 0; i < past->pending.count; i++)
+        tick = MAX(tick, past->pending.items[i].tick);
+    if (tick != asking->tick) *asking = (Asking){tick, 0, asking->in_a_row};
+    const uint32_t patience = runtime->options.trial->device_lags ? LAGGING_QUERIES : 1;
+    if (!timeline_has_awaited(&runtime->timeline, past) && asking->times++ < patience &&
+        asking->in_a_row++ < MOST_QUERIES_IN_A_ROW)
+        return CUDA_NOT_READY;
+    asking->in_a_row = 0;
     await(runtime, past);
     return CUDA_OK;
 }
@@ -132,7 +141,6 @@ CudaError serve_stream_create(Runtime *runtime) {
     const CudaError error =
         add_stream(runtime, (StreamState){.number = ++runtime->created_streams}, !flags, &stream);
     runtime->reply.values[0] = FIRST_STREAM_HANDLE + stream;
-    runtime->has_non_blocking_stream |= flags == STREAM_NON_BLOCKING;
     return error;
 }
 
@@ -169,9 +177,14 @@ CudaError serve_stream_query(Runtime *runtime) {
     uint32_t stream = 0;
     const CudaError error = find_stream(runtime, &stream);
     if (error) return error;
-    if (stream == LEGACY_STREAM && !timeline_is_idle(&runtime->timeline))
-        timeline_enqueue(&runtime->timeline, stream);
-    return query(runtime, past_of(runtime, stream), &runtime->streams.items[stream].was_polled);
+    Past past = {0};
+    if (stream == LEGACY_STREAM)
+        timeline_join_stream(&runtime->timeline, &past, stream);
+    else
+        timeline_join(&runtime->timeline, &past, past_of(runtime, stream));
+    const CudaError answer = query(runtime, &past, &runtime->streams.items[stream].asking);
+    free(past.pending.items);
+    return answer;
 }
 
 CudaError serve_stream_wait_event(Runtime *runtime) {
@@ -207,7 +220,6 @@ CudaError serve_event_record(Runtime *runtime) {
     event->past.nanoseconds = 0;
     timeline_join(&runtime->timeline, &event->past, past_of(runtime, stream));
     event->is_recorded = true;
-    event->was_polled = false;
     return CUDA_OK;
 }
 
@@ -220,7 +232,7 @@ CudaError serve_event_wait(Runtime *runtime) {
 
 CudaError serve_event_query(Runtime *runtime) {
     EventState *event = find_event(runtime, 0);
-    return event ? query(runtime, &event->past, &event->was_polled) : CUDA_INVALID_HANDLE;
+    return event ? query(runtime, &event->past, &event->asking) : CUDA_INVALID_HANDLE;
 }
 
 CudaError serve_event_elapsed(Runtime *runtime) {
@@ -230,27 +242,48 @@ CudaError serve_event_elapsed(Runtime *runtime) {
     if (!start->is_recorded || !end->is_recorded || !start->is_timed || !end->is_timed)
         return fail_call(runtime, CUDA_INVALID_HANDLE,
                          "an event was never recorded, or was made without timing");
-    if (!timeline_has_awaited(&runtime->timeline, &end->past)) {
-        // A program may poll with this call, too.
-        if (query(runtime, &end->past, &end->was_polled))
-            return fail_call(runtime, CUDA_NOT_READY, "the host has not waited for the last event");
-    }
-    await(runtime, &start->past);
+    Past both = {0};
+    timeline_join(&runtime->timeline, &both, &start->past);
+    timeline_join(&runtime->timeline, &both, &end->past);
+    // A program may poll with this call, too.
+    const CudaError answer = query(runtime, &both, &end->asking_time);
+    free(both.pending.items);
+    if (answer)
+        return fail_call(runtime, answer, "the host has not waited for the %s event",
+                         timeline_has_awaited(&runtime->timeline, &end->past) ? "first" : "last");
     runtime->reply.values[0] = end->past.nanoseconds - start->past.nanoseconds;
-    runtime->outcome->read_times = true;
+    runtime->evidence->has_virtual_times = true;
     return CUDA_OK;
 }
 
-CudaError serve_callback_begin(Runtime *runtime) {
-    const CudaError error = join_stream(runtime, &runtime->callback_stream);
+CudaError serve_function_add(Runtime *runtime) {
+    // When it runs differs between trials, and the program may print the difference.
+    add_to_results(runtime, runtime->options.trial->device_lags);
+    uint32_t stream = 0;
+    return find_stream(runtime, &stream);
+}
+
+CudaError serve_function_begin(Runtime *runtime) {
+    const CudaError error = join_stream(runtime, &runtime->function_stream);
     if (error) return error;
-    runtime->callback_thread = runtime->request->thread;
+    const Past *past = past_of(runtime, runtime->function_stream);
+    timeline_join(&runtime->timeline, &runtime->signalled, past);
+    return timeline_has_ended(&runtime->timeline, runtime->fault_moment, past) ? runtime->fault
+                                                                               : CUDA_OK;
+}
+
+CudaError serve_function_end(Runtime *runtime) {
+    // Pages that were opened for the function are not open for the host.
     runtime->protections_are_stale = true;
     return CUDA_OK;
 }
 
-CudaError serve_callback_end(Runtime *runtime) {
-    runtime->callback_thread = 0;
-    runtime->protections_are_stale = true;
-    return CUDA_OK;
+/** The runtime's reference lets a host function stand in for a wait, by waking the host. We cannot
+ * see whether it has, so we take it that it has. The trial in which functions run late shows if
+ * not. */
+void take_signals(Runtime *runtime) {
+    if (!runtime->signalled.pending.count) return;
+    timeline_await(&runtime->timeline, &runtime->signalled);
+    runtime->signalled.pending.count = 0;
+    hand_over_results(runtime);
 }

@@ -11,6 +11,7 @@ enum { SMALL_PAYLOAD = 1 << 16 };
 static uint64_t payload_bound(const RequestReader *reader) {
     switch (reader->request.call) {
     case CALL_COPY: return reader->payload_limit;
+    case CALL_EFFECT:
     case CALL_FAIL:
     case CALL_REFUSE:
     case CALL_FIND_KERNEL:
@@ -22,8 +23,8 @@ static uint64_t payload_bound(const RequestReader *reader) {
 
 static bool is_well_formed(const RequestReader *reader) {
     const Request *request = &reader->request;
-    if (request->call >= CALL_COUNT || request->payload_size > payload_bound(reader) ||
-        request->name[CALL_NAME_SIZE - 1])
+    if (request->call >= CALL_COUNT || request->role >= ROLE_COUNT ||
+        request->payload_size > payload_bound(reader) || request->name[CALL_NAME_SIZE - 1])
         return false;
     for (const char *at = request->name; *at; at++)
         if (!isalnum((uint8_t)*at) && *at != '_' && *at != ' ') return false;

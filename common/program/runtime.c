@@ -9,43 +9,42 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/random.h"
 #include "cudart/error_names.h"
 #include "program/model.h"
 
-enum { CALL_NANOSECONDS = 1000, MOST_FINDINGS = 1000 };
+enum { CALL_NANOSECONDS = 1000, MOST_FINDINGS = 1000, WATCH_STEPS = 2048, EDGE_STEPS = 20000 };
 
-void outcome_refuse(Outcome *outcome, HostLine line, const char *format, ...) {
-    if (outcome->refusal.message) return;
+CudaError refuse_call(Runtime *runtime, RefusalKind kind, const char *format, ...) {
     Text message = {0};
     TEXT_PRINTF_REST(&message, format);
-    outcome->refusal = (Refusal){text_take(&message), copy_string(line.file), line.line};
-}
-
-void outcome_free(Outcome *outcome) {
-    findings_free(&outcome->findings);
-    finding_free(&outcome->verdict);
-    free(outcome->refusal.message);
-    free(outcome->refusal.file);
-    text_free(&outcome->output);
-    *outcome = (Outcome){0};
-}
-
-CudaError refuse_call(Runtime *runtime, const char *format, ...) {
-    Text message = {0};
-    TEXT_PRINTF_REST(&message, format);
-    outcome_refuse(runtime->outcome, runtime->site.line, "%s", text_string(&message));
+    const HostLine line = runtime->site.line;
+    refusal_set(&runtime->evidence->refusal, kind, line.file, line.line, "%s",
+                text_string(&message));
     text_free(&message);
     runtime->is_over = true;
     return CUDA_INVALID_VALUE;
 }
 
 CudaError refuse_garbage(Runtime *runtime) {
-    return refuse_call(runtime, "the program sent something that is no runtime call down the pipe "
-                                "that stands in for the driver");
+    return refuse_call(
+        runtime, REFUSAL_FEATURE,
+        "the program sent something that is no runtime call down the pipe that stands "
+        "in for the driver");
+}
+
+void add_host_place(const Runtime *runtime, Finding *finding, const char *thread,
+                    const char *action) {
+    const HostLine line = runtime->site.line;
+    if (line.line) finding_add_place(finding, line.file, line.line, thread, action);
+}
+
+void add_to_results(Runtime *runtime, uint64_t digest) {
+    runtime->evidence->result_digest = hash_combine(runtime->evidence->result_digest, digest);
 }
 
 CudaError fail_call(Runtime *runtime, CudaError error, const char *format, ...) {
-    if (runtime->outcome->findings.count >= MOST_FINDINGS) return error;
+    if (runtime->evidence->findings.count >= MOST_FINDINGS) return error;
     Text cause = {0};
     TEXT_PRINTF_REST(&cause, format);
     if (cause.length) cause.data[0] = (char)toupper((uint8_t)cause.data[0]);
@@ -56,61 +55,37 @@ CudaError fail_call(Runtime *runtime, CudaError error, const char *format, ...) 
                     .severity = SEVERITY_NOTE,
                     .message = format_string("%s fails with %s", runtime->request->name, name),
                     .cause = text_take(&cause),
-                    .topic = copy_string(name),
-                    .schedule = schedule_name(runtime->options.schedule)};
-    if (runtime->site.line.line)
-        finding_add_place(&note, runtime->site.line.file, runtime->site.line.line, NULL, NULL);
-    findings_add(&runtime->outcome->findings, note);
+                    .topic = copy_string(name)};
+    add_host_place(runtime, &note, NULL, NULL);
+    findings_add(&runtime->evidence->findings, note);
     return error;
 }
 
-static void excuse_staged_copy(Finding *finding) {
-    for (uint32_t i = 0; i < finding->places.count; i++) {
-        const char *actor = finding->places.items[i].thread;
-        if (!finding_is_race(finding->kind) || !actor || !strstr(actor, STAGED_COPY)) continue;
-        finding->severity = SEVERITY_NOTE;
-        free(finding->cause);
-        finding->cause = copy_string(
-            "cudaMemcpy from pageable memory may return before the data reach the device, and a "
-            "non-blocking stream does not wait for them. Copy in that stream, or synchronise.");
-    }
-}
-
-bool collect_findings(Runtime *runtime) {
-    Findings found = {0};
-    sim_take_findings(runtime->sim, &found);
-    for (uint32_t i = 0; i < found.count; i++) {
-        excuse_staged_copy(&found.items[i]);
-        found.items[i].schedule = schedule_name(runtime->options.schedule);
-    }
-    const bool has_error = findings_have_error(&found);
-    findings_merge(&runtime->outcome->findings, &found);
-    findings_free(&found);
-    return has_error;
-}
-
-void runtime_note_failure(Runtime *runtime, const char *how) {
-    Finding *verdict = &runtime->outcome->verdict;
-    if (verdict->message) return;
-    for (uint32_t i = 0; i < runtime->allocations.count; i++) {
-        const Allocation *allocation = &runtime->allocations.items[i];
-        if (allocation->mapping)
-            note_writers(runtime, (Range){allocation->address, allocation->size});
-    }
-    *verdict = (Finding){.kind = FINDING_WRONG_ANSWER,
-                         .message = format_string("the program %s", how),
-                         .schedule = schedule_name(runtime->options.schedule)};
-    for (uint32_t i = 0; i < MOST_WRITERS && runtime->writers[i].line; i++)
-        finding_add_place(verdict, runtime->writers[i].file, runtime->writers[i].line, NULL,
-                          "wrote results that the host read");
+void collect_findings(Runtime *runtime) {
+    sim_take_findings(runtime->sim, &runtime->evidence->findings);
 }
 
 /** The payload, with nothing in it that a terminal would act on. To free(). */
 static char *printable_payload(const Runtime *runtime) {
     char *words = copy_string(text_string(runtime->payload));
     for (char *at = words; *at; at++)
-        if (!isprint((uint8_t)*at)) *at = '?';
+        if (iscntrl((uint8_t)*at)) *at = '?';
     return words;
+}
+
+static CudaError serve_start(Runtime *runtime) {
+    runtime->reply.values[0] = runtime->options.is_rehearsal;
+    runtime->reply.values[1] = runtime->options.trial->device_lags;
+    return CUDA_OK;
+}
+
+static CudaError serve_effect(Runtime *runtime) {
+    if (!runtime->options.is_rehearsal) return refuse_garbage(runtime);
+    Finding *effect = &runtime->evidence->effect;
+    effect->message = printable_payload(runtime);
+    add_host_place(runtime, effect, NULL, NULL);
+    runtime->is_over = true;
+    return CUDA_OK;
 }
 
 static CudaError serve_status(Runtime *runtime) {
@@ -121,7 +96,7 @@ static CudaError serve_status(Runtime *runtime) {
 static CudaError serve_fail(Runtime *runtime) {
     char *reason = printable_payload(runtime);
     CudaError error = (CudaError)runtime->request->number;
-    if (error == CUDA_INVALID_FUNCTION && runtime->options.cuda_major >= 13)
+    if (error == CUDA_INVALID_FUNCTION && runtime->module->isa_major >= FIRST_ISA_OF_CUDA_13)
         error = CUDA_INVALID_HANDLE;
     fail_call(runtime, error, "%s", reason);
     free(reason);
@@ -130,7 +105,8 @@ static CudaError serve_fail(Runtime *runtime) {
 
 static CudaError serve_refuse(Runtime *runtime) {
     char *what = printable_payload(runtime);
-    const CudaError error = refuse_call(runtime, "the simulator does not support %s", what);
+    const CudaError error =
+        refuse_call(runtime, REFUSAL_FEATURE, "the simulator does not support %s", what);
     free(what);
     return error;
 }
@@ -139,6 +115,8 @@ static const struct {
     Handler *serve;
     bool survives_fault; ///< It works even after a kernel has faulted.
 } calls[CALL_COUNT] = {
+    [CALL_START] = {serve_start, true},
+    [CALL_EFFECT] = {serve_effect, true},
     [CALL_STATUS] = {serve_status, false},
     [CALL_FAIL] = {serve_fail, false},
     [CALL_REFUSE] = {serve_refuse, true},
@@ -174,8 +152,9 @@ static const struct {
     [CALL_EVENT_WAIT] = {serve_event_wait, false},
     [CALL_EVENT_QUERY] = {serve_event_query, false},
     [CALL_EVENT_ELAPSED] = {serve_event_elapsed, false},
-    [CALL_CALLBACK_BEGIN] = {serve_callback_begin, false},
-    [CALL_CALLBACK_END] = {serve_callback_end, true},
+    [CALL_FUNCTION_ADD] = {serve_function_add, false},
+    [CALL_FUNCTION_BEGIN] = {serve_function_begin, true},
+    [CALL_FUNCTION_END] = {serve_function_end, true},
 };
 
 /** A kernel's fault shows once the host has waited for that kernel, and then in every call. */
@@ -185,15 +164,17 @@ static CudaError sticky_error(const Runtime *runtime) {
 }
 
 static CudaError dispatch(Runtime *runtime) {
-    if (++runtime->call_count > runtime->options.call_limit) {
-        runtime->outcome->passed_limit = true;
-        return refuse_call(runtime,
+    if (++runtime->call_count > runtime->options.call_limit)
+        return refuse_call(runtime, REFUSAL_LIMIT,
                            "the program makes more than %" PRIu64
                            " runtime calls; raise the limit with --max-calls",
                            runtime->options.call_limit);
-    }
     runtime->timeline.host_nanoseconds += CALL_NANOSECONDS;
     const Call call = runtime->request->call;
+    const bool is_runtime_call = call != CALL_FAULT && call != CALL_EFFECT && call != CALL_REFUSE;
+    if (runtime->request->role == ROLE_FUNCTION && is_runtime_call)
+        return fail_call(runtime, CUDA_NOT_PERMITTED, "a host function may not call the runtime");
+    if (runtime->request->role == ROLE_HOST) take_signals(runtime);
     if (calls[call].survives_fault) return calls[call].serve(runtime);
     const CudaError error = sticky_error(runtime) ? CUDA_OK : calls[call].serve(runtime);
     return sticky_error(runtime) ? runtime->fault : error;
@@ -214,14 +195,13 @@ static void append_reply(Runtime *runtime, Text *reply) {
     text_append_bytes(reply, text_string(&runtime->data), runtime->data.length);
     text_append_bytes(reply, text_string(&runtime->printed), runtime->reply.output_size);
     if (runtime->reply.output_size) text_clear(&runtime->printed);
-    runtime->outcome->lost_output = runtime->printed.length > 0;
     text_free(&protections);
 }
 
 bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload, Text *reply) {
     runtime->request = request;
     runtime->payload = payload;
-    runtime->site = lines_find(runtime->options.lines, request->frames);
+    runtime->site = lines_find(runtime->host->lines, request->frames);
     runtime->reply = (Reply){0};
     runtime->traced =
         (TracedCall){.request = request, .origin = runtime->site.line, .sim = runtime->sim};
@@ -232,17 +212,41 @@ bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload
     const Observer *observer = &runtime->options.observer;
     if (observer->observe && !runtime->traced.launch)
         observer->observe(observer->context, &runtime->traced);
-    collect_findings(runtime);
     if (runtime->traced.has_waited) {
-        drop_uses(runtime, (Range){0});
+        hand_over_results(runtime);
         if (timeline_is_idle(&runtime->timeline)) sim_retire_operations(runtime->sim);
     }
+    collect_findings(runtime);
     if (runtime->is_over) return false;
     append_reply(runtime, reply);
     return true;
 }
 
-Runtime *runtime_create(const RuntimeOptions *options, Outcome *outcome) {
+void runtime_finish(Runtime *runtime, const char *failure) {
+    Evidence *evidence = runtime->evidence;
+    if (failure && !evidence->own_failure.message)
+        evidence->own_failure = (Finding){.kind = FINDING_WRONG_ANSWER,
+                                          .message = format_string("the program %s", failure)};
+    for (uint32_t i = 0; i < MOST_WRITERS && runtime->writers[i].line; i++)
+        finding_add_place(&evidence->writers, runtime->writers[i].file, runtime->writers[i].line,
+                          NULL, NULL);
+    sim_note_unread_results(runtime->sim);
+    collect_findings(runtime);
+    if (runtime->printed.length)
+        text_append(&evidence->output,
+                    "[lab: what the kernels printed last is lost, since the program "
+                    "ended without waiting for them]\n");
+}
+
+bool runtime_missed_edges(const Runtime *runtime) {
+    return runtime->has_edges;
+}
+
+void runtime_attach(Runtime *runtime, pid_t process) {
+    runtime->process = process;
+}
+
+Runtime *runtime_create(const RuntimeOptions *options, Evidence *evidence) {
     // Sealed, so that the program cannot cut the pages from under us.
     const int file = memfd_create("lab-shared-memory", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (file < 0) return NULL;
@@ -250,18 +254,21 @@ Runtime *runtime_create(const RuntimeOptions *options, Outcome *outcome) {
 
     Runtime *runtime = allocate(1, sizeof *runtime);
     runtime->options = *options;
-    runtime->outcome = outcome;
+    runtime->module = options->trial->build->module;
+    runtime->host = options->trial->build->host;
+    runtime->evidence = evidence;
+    runtime->process_memory = -1;
+    runtime->watch_steps_left = WATCH_STEPS;
+    runtime->edge_steps_left = EDGE_STEPS;
     runtime->memory_file = file;
     runtime->page_size = (uint64_t)sysconf(_SC_PAGESIZE);
-    runtime->shared_bounds = allocate(options->module->functions.count + 1, sizeof(uint32_t));
+    runtime->shared_bounds = allocate(runtime->module->functions.count + 1, sizeof(uint32_t));
     timeline_add_stream(&runtime->timeline, true);
     PUSH(runtime->streams, (StreamState){0});
-    runtime->sim = sim_create(options->module, &(SimOptions){.schedule = options->schedule,
-                                                             .seed = options->seed,
-                                                             .limits = options->limits,
-                                                             .precedes = operation_precedes,
-                                                             .context = runtime,
-                                                             .heat = options->heat});
+    SimOptions for_sim = trial_sim_options(options->trial, &options->limits);
+    for_sim.precedes = operation_precedes;
+    for_sim.context = runtime;
+    runtime->sim = sim_create(runtime->module, &for_sim);
     return runtime;
 }
 
@@ -274,6 +281,7 @@ void runtime_destroy(Runtime *runtime) {
     for (uint32_t i = 0; i < runtime->allocations.count; i++)
         unmap_allocation(runtime, &runtime->allocations.items[i]);
     close(runtime->memory_file);
+    if (runtime->process_memory >= 0) close(runtime->process_memory);
     for (uint32_t i = 0; i < runtime->events.count; i++)
         free(runtime->events.items[i].past.pending.items);
     timeline_free(&runtime->timeline);
@@ -282,7 +290,9 @@ void runtime_destroy(Runtime *runtime) {
     free(runtime->operations.items);
     free(runtime->allocations.items);
     free(runtime->allocation_sites.items);
-    free(runtime->registered.items);
+    free(runtime->signalled.pending.items);
+    free(runtime->watches.items);
+    free(runtime->written.items);
     free(runtime->uses.items);
     free(runtime->shared_bounds);
     text_free(&runtime->data);

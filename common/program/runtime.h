@@ -4,50 +4,48 @@
 #ifndef PROGRAM_RUNTIME_H
 #define PROGRAM_RUNTIME_H
 
-#include "program/lines.h"
+#include <sys/types.h>
+
+#include "program/link.h"
 #include "program/trace.h"
 
 typedef struct Runtime Runtime;
 
+/** Trials whose host code was stopped. Each launch that one has not seen is run under it too. */
 typedef struct {
-    const PtxModule *module;
-    Schedule schedule;
-    uint64_t seed;
+    const Trial *trials;
+    Evidence *evidence;
+    uint32_t count;
+    uint32_t jobs;
+} Followers;
+
+typedef struct {
+    const Trial *trial;
     Limits limits;
     uint64_t call_limit;
-    bool per_thread_default; ///< Stream 0 is the per-thread stream, not the legacy one.
-    uint32_t cuda_major;     ///< The toolkit's version, on which some error codes depend.
-    Lines *lines;            ///< May be NULL.
-    Observer observer;       ///< Zero for none.
-    Heat *heat;              ///< As in SimOptions.
+    Observer observer;   ///< Zero for none.
+    Followers followers; ///< Likewise.
+    bool is_rehearsal;
+    /** Also protect pages that registered memory shares with other things. That can make a system
+     * call fail, so nothing of such a run may be trusted but its races. */
+    bool watches_edges;
 } RuntimeOptions;
 
-/** What one run of a program has shown. Zero is the empty one. */
-typedef struct {
-    Findings findings;
-    Finding verdict; ///< Its own exit status or crash, if that is a failure; else no `message`.
-    Refusal refusal;
-    bool passed_limit; ///< The refusal is for a limit, which any schedule is likely to pass too.
-    bool read_times;   ///< The program was given virtual times.
-    bool lost_output;  ///< Kernels printed, and the program never waited for them.
-    Text output;
-} Outcome;
-
 /** NULL, with the cause in errno, if there is no shared memory to be had. */
-Runtime *runtime_create(const RuntimeOptions *options, Outcome *outcome);
+Runtime *runtime_create(const RuntimeOptions *options, Evidence *evidence);
 void runtime_destroy(Runtime *runtime);
 /** The file that the program must get as MEMORY_DESCRIPTOR. */
 int runtime_memory_file(const Runtime *runtime);
+/** Tells it the program's process, in whose memory the registered ranges lie. */
+void runtime_attach(Runtime *runtime, pid_t process);
 
 /** Appends the whole reply to a request that request_read() has passed. False, with no reply, when
- * the run is over: the program hangs, or cannot be judged. */
+ * the run is over: the program hangs, is stopped, or cannot be judged. */
 bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload, Text *reply);
-/** Notes that the program has failed, unless it crashed and that is known. `how` completes "the
- * program ...". */
-void runtime_note_failure(Runtime *runtime, const char *how);
-
-/** Keeps the first refusal only. */
-void outcome_refuse(Outcome *outcome, HostLine line, const char *format, ...) PRINTF_LIKE(3, 4);
-void outcome_free(Outcome *outcome);
+/** Completes the evidence of a program that has ended by itself. `failure`, unless NULL, completes
+ * "the program ..."; a crash that is known already tells more. */
+void runtime_finish(Runtime *runtime, const char *failure);
+/** Whether pending work used registered memory on a page that was not watched. */
+bool runtime_missed_edges(const Runtime *runtime);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 uint32_t timeline_add_stream(Timeline *timeline, bool is_blocking) {
-    PUSH(timeline->streams, (Lane){.is_blocking = is_blocking});
+    PUSH(timeline->streams, (StreamOrder){.is_blocking = is_blocking});
     return timeline->streams.count - 1;
 }
 
@@ -33,9 +33,9 @@ void timeline_join(const Timeline *timeline, Past *past, const Past *from) {
     past->nanoseconds = MAX(past->nanoseconds, from->nanoseconds);
 }
 
-Moment timeline_enqueue(Timeline *timeline, uint32_t stream) {
-    Lane *lanes = timeline->streams.items;
-    Past *past = &lanes[stream].past;
+void timeline_join_stream(const Timeline *timeline, Past *past, uint32_t stream) {
+    const StreamOrder *lanes = timeline->streams.items;
+    if (past != &lanes[stream].past) timeline_join(timeline, past, &lanes[stream].past);
     if (stream == LEGACY_STREAM) {
         for (uint32_t i = 1; i < timeline->streams.count; i++)
             if (lanes[i].is_blocking && lanes[i].latest > lanes[i].awaited)
@@ -43,6 +43,12 @@ Moment timeline_enqueue(Timeline *timeline, uint32_t stream) {
     } else if (lanes[stream].is_blocking) {
         timeline_join(timeline, past, &lanes[LEGACY_STREAM].past);
     }
+}
+
+Moment timeline_enqueue(Timeline *timeline, uint32_t stream) {
+    StreamOrder *lanes = timeline->streams.items;
+    Past *past = &lanes[stream].past;
+    timeline_join_stream(timeline, past, stream);
     const Moment moment = {stream, lanes[stream].latest = ++timeline->ticks};
     add_moment(timeline, past, moment);
     past->nanoseconds = MAX(past->nanoseconds, timeline->host_nanoseconds);
@@ -51,7 +57,7 @@ Moment timeline_enqueue(Timeline *timeline, uint32_t stream) {
 
 void timeline_await(Timeline *timeline, const Past *past) {
     for (uint32_t i = 0; i < past->pending.count; i++) {
-        Lane *lane = &timeline->streams.items[past->pending.items[i].stream];
+        StreamOrder *lane = &timeline->streams.items[past->pending.items[i].stream];
         lane->awaited = MAX(lane->awaited, past->pending.items[i].tick);
     }
     timeline->host_nanoseconds = MAX(timeline->host_nanoseconds, past->nanoseconds);

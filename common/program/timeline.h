@@ -29,13 +29,13 @@ typedef struct {
     uint32_t latest;
     uint32_t awaited;
     bool is_blocking; ///< It takes turns with the legacy stream.
-} Lane;
+} StreamOrder;
 
 enum { LEGACY_STREAM = 0 };
 
 /** Start with zero, then add the legacy stream. */
 typedef struct {
-    VECTOR(Lane) streams;
+    VECTOR(StreamOrder) streams;
     uint32_t ticks;
     uint64_t host_nanoseconds;
 } Timeline;
@@ -43,6 +43,8 @@ typedef struct {
 uint32_t timeline_add_stream(Timeline *timeline, bool is_blocking);
 /** Puts new work at the end of a stream. */
 Moment timeline_enqueue(Timeline *timeline, uint32_t stream);
+/** Adds to `past` all that new work in `stream` would follow. */
+void timeline_join_stream(const Timeline *timeline, Past *past, uint32_t stream);
 /** Adds `from` to `past`. */
 void timeline_join(const Timeline *timeline, Past *past, const Past *from);
 /** The host waits. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "program/model.h"
 
 enum { TRANSFER_NANOSECONDS = 2000, BYTES_PER_NANOSECOND = 16, MOST_SAMPLES = 256 };
@@ -42,6 +43,26 @@ static bool is_empty(const CopyRequest *copy) {
     return !copy->width || !copy->height || !copy->depth;
 }
 
+/** The allocation that holds all of one side, if there is one. Its bytes are then `range`. */
+static Allocation *allocation_of(const Runtime *runtime, const CopySide *side, Range *range) {
+    *range = (Range){side->address, 0};
+    if (is_pageable(side->address) && !runtime->registered_count) return NULL;
+    span_of(&runtime->request->copy, side, &range->size);
+    Allocation *allocation = allocation_at(runtime, side->address);
+    return allocation && range->size <= allocation->address + allocation->size - side->address
+               ? allocation
+               : NULL;
+}
+
+/** Memory that is only partly registered counts as pageable. */
+static MemoryKind kind_of(const Runtime *runtime, const CopySide *side) {
+    Range range;
+    const Allocation *allocation = allocation_of(runtime, side, &range);
+    return allocation                   ? allocation->kind
+           : is_pageable(side->address) ? MEMORY_PAGEABLE
+                                        : MEMORY_DEVICE;
+}
+
 static CudaError check_side(Runtime *runtime, const CopySide *side, const char *role,
                             bool must_be_known) {
     const CopyRequest *copy = &runtime->request->copy;
@@ -54,7 +75,7 @@ static CudaError check_side(Runtime *runtime, const CopySide *side, const char *
         (copy->depth > 1 && side->slice_pitch / side->row_pitch < copy->height))
         return fail_call(runtime, CUDA_INVALID_VALUE, "the extent does not fit the %s", role);
     if (!side->address) return fail_call(runtime, CUDA_INVALID_VALUE, "the %s is NULL", role);
-    if (is_pageable(side->address))
+    if (kind_of(runtime, side) == MEMORY_PAGEABLE)
         return must_be_known ? fail_call(runtime, CUDA_INVALID_VALUE,
                                          "the %s should be on the device, but is host memory", role)
                              : CUDA_OK;
@@ -72,10 +93,15 @@ static CudaError check_side(Runtime *runtime, const CopySide *side, const char *
     return error;
 }
 
-CudaError serve_check_copy(Runtime *runtime) {
+/** The cases, here and below, are those of "API synchronization behavior" in the runtime's
+ * reference. */
+static bool always_blocks(MemoryKind to, MemoryKind from) {
+    return to == MEMORY_PAGEABLE || (to == MEMORY_PINNED && from <= MEMORY_PINNED);
+}
+
+static CudaError check_copy(Runtime *runtime, uint32_t *stream) {
     const CopyRequest *copy = &runtime->request->copy;
-    uint32_t stream = 0;
-    CudaError error = find_stream(runtime, &stream);
+    CudaError error = find_stream(runtime, stream);
     if (error) return error;
     const uint32_t direction = copy->direction;
     if (direction > COPY_INFERRED)
@@ -88,77 +114,108 @@ CudaError serve_check_copy(Runtime *runtime) {
                       direction == COPY_DEVICE_TO_HOST || direction == COPY_DEVICE_TO_DEVICE);
 }
 
-static void use_side(Runtime *runtime, const CopySide *side, Moment moment, bool writes) {
-    const MemoryKind kind = memory_kind(runtime, side->address);
-    uint64_t span = 0;
-    if ((kind == MEMORY_PINNED || kind == MEMORY_MANAGED) &&
-        span_of(&runtime->request->copy, side, &span))
-        add_use(runtime, (Use){{side->address, span}, moment, writes, false});
+CudaError serve_check_copy(Runtime *runtime) {
+    const CopyRequest *copy = &runtime->request->copy;
+    uint32_t stream = 0;
+    const CudaError error = check_copy(runtime, &stream);
+    if (error || is_empty(copy)) return error;
+    const MemoryKind to = kind_of(runtime, &copy->to), from = kind_of(runtime, &copy->from);
+    runtime->reply.values[0] = (from == MEMORY_PAGEABLE ? PLAN_SENDS : 0) |
+                               (to == MEMORY_PAGEABLE ? PLAN_RECEIVES : 0) |
+                               (always_blocks(to, from) ? PLAN_BLOCKS : 0);
+    return CUDA_OK;
 }
 
-static void move_rows(Runtime *runtime, uint64_t rows) {
-    const CopyRequest *copy = &runtime->request->copy;
-    const bool from_program = is_pageable(copy->from.address);
-    const bool to_program = is_pageable(copy->to.address);
+/** Follows up one side of the work at `moment`, which has been done. */
+static void use_side(Runtime *runtime, const CopySide *side, Moment moment, bool writes) {
+    Range range;
+    Allocation *allocation = allocation_of(runtime, side, &range);
+    check_allocated(runtime, allocation);
+    if (!is_host_visible(allocation)) return;
+    if (writes) note_device_write(runtime, allocation);
+    add_use(runtime, (Use){range, moment, writes, false});
+}
+
+static void pull_row(Runtime *runtime, Range row) {
+    if (is_pageable(row.address))
+        pull_registered(runtime, allocation_at(runtime, row.address), row);
+}
+
+static void push_row(Runtime *runtime, Range row) {
+    if (is_pageable(row.address))
+        push_registered(runtime, allocation_at(runtime, row.address), row);
+}
+
+static void move_rows(Runtime *runtime, bool to_program, bool from_program) {
     if (from_program && to_program) return; // It moves those itself.
+    const CopyRequest *copy = &runtime->request->copy;
+    Evidence *evidence = runtime->evidence;
+    if (from_program && !evidence->launches)
+        evidence->input_digest =
+            hash_bytes(evidence->input_digest, runtime->payload->data, runtime->payload->length);
     uint8_t *buffer = allocate(to_program ? copy->width : 1, 1);
-    for (uint64_t row = 0; row < rows; row++) {
-        const uint64_t to = row_of(copy, &copy->to, row);
-        const uint64_t from = row_of(copy, &copy->from, row);
+    for (uint64_t row = 0; row < copy->height * copy->depth; row++) {
+        const Range to = {row_of(copy, &copy->to, row), copy->width};
+        const Range from = {row_of(copy, &copy->from, row), copy->width};
+        if (!from_program) pull_row(runtime, from);
         if (from_program) {
-            sim_write(runtime->sim, to, runtime->payload->data + row * copy->width, copy->width);
+            sim_write(runtime->sim, to.address, runtime->payload->data + row * to.size, to.size);
         } else if (to_program) {
-            sim_read(runtime->sim, from, buffer, copy->width);
-            text_append_bytes(&runtime->data, buffer, copy->width);
+            sim_read(runtime->sim, from.address, buffer, from.size);
+            sim_deliver(runtime->sim, from.address, from.size, DELIVERY_COPY);
+            text_append_bytes(&runtime->data, buffer, from.size);
         } else {
-            sim_copy(runtime->sim, to, from, copy->width);
+            sim_copy(runtime->sim, to.address, from.address, to.size);
         }
+        if (!to_program) push_row(runtime, to);
     }
+    if (to_program)
+        add_to_results(runtime, hash_bytes(0, runtime->data.data, runtime->data.length));
     free(buffer);
 }
 
 CudaError serve_copy(Runtime *runtime) {
     const CopyRequest *copy = &runtime->request->copy;
     uint32_t stream = 0;
-    CudaError error = serve_check_copy(runtime);
-    if (!error) error = find_stream(runtime, &stream);
+    const CudaError error = check_copy(runtime, &stream);
     if (error || is_empty(copy)) return error;
-    const MemoryKind to = memory_kind(runtime, copy->to.address);
-    const MemoryKind from = memory_kind(runtime, copy->from.address);
-    const uint64_t rows = copy->height * copy->depth;
-    const uint64_t size = rows * copy->width;
+    const MemoryKind to = kind_of(runtime, &copy->to), from = kind_of(runtime, &copy->from);
+    const uint64_t size = copy->height * copy->depth * copy->width;
     if (runtime->payload->length != (from == MEMORY_PAGEABLE && to != MEMORY_PAGEABLE ? size : 0))
         return refuse_garbage(runtime);
 
-    // The cases are those of "API synchronization behavior" in the runtime's reference.
+    // A staged copy returns when the data have left the host's buffer, and may have a tail that is
+    // still on its way. Only a stream that does not wait for this one can tell.
     const bool is_staged = !copy->is_async && from == MEMORY_PAGEABLE && to == MEMORY_DEVICE;
-    const bool between_hosts = to == MEMORY_PINNED && from <= MEMORY_PINNED;
+    const bool has_tail = is_staged && runtime->host->may_skip_default;
     const bool on_device = to == MEMORY_DEVICE && from == MEMORY_DEVICE;
-    const bool blocks =
-        to == MEMORY_PAGEABLE || between_hosts || (!copy->is_async && !is_staged && !on_device);
+    const bool blocks = always_blocks(to, from) || (!copy->is_async && !has_tail && !on_device);
     if (is_staged || blocks) {
         timeline_enqueue(&runtime->timeline, stream);
         await_stream(runtime, stream);
     }
     const bool is_alone = (is_staged || blocks) && timeline_is_idle(&runtime->timeline);
-    // Only a non-blocking stream can overtake the tail. A race with earlier work is no such matter.
-    const bool has_tail = is_staged && is_alone && runtime->has_non_blocking_stream;
-    const Moment moment =
-        begin_work(runtime, stream, has_tail ? STAGED_COPY : runtime->request->name);
+    if (is_alone && has_tail) sim_retire_operations(runtime->sim);
+    const Moment moment = begin_work(runtime, stream, runtime->request->name);
     if (is_alone && !has_tail) sim_retire_operations(runtime->sim);
+    if (has_tail)
+        sim_advise(
+            runtime->sim,
+            "cudaMemcpy from pageable memory may return before the data reach the device, and "
+            "this stream does not wait for them. Copy in that stream, or call "
+            "cudaDeviceSynchronize() after the copy.",
+            NULL);
     if (!runtime->fault) {
         if (to != MEMORY_DEVICE && from != MEMORY_PAGEABLE)
             note_writers(runtime, (Range){copy->from.address, copy->width});
-        move_rows(runtime, rows);
+        move_rows(runtime, to == MEMORY_PAGEABLE, from == MEMORY_PAGEABLE);
     }
     spend_time(runtime, stream, TRANSFER_NANOSECONDS + size / BYTES_PER_NANOSECOND);
-    if (blocks || (is_staged && !has_tail)) {
-        await_stream(runtime, stream);
-        return runtime->fault; // Even if another stream's, it has kept the data from moving.
-    }
     use_side(runtime, &copy->to, moment, true);
     use_side(runtime, &copy->from, moment, false);
-    return CUDA_OK;
+    if (blocks) await_stream(runtime, stream);
+    // Even if it is another stream's, a fault has kept the data from moving.
+    return blocks ? runtime->fault : CUDA_OK;
 }
 
 CudaError serve_fill(Runtime *runtime) {
@@ -171,13 +228,14 @@ CudaError serve_fill(Runtime *runtime) {
 
     const Moment moment = begin_work(runtime, stream, runtime->request->name);
     const uint64_t rows = fill->height * fill->depth;
-    for (uint64_t row = 0; row < rows && !runtime->fault; row++)
-        sim_fill(runtime->sim, row_of(fill, &fill->to, row), (uint8_t)fill->from.address,
-                 fill->width);
+    for (uint64_t row = 0; row < rows && !runtime->fault; row++) {
+        const Range to = {row_of(fill, &fill->to, row), fill->width};
+        sim_fill(runtime->sim, to.address, (uint8_t)fill->from.address, to.size);
+        push_row(runtime, to);
+    }
     spend_time(runtime, stream, TRANSFER_NANOSECONDS + rows * fill->width / BYTES_PER_NANOSECOND);
-    if (!fill->is_async && memory_kind(runtime, fill->to.address) != MEMORY_DEVICE)
+    use_side(runtime, &fill->to, moment, true);
+    if (!fill->is_async && kind_of(runtime, &fill->to) != MEMORY_DEVICE)
         await_stream(runtime, stream);
-    else
-        use_side(runtime, &fill->to, moment, true);
     return CUDA_OK;
 }

@@ -110,6 +110,8 @@ static void parse_label(Parser *parser) {
     Symbol label = {.name = expect_name(parser), .kind = SYMBOL_LABEL};
     label.value = parser->function->code.count;
     expect(parser, ":");
+    if (label.value == 0 && !parser->variables.count)
+        debug_add_variables(&parser->debug, label.name, &parser->variables);
     if (take_token(parser, ".callprototype") || take_token(parser, ".calltargets")) {
         skip_past_token(parser, ";");
     } else if (take_token(parser, ".branchtargets")) {
@@ -184,6 +186,7 @@ static void parse_scope(Parser *parser, uint32_t depth) {
             parse_instruction(parser);
     }
     close_jumps(parser, outer_jumps, outer_symbols);
+    if (depth == 0) note_declarations(parser);
     symbols_truncate(&parser->symbols, outer_symbols);
 }
 
@@ -191,6 +194,7 @@ void parse_body(Parser *parser) {
     PtxFunction *function = parser->function;
     parser->location = 0;
     parser->depot = (Span){"", 0};
+    parser->variables.count = 0;
     parser->vector_offset = 0;
     parser->seen_locations.count = 0;
     parser->carry_slot = new_slots(parser, 1);

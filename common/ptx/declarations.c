@@ -53,12 +53,23 @@ Declaration parse_declaration(Parser *parser) {
     return declaration;
 }
 
-uint64_t symbol_address(Parser *parser, const Symbol *symbol) {
-    if (symbol->kind == SYMBOL_FUNCTION) {
-        PtxFunction *function = parser->module->functions.items[symbol->value];
-        function->is_address_taken = true;
-        return ptx_function_address(function);
+static uint64_t function_address(PtxModule *module, PtxFunction *function) {
+    if (function->address) return function->address;
+    const PtxModule *twin = module->twin;
+    uint32_t place = module->by_address.count;
+    for (uint32_t i = 0; twin && i < twin->by_address.count; i++) {
+        const PtxFunction *other = twin->by_address.items[i];
+        if (other && other->unit == function->unit && equals(other->symbol, function->symbol))
+            place = i;
     }
+    if (place == module->by_address.count) PUSH(module->by_address, NULL);
+    module->by_address.items[place] = function;
+    return function->address = WINDOW_FUNCTIONS + place;
+}
+
+uint64_t symbol_address(Parser *parser, const Symbol *symbol) {
+    if (symbol->kind == SYMBOL_FUNCTION)
+        return function_address(parser->module, parser->module->functions.items[symbol->value]);
     const PtxVariable *variable = &parser->module->variables.items[symbol->value];
     if (variable->space != SPACE_SHARED) return variable->address;
     if (parser->function) PUSH(parser->function->shared_variables, symbol->value);
@@ -115,6 +126,14 @@ static uint64_t choose_address(Parser *parser, Space space, bool is_dynamic, uin
     return (space == SPACE_CONSTANT ? WINDOW_CONSTANTS : WINDOW_VARIABLES) + offset;
 }
 
+/** NULL for a string literal: each build numbers those in its own way. */
+static const PtxVariable *twin_of(const Parser *parser, const char *symbol, uint64_t size) {
+    const PtxModule *twin = parser->module->twin;
+    const PtxVariable *other =
+        twin && *symbol != '$' ? ptx_find_variable(twin, parser->unit, symbol) : NULL;
+    return other && (other->size == size || !size) ? other : NULL;
+}
+
 /** Units share one variable for each public name. */
 static uint32_t find_or_add(Parser *parser, const Declaration *declaration, Space space,
                             bool is_public, bool is_dynamic) {
@@ -127,13 +146,17 @@ static uint32_t find_or_add(Parser *parser, const Declaration *declaration, Spac
     const char *symbol =
         arena_string(&module->arena, declaration->name.start, declaration->name.length);
     const Span name = variable_name(symbol);
+    const PtxVariable *twin = twin_of(parser, symbol, declaration->size);
     const PtxVariable variable = {
         .symbol = symbol,
         .name = arena_string(&module->arena, name.start, name.length),
         .unit = parser->unit,
         .space = space,
         .is_public = is_public,
-        .address = choose_address(parser, space, is_dynamic, declaration->size),
+        .address = twin && twin->space == space && space != SPACE_SHARED
+                       ? twin->address
+                       : choose_address(parser, space, is_dynamic, declaration->size),
+        .type = twin ? twin->type : NULL,
     };
     PUSH(module->variables, variable);
     return module->variables.count - 1;
@@ -157,6 +180,7 @@ void parse_variable(Parser *parser, Space space, bool is_public, bool is_externa
     variable->is_managed = declaration.is_managed;
     variable->size = MAX(declaration.size, bytes->length);
     variable->element_size = declaration.is_array ? 0 : (uint32_t)declaration.size;
+    if (!variable->type) variable->type = debug_type_of(&parser->debug, declaration.name);
     variable->initial = arena_copy(&parser->module->arena, bytes->data, bytes->length, 1);
     variable->initial_size = bytes->length;
 }

@@ -9,7 +9,7 @@ static Scope take_scope(Statement *statement) {
 
 /** Cache hints change speed, not meaning. */
 static void drop_cache_hints(Statement *statement) {
-    while (take(statement, "ca cg cs lu cv wb wt nc L1::evict_normal L1::evict_first "
+    while (take(statement, "ca cg cs lu cv wb wt L1::evict_normal L1::evict_first "
                            "L1::evict_last L1::evict_unchanged L1::no_allocate L2::64B L2::128B "
                            "L2::256B"))
         continue;
@@ -23,6 +23,7 @@ static Instruction take_access(Statement *statement, Opcode opcode, uint32_t *co
     access.size = (uint8_t)(type_size(access.type) * *count);
     if (access.size > 16) refuse(statement);
     drop_cache_hints(statement);
+    if (opcode == OP_LOAD && take(statement, "nc")) access.flags |= FLAG_READ_ONLY;
     const int32_t order = take_choice(statement, "relaxed acquire release");
     if (order >= 0) {
         access.mode = STRENGTH_ATOMIC;
@@ -97,9 +98,10 @@ static void set_vector(Statement *statement, Instruction *access) {
     access->vector = parser->vector_offset;
 }
 
-static void decode_load(Statement *statement, uint32_t opcode) {
+static void decode_load(Statement *statement, uint32_t flags) {
     uint32_t count = 0;
-    Instruction load = take_access(statement, opcode, &count);
+    Instruction load = take_access(statement, OP_LOAD, &count);
+    load.flags |= (uint8_t)flags;
     const Operand data = take_data(statement, count);
     const Term *address = take_operand(statement, OPERAND_ADDRESS).terms;
     int32_t offset = 0;
@@ -151,7 +153,10 @@ static void decode_atomic(Statement *statement, uint32_t has_result) {
     };
     take(statement, "noftz");
     if (type_is_float(type) && atomic.mode != ATOMIC_ADD) refuse(statement);
-    if (has_result) atomic.d = destination(statement);
+    if (has_result)
+        atomic.d = destination(statement);
+    else
+        atomic.flags |= FLAG_REDUCTION;
     set_address(statement, &atomic, *take_operand(statement, OPERAND_ADDRESS).terms);
     atomic.b = source(statement, type);
     if (atomic.mode == ATOMIC_CAS) atomic.c = source(statement, type);
@@ -201,8 +206,8 @@ static void decode_prefetch(Statement *statement, uint32_t unused) {
 }
 
 const DecoderEntry memory_decoders[] = {
-    {"ld", decode_load, OP_LOAD},
-    {"ldu", decode_load, OP_LOAD},
+    {"ld", decode_load, 0},
+    {"ldu", decode_load, FLAG_READ_ONLY},
     {"st", decode_store, OP_STORE},
     {"atom", decode_atomic, true},
     {"red", decode_atomic, false},

@@ -92,7 +92,8 @@ static void append_body(const Inlining *inlining, const PtxFunction *callee) {
         if (copy.opcode == OP_RETURN)
             copy = (Instruction){.opcode = OP_JUMP, .target = callee->code.count};
         if (opcode_is_jump(copy.opcode)) copy.target += start;
-        if (copy.opcode == OP_FRAME_ADDRESS || copy.opcode == OP_GET || copy.opcode == OP_PUT)
+        if (copy.opcode == OP_FRAME_ADDRESS || copy.opcode == OP_GET || copy.opcode == OP_PUT ||
+            copy.opcode == OP_UNSET_BYTES)
             copy.offset = moved_offset(inlining, copy.offset);
         if (copy.flags & FLAG_VECTOR) copy.vector = moved_offset(inlining, copy.vector);
         if (i == 0 || callee->locations.items[i] != callee->locations.items[i - 1])

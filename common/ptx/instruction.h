@@ -84,8 +84,10 @@ typedef enum {
     OP_SPECIAL,       ///< `mode` is a Special.
     OP_FRAME_ADDRESS, ///< The generic address of the frame's byte `offset`.
     OP_GET,           ///< Reads a `type` at the frame's byte `offset`.
+    OP_UNSET,         ///< No value: the slot is the variable `local` of the module's `unset`.
     // These have effects.
-    OP_PUT, ///< Writes b as a `type` at the frame's byte `offset`.
+    OP_UNSET_BYTES, ///< Likewise, for a variable at the frame's byte `offset`.
+    OP_PUT,         ///< Writes b as a `type` at the frame's byte `offset`.
     OP_JUMP,
     OP_JUMP_IF,
     OP_JUMP_UNLESS,
@@ -220,9 +222,11 @@ typedef enum {
     FLAG_VECTOR = 32,     ///< The data of a load or store is at the frame's byte `vector`.
     FLAG_GUESSES = 64,    ///< What this load reads may become the value that a CAS expects.
     FLAG_STEERS = 128,    ///< A branch may depend on what this load reads.
-    /** All threads must wait at this very barrier, as for `__syncthreads`. The byte has no bit to
-     * spare, so it shares one that only loads use. */
-    FLAG_ALIGNED = FLAG_GUESSES,
+    // The byte has no bit to spare, so these share bits that their instructions do not use.
+    FLAG_ALIGNED = FLAG_GUESSES,    ///< All threads must wait at this very barrier.
+    FLAG_READ_ONLY = FLAG_FLUSH,    ///< `ld.global.nc`: a load through the read-only cache.
+    FLAG_REDUCTION = FLAG_SATURATE, ///< `red`: an atomic that does not count as a read.
+    FLAG_DATA = FLAG_APPROXIMATE,   ///< What this load reads may be stored, or make an address.
 } InstructionFlag;
 
 /** Slot 0 always holds zero and stands for a missing operand; slot 1 takes unwanted results. */
@@ -263,7 +267,7 @@ typedef struct {
 } Instruction;
 
 static inline bool opcode_is_pure(Opcode opcode) {
-    return opcode <= OP_GET;
+    return opcode <= OP_UNSET;
 }
 
 static inline bool opcode_is_jump(Opcode opcode) {

@@ -13,6 +13,14 @@ bool *find_jump_targets(const PtxFunction *function) {
     return is_target;
 }
 
+uint32_t *number_stretches(const PtxFunction *function) {
+    bool *is_target = find_jump_targets(function);
+    uint32_t *stretch = allocate(function->code.count, sizeof(uint32_t));
+    for (uint32_t i = 1; i < function->code.count; i++) stretch[i] = stretch[i - 1] + is_target[i];
+    free(is_target);
+    return stretch;
+}
+
 /** Follows forward jumps only. A loop keeps its one way back, where lanes in lockstep meet. */
 static void thread_jumps(PtxFunction *function) {
     Instruction *code = function->code.items;

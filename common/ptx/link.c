@@ -31,6 +31,7 @@ static void improve(PtxModule *module, PtxFunction *function, bool *visited, uin
     visited[function->number] = true;
     for (uint32_t i = 0; i < function->calls.count; i++)
         improve(module, function->calls.items[i].callee, visited, depth + 1);
+    mark_unset_locals(module, function);
     inline_calls(module, function);
     simplify(function);
     pack_slots(function, false);
@@ -44,6 +45,11 @@ static uint32_t uses_of(const Instruction *instruction) {
     if (instruction->opcode == OP_ATOMIC && instruction->mode == ATOMIC_CAS) uses |= USES_CAS;
     if (instruction->opcode != OP_FENCE && instruction->scope == SCOPE_BLOCK)
         uses |= USES_BLOCK_ATOMIC;
+    if (instruction->opcode != OP_FENCE && instruction->order & ORDER_ACQUIRE)
+        uses |= USES_ACQUIRING_ACCESS;
+    if (instruction->opcode != OP_FENCE && instruction->size < 4) uses |= USES_NARROW_ACCESS;
+    if (instruction->opcode == OP_LOAD && instruction->flags & FLAG_READ_ONLY)
+        uses |= USES_READ_ONLY_CACHE;
     if (instruction->order) uses |= USES_FENCE;
     if (instruction->order && instruction->scope == SCOPE_BLOCK) uses |= USES_BLOCK_FENCE;
     return uses;
@@ -79,7 +85,7 @@ static Functions reachable_from(const PtxModule *module, const PtxFunction *kern
             if (callee || calls_indirectly) continue;
             calls_indirectly = true;
             for (uint32_t any = 0; any < module->functions.count; any++)
-                if (module->functions.items[any]->is_address_taken)
+                if (module->functions.items[any]->address)
                     reach(&reached, is_reached, module->functions.items[any]);
         }
     }
@@ -104,6 +110,13 @@ static void sum_up_kernel(const PtxModule *module, PtxFunction *kernel) {
     }
     free(is_used);
     free(reached.items);
+
+    const PtxFunction *twin =
+        module->twin ? ptx_find_function(module->twin, kernel->unit, kernel->symbol) : NULL;
+    if (!twin || twin->arguments.count != kernel->parameters.count) return;
+    kernel->arguments.count = 0;
+    for (uint32_t i = 0; i < twin->arguments.count; i++)
+        PUSH(kernel->arguments, twin->arguments.items[i]);
 }
 
 void ptx_link(PtxModule *module) {

@@ -16,19 +16,30 @@ static bool is_depot_pointer(const Statement *statement, uint32_t slot) {
 }
 
 /** The largest variable that starts there; NULL if there is none, or if a size is not known. */
-static const DebugLocal *variable_at(const Parser *parser, uint64_t offset) {
-    const DebugLocal *largest = NULL;
-    for (uint32_t i = 0; i < parser->debug_locals.count; i++) {
-        const DebugLocal *local = &parser->debug_locals.items[i];
-        if (local->offset != offset || !spans_equal(local->depot, parser->depot)) continue;
-        if (!local->size) return NULL;
-        if (!largest || local->size > largest->size) largest = local;
+static const DebugVariable *variable_at(const Parser *parser, uint64_t offset) {
+    const DebugVariable *largest = NULL;
+    for (uint32_t i = 0; i < parser->variables.count; i++) {
+        const DebugVariable *local = &parser->variables.items[i];
+        if (local->home != HOME_DEPOT || local->offset != offset) continue;
+        if (!local->type) return NULL;
+        if (!largest || local->type->size > largest->type->size) largest = local;
     }
     return largest;
 }
 
+/** False unless the variable lies wholly in the function's depot. */
+static bool find_in_depot(const Parser *parser, const DebugVariable *local, FrameRange *range) {
+    Symbol depot;
+    if (!local || !local->type || !symbols_find(&parser->symbols, parser->depot, &depot) ||
+        depot.kind != SYMBOL_FRAME || depot.range.offset >= 0 ||
+        local->offset + local->type->size > depot.range.size)
+        return false;
+    *range = (FrameRange){depot.range.offset + (int32_t)local->offset, (uint32_t)local->type->size};
+    return true;
+}
+
 /** 0 once the numbers have run out. */
-static uint32_t number_for(Parser *parser, const DebugLocal *local, FrameRange range) {
+static uint32_t number_for(Parser *parser, const DebugVariable *local, FrameRange range) {
     PtxModule *module = parser->module;
     PtxFunction *function = parser->function;
     for (uint32_t i = 0; i < function->addressable.count; i++) {
@@ -36,29 +47,52 @@ static uint32_t number_for(Parser *parser, const DebugLocal *local, FrameRange r
         if (known->local && known->range.offset == range.offset) return known->local;
     }
     if (module->locals.count == MOST_LOCALS) return 0;
-    // nvcc calls the variables that it adds `__T0` and so on.
-    const bool is_named = local->name && !starts_with(local->name, "__T");
-    PUSH(
-        module->locals,
-        (PtxLocal){is_named ? arena_string(&module->arena, local->name, strlen(local->name)) : NULL,
-                   local->element_size});
+    PUSH(module->locals, (PtxLocal){local->name, local->type});
     ptx_add_addressable(function, (Addressable){range, module->locals.count - 1});
     return module->locals.count - 1;
 }
 
 bool emit_local_address(Statement *statement, uint32_t d, uint32_t a, const Term *addend) {
     Parser *parser = statement->parser;
-    Symbol depot;
-    if (addend->name.length || !parser->debug_locals.count || !is_depot_pointer(statement, a) ||
-        !find_symbol(statement, parser->depot, SYMBOL_FRAME, &depot))
+    if (addend->name.length || !parser->variables.count || !is_depot_pointer(statement, a))
         return false;
-    const DebugLocal *local = variable_at(parser, addend->number.bits);
-    if (!local || depot.range.offset >= 0 || local->offset + local->size > depot.range.size)
-        return false;
-    const FrameRange range = {depot.range.offset + (int32_t)local->offset, local->size};
+    const DebugVariable *local = variable_at(parser, addend->number.bits);
+    FrameRange range;
+    if (!find_in_depot(parser, local, &range)) return false;
     emit(statement, (Instruction){.opcode = OP_FRAME_ADDRESS,
                                   .d = d,
                                   .offset = range.offset,
                                   .local = number_for(parser, local, range)});
     return true;
+}
+
+/** False for a variable that has no place in the frame. */
+static bool find_offset(const Parser *parser, const DebugVariable *variable, int32_t *offset) {
+    FrameRange range = {0};
+    Symbol symbol;
+    const Span name = {variable->register_name, (uint32_t)strlen(variable->register_name)};
+    if (variable->home == HOME_DEPOT)
+        find_in_depot(parser, variable, &range);
+    else if (symbols_find(&parser->symbols, name, &symbol) && symbol.kind == SYMBOL_REGISTER)
+        range.offset = 8 * (int32_t)symbol.value;
+    *offset = range.offset;
+    return range.offset != 0;
+}
+
+void note_declarations(Parser *parser) {
+    PtxFunction *function = parser->function;
+    for (uint32_t i = 0; i < parser->variables.count; i++) {
+        const DebugVariable *variable = &parser->variables.items[i];
+        if (!variable->line && variable->home != HOME_ARGUMENT) continue;
+        PtxDeclared declared = {variable->name,
+                                {file_for_number(parser, variable->file), variable->line, 0},
+                                variable->type,
+                                0};
+        if (variable->home == HOME_ARGUMENT)
+            PUSH(function->arguments, declared);
+        else if (variable->name && !variable->is_parameter &&
+                 find_offset(parser, variable, &declared.offset))
+            PUSH(function->declared, declared);
+    }
+    if (function->arguments.count != function->parameters.count) function->arguments.count = 0;
 }

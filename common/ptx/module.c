@@ -11,11 +11,21 @@ PtxModule *ptx_create(void) {
     return module;
 }
 
+PtxModule *ptx_create_twin(const PtxModule *twin) {
+    PtxModule *module = ptx_create();
+    module->twin = twin;
+    module->variable_bytes = twin->variable_bytes;
+    while (module->by_address.count < twin->by_address.count) PUSH(module->by_address, NULL);
+    return module;
+}
+
 void ptx_destroy(PtxModule *module) {
     if (!module) return;
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const PtxFunction *function = module->functions.items[i];
         free(function->parameters.items);
+        free(function->arguments.items);
+        free(function->declared.items);
         free(function->addressable.items);
         free(function->code.items);
         free(function->locations.items);
@@ -25,7 +35,9 @@ void ptx_destroy(PtxModule *module) {
     }
     free(module->functions.items);
     free(module->variables.items);
+    free(module->by_address.items);
     free(module->locals.items);
+    free(module->unset.items);
     free(module->files.items);
     free(module->locations.items);
     free(module->refusals.items);

@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "ptx/instruction.h"
+#include "ptx/types.h"
 
 /** Each state space has a window in the generic address space, clear of the host's addresses. */
 #define WINDOW_SHARED UINT64_C(0x110000000000)
@@ -60,6 +61,7 @@ typedef struct {
     uint64_t address; ///< Generic.
     uint64_t size;
     uint32_t element_size;  ///< 0 when the PTX does not say.
+    const SourceType *type; ///< Likewise NULL.
     const uint8_t *initial; ///< The first `initial_size` bytes; the rest are zero.
     uint64_t initial_size;
 } PtxVariable;
@@ -75,8 +77,18 @@ typedef VECTOR(FrameRange) FrameRanges;
 /** A local variable, as `-G` describes it. */
 typedef struct {
     const char *name; ///< NULL for one that the compiler made.
-    uint32_t element_size;
+    const SourceType *type;
 } PtxLocal;
+
+/** A local variable or a parameter, by its declaration in the source. */
+typedef struct {
+    const char *name; ///< NULL if it is not known.
+    PtxLocation location;
+    const SourceType *type; ///< NULL if it is not known. For a parameter, what it points to.
+    int32_t offset;         ///< Where a local lies in its frame.
+} PtxDeclared;
+
+typedef VECTOR(PtxDeclared) PtxDeclarations;
 
 /** A part of a frame that pointers with that number may reach. */
 typedef struct {
@@ -101,6 +113,9 @@ typedef enum {
     USES_CAS = 8,
     USES_SYNCWARP = 16,
     USES_BLOCK_ATOMIC = 32,
+    USES_ACQUIRING_ACCESS = 64, ///< An access that acquires by itself, with no fence.
+    USES_READ_ONLY_CACHE = 128,
+    USES_NARROW_ACCESS = 256, ///< One of 1 or 2 bytes.
 } Uses;
 
 typedef struct {
@@ -118,11 +133,14 @@ typedef struct PtxFunction {
     bool is_kernel;
     bool is_public;
     bool is_defined;
-    bool is_address_taken;
+    bool is_debug_build;
+    uint64_t address; ///< 0 unless its address is taken.
     Builtin builtin;
     uint32_t location;     ///< Of its heading.
     uint32_t most_threads; ///< From `__launch_bounds__`; 0 for no bound.
     FrameRanges parameters;
+    PtxDeclarations arguments; ///< One for each parameter, or none if `-G` does not say.
+    PtxDeclarations declared;  ///< Its locals. One that moves between slots stands once for each.
     FrameRange result;
     VECTOR(Addressable) addressable;
     VECTOR(Instruction) code;
@@ -142,11 +160,15 @@ typedef struct PtxFunction {
 
 typedef struct PtxModule {
     Arena arena;
+    const struct PtxModule *twin;
     uint32_t unit_count;
-    uint32_t target; ///< The highest of the units: 75 for sm_75.
+    uint32_t isa_major; ///< Of the PTX: 8 from CUDA 12, and 9 from CUDA 13.
+    uint32_t target;    ///< The highest of the units: 75 for sm_75.
     VECTOR(PtxFunction *) functions;
     VECTOR(PtxVariable) variables;
+    VECTOR(PtxFunction *) by_address; ///< From WINDOW_FUNCTIONS up; it may have gaps.
     VECTOR(PtxLocal) locals;
+    PtxDeclarations unset; ///< The user's locals that may be read before they are set.
     VECTOR(PtxFile) files;
     VECTOR(PtxLocation) locations; ///< The first is the unknown location.
     VECTOR(const char *) refusals; ///< Unsupported instructions, as written.
@@ -155,13 +177,18 @@ typedef struct PtxModule {
 } PtxModule;
 
 PtxModule *ptx_create(void);
+/** For another build of the source that `twin` was made from, which must outlive it. It gives
+ * variables and functions the same addresses, so that it can run on the same memory, and takes the
+ * names and types that its own PTX lacks. */
+PtxModule *ptx_create_twin(const PtxModule *twin);
 void ptx_destroy(PtxModule *module);
 
 /** Adds a unit, numbered from 0: the PTX of one source file. An instruction that the simulator
  * lacks is no error here; it is refused if it runs. After false the module can only be destroyed.
  */
 bool ptx_add_unit(PtxModule *module, const char *text, size_t length, Text *error);
-/** Connects the units and readies the code to run. Call it once, after the last unit. */
+/** Connects the units and readies the code to run. Call it once, after the last unit, and
+ * after the library's files have been marked. */
 void ptx_link(PtxModule *module);
 
 /** The unit's own symbol if it has one, else another unit's public one, else NULL. */
@@ -172,8 +199,10 @@ void ptx_add_addressable(PtxFunction *function, Addressable part);
 /** Whether a pointer with the number `local` may reach those bytes of the function's frame. */
 bool ptx_is_addressable(const PtxFunction *function, uint32_t local, int64_t offset, uint32_t size);
 
-static inline uint64_t ptx_function_address(const PtxFunction *function) {
-    return WINDOW_FUNCTIONS + function->number;
+/** NULL unless `address` is that of a function. */
+static inline const PtxFunction *ptx_function_at(const PtxModule *module, uint64_t address) {
+    const uint64_t place = address - WINDOW_FUNCTIONS;
+    return place < module->by_address.count ? module->by_address.items[place] : NULL;
 }
 
 static inline uint64_t ptx_local_address(uint32_t local, uint64_t stack_offset) {

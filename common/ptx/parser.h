@@ -6,7 +6,7 @@
 
 #include <setjmp.h>
 
-#include "ptx/dwarf.h"
+#include "ptx/debug.h"
 #include "ptx/lexer.h"
 #include "ptx/module.h"
 #include "ptx/symbols.h"
@@ -42,9 +42,11 @@ typedef struct {
     jmp_buf on_error;
     Symbols symbols;
     VECTOR(FileNumber) files;
-    DebugLocals debug_locals;
+    DebugInfo debug;
+    bool is_debug_build;
     // The function being parsed.
     Span depot;
+    DebugVariables variables;
     PtxFunction *function;
     uint32_t location;
     uint32_t own_location; ///< The latest in the file that defines the function.
@@ -97,6 +99,10 @@ FrameRange new_frame_bytes(Parser *parser, uint64_t size);
 FrameRange declare_parameter(Parser *parser, const Declaration *declaration);
 uint32_t file_for_number(Parser *parser, uint64_t number);
 void parse_body(Parser *parser);
+
+// locals.c
+/** Gives the function its `arguments` and `declared`. Its registers must still be in scope. */
+void note_declarations(Parser *parser);
 
 // decode.c
 void parse_instruction(Parser *parser);

@@ -9,6 +9,8 @@
 
 #include "ptx/module.h"
 
+/** Starts the function with an OP_UNSET or OP_UNSET_BYTES for each local that needs one. */
+void mark_unset_locals(PtxModule *module, PtxFunction *function);
 /** Replaces calls of small functions, which themselves call nothing, by their code. */
 void inline_calls(PtxModule *module, PtxFunction *function);
 /** Shortens chains of jumps, and drops code that cannot be reached or does nothing. */
@@ -18,7 +20,7 @@ void simplify(PtxFunction *function);
 /** Renumbers slots without gaps. With `reuse`, short-lived values share slots: that makes frames
  * small, but hides facts from simplify(), so it comes last. */
 void pack_slots(PtxFunction *function, bool reuse);
-/** Sets FLAG_STEERS and FLAG_GUESSES. */
+/** Sets FLAG_STEERS, FLAG_GUESSES and FLAG_DATA. */
 void mark_loads(PtxFunction *function);
 
 /** Points `sources` at the operands that the instruction reads, and gives their number. */
@@ -33,6 +35,8 @@ static inline uint32_t instruction_sources(Instruction *instruction, uint32_t *s
 
 /** For each instruction, whether a jump leads to it. To free(). */
 bool *find_jump_targets(const PtxFunction *function);
+/** For each instruction, the number of jump targets up to it. To free(). */
+uint32_t *number_stretches(const PtxFunction *function);
 
 typedef struct {
     uint32_t definitions;

@@ -204,6 +204,16 @@ static uint32_t may_be_expected(const Instruction *instruction) {
     return is_cas || instruction->opcode == OP_PUT ? SOURCE_B : 0;
 }
 
+/** A vote only pools what threads have decided. */
+static uint32_t may_be_data(const Instruction *instruction) {
+    const Opcode opcode = instruction->opcode;
+    const bool is_vote =
+        opcode == OP_WARP && instruction->mode >= WARP_VOTE_ALL && instruction->mode <= WARP_BALLOT;
+    return opcode_is_access(opcode) || opcode == OP_PUT || (opcode == OP_WARP && !is_vote)
+               ? ALL_SOURCES
+               : 0;
+}
+
 static void mark_loads_for(PtxFunction *function, Wants *wants, uint8_t flag) {
     bool *wanted = find_wanted(function, wants);
     for (uint32_t i = 0; i < function->code.count; i++) {
@@ -217,4 +227,5 @@ static void mark_loads_for(PtxFunction *function, Wants *wants, uint8_t flag) {
 void mark_loads(PtxFunction *function) {
     mark_loads_for(function, may_steer, FLAG_STEERS);
     mark_loads_for(function, may_be_expected, FLAG_GUESSES);
+    mark_loads_for(function, may_be_data, FLAG_DATA);
 }

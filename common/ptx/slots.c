@@ -74,9 +74,7 @@ static void renumber_range(FrameRange *range, void *packing) {
 
 /** For each slot, whether it is written once and read only before the next jump target. */
 static bool *find_short_lived(const PtxFunction *function, const SlotUse *uses) {
-    bool *is_target = find_jump_targets(function);
-    uint32_t *stretch = allocate(function->code.count, sizeof(uint32_t));
-    for (uint32_t i = 1; i < function->code.count; i++) stretch[i] = stretch[i - 1] + is_target[i];
+    uint32_t *stretch = number_stretches(function);
     bool *is_short = allocate(function->slots.count, sizeof(bool));
     for (uint32_t slot = SLOT_FIRST_FREE; slot < function->slots.count; slot++) {
         const SlotUse *use = &uses[slot];
@@ -84,7 +82,6 @@ static bool *find_short_lived(const PtxFunction *function, const SlotUse *uses) 
                          stretch[use->last_use] == stretch[use->definition];
     }
     free(stretch);
-    free(is_target);
     return is_short;
 }
 

@@ -62,6 +62,7 @@ static void parse_function(Parser *parser, bool is_kernel, bool is_public) {
     if (function->is_defined) parse_error(parser, "a function is declared after its body");
     function->is_kernel = is_kernel;
     function->is_public = is_public;
+    function->is_debug_build = parser->is_debug_build;
     function->parameters.count = function->slots.count = function->bytes_below = 0;
 
     parser->function = function;
@@ -81,7 +82,7 @@ static void parse_file(Parser *parser) {
     if (parser->token.kind != TOKEN_STRING) parse_error(parser, "expected a file name");
     const Span path = advance(parser).text;
     parser->module->files.items[file].path =
-        arena_string(&parser->module->arena, path.start, path.length);
+        arena_take(&parser->module->arena, copy_unescaped(path.start, path.length));
     while (take_token(parser, ",")) expect_integer(parser);
 }
 
@@ -92,7 +93,7 @@ static void parse_target(Parser *parser) {
         if (name.start[i] >= '0' && name.start[i] <= '9')
             number = number * 10 + (uint32_t)(name.start[i] - '0');
     parser->module->target = MAX(parser->module->target, number);
-    while (take_token(parser, ",")) expect_name(parser);
+    while (take_token(parser, ",")) parser->is_debug_build |= span_is(expect_name(parser), "debug");
 }
 
 /** Debugging sections are most of the text, and hold no braces. */
@@ -129,7 +130,8 @@ static bool parse_unit(Parser *parser) {
         if (at(parser, ".section")) {
             skip_section(parser);
         } else if (take_token(parser, ".version")) {
-            advance(parser);
+            const Span version = advance(parser).text;
+            parser->module->isa_major = version.length ? (uint32_t)(version.start[0] - '0') : 0;
         } else if (take_token(parser, ".address_size")) {
             expect(parser, "64");
         } else if (take_token(parser, ".target")) {
@@ -152,9 +154,10 @@ bool ptx_add_unit(PtxModule *module, const char *text, size_t length, Text *erro
     parser->text = text;
     parser->lexer = (Lexer){text, text + length};
     parser->error = error;
-    parser->debug_locals = read_debug_locals(parser->lexer);
+    parser->debug = debug_info_read(parser->lexer, &module->arena);
     const bool parsed = parse_unit(parser);
-    debug_locals_free(&parser->debug_locals);
+    debug_info_free(&parser->debug);
+    free(parser->variables.items);
     free(parser->symbols.stack.items);
     free(parser->files.items);
     free(parser->seen_locations.items);

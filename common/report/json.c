@@ -10,11 +10,12 @@
 
 static const char *const verdict_names[] = {"pass", "fail", "unsupported"};
 static const char *const mark_names[] = {"pass", "fail", "review"};
+static const char *const refusal_names[] = {"feature", "limit", "resource"};
 static const char *const severity_names[] = {"error", "note"};
 
-typedef VECTOR(uint32_t) Lines;
+typedef VECTOR(uint32_t) LineNumbers;
 
-static void add_line(Lines *lines, uint32_t line) {
+static void add_line(LineNumbers *lines, uint32_t line) {
     uint32_t place = 0;
     while (place < lines->count && lines->items[place] < line) place++;
     if (!line || (place < lines->count && lines->items[place] == line)) return;
@@ -24,8 +25,8 @@ static void add_line(Lines *lines, uint32_t line) {
 }
 
 /** In rising order, each once. */
-static Lines lines_of(const Finding *finding) {
-    Lines lines = {0};
+static LineNumbers lines_of(const Finding *finding) {
+    LineNumbers lines = {0};
     for (uint32_t i = 0; i < finding->places.count; i++)
         add_line(&lines, finding->places.items[i].line);
     return lines;
@@ -72,7 +73,7 @@ static void put_finding(JsonWriter *json, const Result *result, const Finding *f
     json_begin_object(json, NULL);
     json_put_string(json, "kind", finding_kind_name(finding->kind));
     json_put_string(json, "severity", severity_names[finding->severity]);
-    const Lines lines = lines_of(finding);
+    const LineNumbers lines = lines_of(finding);
     json_begin_array(json, "lines");
     for (uint32_t i = 0; i < lines.count; i++) json_put_unsigned(json, NULL, lines.items[i]);
     json_end_array(json);
@@ -85,6 +86,8 @@ static void put_finding(JsonWriter *json, const Result *result, const Finding *f
     put_optional(json, "variable", finding->variable);
     put_optional(json, "schedule", finding->schedule);
     put_optional(json, "case", finding->context);
+    if (finding->is_optimized) json_put_bool(json, "optimized", true);
+    if (finding->architecture) json_put_unsigned(json, "architecture", finding->architecture);
     json_put_unsigned(json, "instances", finding->instances);
     put_places(json, finding);
     put_steps(json, finding);
@@ -121,6 +124,14 @@ void report_as_json(const Result *result, Text *text) {
     for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++)
         if (result->schedules >> schedule & 1) json_put_string(json, NULL, schedule_name(schedule));
     json_end_array(json);
+    json_begin_array(json, "builds");
+    for (uint32_t i = 0; i < result->targets.count; i++) {
+        json_begin_object(json, NULL);
+        json_put_unsigned(json, "architecture", result->targets.items[i].architecture);
+        json_put_bool(json, "optimized", result->targets.items[i].is_optimized);
+        json_end_object(json);
+    }
+    json_end_array(json);
     put_checks(json, result);
     json_begin_array(json, "findings");
     for (uint32_t i = 0; i < result->findings.count; i++)
@@ -128,6 +139,7 @@ void report_as_json(const Result *result, Text *text) {
     json_end_array(json);
     if (result->refusal.message) {
         json_begin_object(json, "unsupported");
+        json_put_string(json, "kind", refusal_names[result->refusal.kind]);
         json_put_string(json, "message", result->refusal.message);
         put_optional(json, "file", result->refusal.file);
         json_put_unsigned(json, "line", result->refusal.line);
@@ -160,7 +172,7 @@ void report_as_marks(const Result *result, Text *text) {
     }
     for (uint32_t i = 0; i < result->findings.count; i++) {
         const Finding *finding = &result->findings.items[i];
-        const Lines lines = lines_of(finding);
+        const LineNumbers lines = lines_of(finding);
         text_printf(text, "finding\t%s\t%s\t%s", finding_kind_name(finding->kind),
                     severity_names[finding->severity], lines.count ? "" : "-");
         for (uint32_t k = 0; k < lines.count; k++)
@@ -168,6 +180,10 @@ void report_as_marks(const Result *result, Text *text) {
         text_append_char(text, '\t');
         end_row(text, finding->message);
         free(lines.items);
+    }
+    if (result->refusal.message) {
+        text_printf(text, "unsupported\t%s\t", refusal_names[result->refusal.kind]);
+        end_row(text, result->refusal.message);
     }
     text_mend_utf8(text);
 }

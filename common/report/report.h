@@ -8,13 +8,15 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "check/result.h"
+#include "judge/result.h"
 
 /** The version of the JSON report and of the marks file. */
 enum { REPORT_VERSION = 1 };
 
 /** In colour if `stream` is a terminal and NO_COLOR is not set. */
 void report_to_terminal(const Result *result, FILE *stream);
+/** A lab's findings with no marks, and with replay commands for the author's own workbook. */
+void report_as_feedback(const Result *result, Text *text);
 void report_as_json(const Result *result, Text *text);
 void report_as_marks(const Result *result, Text *text);
 /** One page that needs no other file. It holds a copy of the source. */

@@ -1,13 +1,14 @@
 /** @file
  * The report that people read.
  */
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "check/settings.h"
 #include "compile/source.h"
+#include "judge/settings.h"
 #include "report/report.h"
 #include "report/screen.h"
 
@@ -90,11 +91,15 @@ static void show_steps(const Screen *screen, const Finding *finding) {
 }
 
 static void show_circumstances(const Screen *screen, const Finding *finding) {
-    if (!finding->context && !finding->steps.count) return;
+    if (!finding->context && !finding->steps.count && !finding->is_optimized &&
+        !finding->architecture)
+        return;
     Text text = {0};
-    if (finding->schedule) text_printf(&text, "In schedule `%s`", finding->schedule);
+    if (finding->schedule) text_printf(&text, "in schedule `%s`", finding->schedule);
     if (finding->context)
-        text_printf(&text, finding->schedule ? ", with %s" : "With %s", finding->context);
+        text_printf(&text, "%swith %s", text.length ? ", " : "", finding->context);
+    append_build_words(&text, finding->is_optimized, finding->architecture);
+    if (text.length) text.data[0] = (char)toupper((uint8_t)text.data[0]);
     text_append_char(&text, finding->steps.count ? ':' : '.');
     say_wrapped(screen, 2, text_string(&text));
     text_free(&text);
@@ -180,6 +185,19 @@ static void show_items(const Screen *screen, const Result *result) {
     if (result->items.count) say(screen, PLAIN, "\n");
 }
 
+static void show_architectures(const Screen *screen, const Result *result) {
+    const Target *targets = result->targets.items;
+    for (uint32_t i = 0; i < result->targets.count; i++) {
+        if (i && targets[i].architecture == targets[i - 1].architecture) continue;
+        const bool is_last = targets[i].architecture == LAST(result->targets).architecture;
+        say(screen, PLAIN, "%s sm_%u%s",
+            !i        ? " Built for"
+            : is_last ? " and"
+                      : ",",
+            targets[i].architecture, is_last ? "." : "");
+    }
+}
+
 static void show_verdict(const Screen *screen, const Result *result) {
     static const char *const words[] = {"PASS", "FAIL", "UNSUPPORTED"};
     static const Style styles[] = {GREEN, RED, YELLOW};
@@ -200,6 +218,9 @@ static void show_verdict(const Screen *screen, const Result *result) {
             result->refusal.message ? " so far" : "");
     else if (verdict == VERDICT_PASS)
         say(screen, PLAIN, ": no fault with this input in the schedules tried, which is no proof.");
+    else
+        say(screen, PLAIN, "%s", result->targets.count ? ": a fault was found." : "");
+    show_architectures(screen, result);
     if (verdict == VERDICT_PASS && result->schedules != ALL_SCHEDULES)
         say(screen, YELLOW, " Only one schedule ran.");
     if (verdict == VERDICT_FAIL && result->lab)
@@ -246,6 +267,25 @@ static void show_findings(const Screen *screen, const Result *result) {
     for (uint32_t i = 0; i < others.count; i++) show_briefly(screen, result, others.items[i]);
     if (others.count) say(screen, PLAIN, "\n");
     free(others.items);
+}
+
+void report_as_feedback(const Result *result, Text *text) {
+    Result at_home = *result;
+    at_home.replay =
+        result->seed == DEFAULT_SEED
+            ? format_string("./lab check %.2s", result->lab)
+            : format_string("./lab check %.2s --seed %" PRIu64, result->lab, result->seed);
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    const Screen screen = screen_for(stream);
+    show_output(&screen, &at_home);
+    show_findings(&screen, &at_home);
+    if (result->refusal.message) show_refusal(&screen, result);
+    fclose(stream);
+    text_append_bytes(text, bytes, size ? size - 1 : 0); // Each part ends in a blank line.
+    free(bytes);
+    free(at_home.replay);
 }
 
 void report_to_terminal(const Result *result, FILE *stream) {

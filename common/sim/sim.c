@@ -4,26 +4,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/memory.h"
-#include "sim/race.h"
-#include "sim/story.h"
-#include "sim/thread.h"
+#include "sim/detect/race.h"
+#include "sim/exec/memory.h"
+#include "sim/exec/thread.h"
+#include "sim/explain/story.h"
 
 Sim *sim_create(const PtxModule *module, const SimOptions *options) {
     Sim *sim = allocate(1, sizeof *sim);
     sim->module = module;
     sim->options = *options;
-    sim->random.state = options->seed;
-    sim->next_address = SIM_HEAP_BEGIN;
-    sim->roots = allocate(module->functions.count, sizeof(Context *));
-    sim->entry_slots = arena_allocate(&sim->arena, module->functions.count, sizeof(uint64_t *));
-    sim->trace = allocate(1, sizeof(Trace));
+    sim->sched.random.state = options->seed;
+    sim->sched.is_on_path = options->follow || options->record;
+    sim->detect.local_taints = arena_allocate(&sim->arena, module->unset.count, 1);
+    sim->exec.next_address = SIM_HEAP_BEGIN;
+    sim->exec.roots = allocate(module->functions.count, sizeof(Context *));
+    sim->exec.entry_slots =
+        arena_allocate(&sim->arena, module->functions.count, sizeof(uint64_t *));
+    sim->explain.trace = allocate(1, sizeof(Trace));
     // Number 0 stands for no block and for no site.
-    PUSH(sim->blocks, (BlockLog){0});
-    sim->first_block = sim->retired_below = sim->blocks.count;
+    PUSH(sim->detect.blocks, (BlockLog){0});
+    sim->detect.first_block = sim->detect.retired_below = sim->detect.blocks.count;
     add_site(sim, (Site){0});
-    sim->host_sites[false] = add_site(sim, (Site){0});
-    sim->host_sites[true] = add_site(sim, (Site){0});
+    sim->exec.host_sites[false] = add_site(sim, (Site){0});
+    sim->exec.host_sites[true] = add_site(sim, (Site){0});
     sim->host_thread.block = &sim->host_block;
     load_variables(sim);
     return sim;
@@ -32,16 +35,28 @@ Sim *sim_create(const PtxModule *module, const SimOptions *options) {
 void sim_destroy(Sim *sim) {
     if (!sim) return;
     finish_races(sim);
-    for (uint32_t i = 0; i < sim->regions.count; i++) region_release(sim, sim->regions.items[i]);
-    for (uint32_t i = 0; i < sim->blocks.count; i++) free(sim->blocks.items[i].left_at);
+    for (uint32_t i = 0; i < sim->exec.regions.count; i++)
+        region_release(sim, sim->exec.regions.items[i]);
+    for (uint32_t i = 0; i < sim->detect.blocks.count; i++)
+        free(sim->detect.blocks.items[i].left_at);
     free_spare_stacks(sim);
-    findings_free(&sim->findings);
-    text_free(&sim->output);
+    findings_free(&sim->explain.findings);
+    refusal_free(&sim->explain.refusal);
+    text_free(&sim->exec.output);
     void *const owned[] = {
-        sim->regions.items,   sim->tallied.items,      sim->freed_by_kernel.items, sim->sites.items,
-        sim->roots,           sim->operations.items,   sim->blocks.items,          sim->races.items,
-        sim->origins.items,   sim->scratch_keys.items, sim->trace->open.items,     sim->trace,
-        sim->refusal.message, sim->refusal.file,
+        sim->exec.regions.items,
+        sim->count.tallied.items,
+        sim->exec.freed_by_kernel.items,
+        sim->exec.sites.items,
+        sim->exec.roots,
+        sim->operations.items,
+        sim->detect.blocks.items,
+        sim->explain.races.items,
+        sim->detect.origins.items,
+        sim->detect.scratch_keys.items,
+        sim->explain.trace->open.items,
+        sim->explain.trace,
+        sim->detect.cached_loads.items,
     };
     for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
     arena_free(&sim->arena);
@@ -50,31 +65,37 @@ void sim_destroy(Sim *sim) {
 
 uint32_t sim_begin_operation(Sim *sim, const char *actor, HostLine origin) {
     if (!sim->options.precedes) sim_retire_operations(sim);
-    sim->first_block = sim->blocks.count;
-    sim->operation_is_open = true;
-    sim->operation_is_alone = false;
+    sim->detect.first_block = sim->detect.blocks.count;
+    sim->detect.operation_is_open = true;
+    sim->detect.operation_is_alone = false;
     PUSH(sim->operations,
          (Operation){.actor = actor ? arena_string(&sim->arena, actor, strlen(actor)) : NULL,
                      .origin = keep_host_line(sim, origin)});
     return sim->operations.count - 1;
 }
 
+void sim_advise(Sim *sim, const char *with_later, const char *with_earlier) {
+    LAST(sim->operations).advice_with_later = with_later;
+    LAST(sim->operations).advice_with_earlier = with_earlier;
+}
+
 void sim_retire_operations(Sim *sim) {
-    sim->retired_below = sim->blocks.count;
-    sim->operation_is_alone = true;
+    sim->detect.retired_below = sim->detect.blocks.count;
+    sim->detect.operation_is_alone = true;
 }
 
 const Refusal *sim_refusal(const Sim *sim) {
-    return &sim->refusal;
+    return &sim->explain.refusal;
 }
 
 void sim_take_findings(Sim *sim, Findings *findings) {
     finish_races(sim);
-    findings_merge(findings, &sim->findings);
-    for (uint32_t i = 0; i < sim->origins.count; i++) sim->origins.items[i].is_reported = false;
+    findings_merge(findings, &sim->explain.findings);
+    for (uint32_t i = 0; i < sim->detect.origins.count; i++)
+        sim->detect.origins.items[i].is_reported = false;
 }
 
 void sim_take_output(Sim *sim, Text *output) {
-    text_append_bytes(output, sim->output.data, sim->output.length);
-    text_clear(&sim->output);
+    text_append_bytes(output, sim->exec.output.data, sim->exec.output.length);
+    text_clear(&sim->exec.output);
 }

@@ -69,9 +69,22 @@ const char *limit_flag(Limit limit);
 /** A sentence that names the limit passed and its flag, to free(). */
 char *limit_message(const Limits *limits, Limit limit);
 
+/** One decision of the scheduler: the `number`th of its run, among `count` ways to go on. */
+typedef struct {
+    uint64_t number;
+    uint64_t count;
+    uint64_t taken;
+} Choice;
+
+/** Choices in rising order of number. Where a path has none, the schedule decides. */
+typedef VECTOR(Choice) Path;
+
 typedef struct {
     Schedule schedule;
-    uint64_t seed;
+    uint64_t seed;      ///< Of the schedule's random proposals.
+    const Path *follow; ///< May be NULL.
+    Path *record;       ///< Gets every choice that is made; may be NULL.
+    uint8_t unset_byte; ///< What local variables hold before they are set.
     Limits limits;
     /** Whether operation `earlier` is certain to end before `later` begins (see
      * sim_begin_operation()). NULL means that each operation follows the one before. */
@@ -82,6 +95,9 @@ typedef struct {
 
 /** `module` must outlive the simulator. Its variables get their initial values. */
 Sim *sim_create(const struct PtxModule *module, const SimOptions *options);
+/** A simulator whose memory starts as `lender`'s is now, and which changes none of that. `module`
+ * is the lender's or its twin. The lender must do nothing until this one is destroyed. */
+Sim *sim_borrow(const Sim *lender, const struct PtxModule *module, const SimOptions *options);
 void sim_destroy(Sim *sim);
 
 /** A line of the user's host code; zero if unknown. */
@@ -97,7 +113,8 @@ typedef struct {
     bool read_only;        ///< A store to it is a finding.
     bool system_shared;    ///< The host or another GPU updates it too: atomics need system scope.
     uint64_t address;      ///< Where it lies; 0 lets the simulator choose.
-    void *bytes;           ///< Memory that the host shares, which counts as initialised; or NULL.
+    void *bytes;           ///< Memory that the host shares; or NULL.
+    bool has_values;       ///< Those bytes are initialised.
     HostLine origin;
 } SimAllocation;
 
@@ -128,21 +145,44 @@ bool sim_locate(const Sim *sim, uint64_t address, SimExtent *extent);
  * follow belong to it. `actor` names it in findings: "cudaMemcpyAsync in stream 2", "the host",
  * or for a launch "stream 2" or NULL. */
 uint32_t sim_begin_operation(Sim *sim, const char *actor, HostLine origin);
+/** Gives the cause to name if the current operation races with a later one, or with an earlier one.
+ * Each is a static string, or NULL for the usual cause. */
+void sim_advise(Sim *sim, const char *with_later, const char *with_earlier);
 /** Declares that every operation so far ends before any later one begins, which saves time.
  * Host accesses of the current operation that come after this call are not checked for races. */
 void sim_retire_operations(Sim *sim);
 
 /** Host accesses. Each returns false, and does nothing, unless the range lies in one live buffer.
- * A NULL `bytes` only checks the access for races, for memory that the host shares. */
+ */
 bool sim_write(Sim *sim, uint64_t address, const void *bytes, uint64_t size);
 bool sim_read(Sim *sim, uint64_t address, void *bytes, uint64_t size);
 bool sim_fill(Sim *sim, uint64_t address, uint8_t byte, uint64_t size);
+/** Only checks the access for races, and notes it. */
+bool sim_touch(Sim *sim, uint64_t address, uint64_t size, bool writes);
 /** Bytes that were uninitialised stay so in the copy. */
 bool sim_copy(Sim *sim, uint64_t to, uint64_t from, uint64_t size);
 /** Whether such a host access would race, in the current operation. Nothing is noted of it. */
 bool sim_would_race(const Sim *sim, uint64_t address, uint64_t size, bool writes);
 /** The line of the latest kernel write to a byte; false if none is known. */
 bool sim_last_writer(const Sim *sim, uint64_t address, HostLine *line);
+
+/** A hash of all that is in the buffer or variable that holds `address`. */
+uint64_t sim_digest(const Sim *sim, uint64_t address);
+
+typedef enum {
+    DELIVERY_COPY,      ///< The host may ignore part of it.
+    DELIVERY_READ,      ///< Its own code reads just this.
+    DELIVERY_WITH_GAPS, ///< It expects that some bytes were never written.
+} Delivery;
+
+/** The host gets these bytes. True, with a finding, if they hold an undefined value. */
+bool sim_deliver(Sim *sim, uint64_t address, uint64_t size, Delivery delivery);
+/** Narrows a range to run from its first undefined byte to its last. False if it has none. */
+bool sim_find_undefined(Sim *sim, uint64_t *address, uint64_t *size);
+/** The host writes this buffer, and so may replace any undefined result that kernels left in it. */
+void sim_forget_results(Sim *sim, uint64_t address);
+/** Adds a note for each undefined result that is still in memory. sim_free() does so too. */
+void sim_note_unread_results(Sim *sim);
 
 typedef struct {
     uint32_t x, y, z;
@@ -173,13 +213,6 @@ typedef enum {
 
 LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch);
 
-/** Why the simulator cannot judge some code: an unsupported instruction or call, or a limit. */
-typedef struct {
-    char *message; ///< NULL when nothing was refused.
-    char *file;    ///< May be NULL.
-    uint32_t line;
-} Refusal;
-
 const Refusal *sim_refusal(const Sim *sim);
 /** Moves the findings made since the last call into `findings`. */
 void sim_take_findings(Sim *sim, Findings *findings);
@@ -190,7 +223,14 @@ void sim_take_output(Sim *sim, Text *output);
 const Work *sim_work(const Sim *sim);
 /** Its accesses to the buffer that holds `address`. */
 Tally sim_tally(const Sim *sim, uint64_t address);
-/** Likewise for any buffer or variable; the counts by thread and by block may be missing. */
-Tally sim_accesses(const Sim *sim, uint64_t address);
+
+/** A buffer or variable that the latest launch touched. */
+typedef struct {
+    SimExtent extent;
+    const Tally *tally; ///< The counts by thread and by block may be missing.
+} SimTouch;
+
+/** Gives them one by one, for `index` from 0; false after the last. */
+bool sim_touched(const Sim *sim, uint32_t index, SimTouch *touch);
 
 #endif

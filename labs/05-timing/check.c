@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/check.h"
-#include "check/signature.h"
-#include "program/execute.h"
 #include "timing.h"
 
 /** In microseconds: a time may be printed with one decimal. */
@@ -35,30 +32,6 @@ bool find_printed(const char *output, KernelKind kernel, uint32_t cell_count, Pr
     return false;
 }
 
-static bool mark_failed(Result *result, const char *item, const char *message) {
-    for (uint32_t i = 0; i < result->items.count; i++) {
-        ItemResult *marked = &result->items.items[i];
-        if (!equals(marked->name, item) || marked->mark != MARK_PASS) continue;
-        marked->mark = MARK_FAIL;
-        marked->message = copy_string(message);
-        return true;
-    }
-    return false;
-}
-
-void fail_item(Result *result, const char *item, uint32_t line, const char *format, ...) {
-    Text message = {0};
-    TEXT_PRINTF_REST(&message, format);
-    if (mark_failed(result, item, text_string(&message))) {
-        Finding finding = {.kind = FINDING_WRONG_ANSWER,
-                           .message = text_take(&message),
-                           .topic = copy_string(item)};
-        if (line) finding_add_place(&finding, result->file, line, NULL, NULL);
-        findings_add(&result->findings, finding);
-    }
-    text_free(&message);
-}
-
 static int compare_times(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -80,169 +53,107 @@ static bool is_median(const Row *row, double time) {
     return matches;
 }
 
-static void judge_times(const Row *row, const Printed *printed, const char *what, Result *result) {
+static void judge_times(const Row *row, const Printed *printed, const char *what, Check *check) {
     if (row->stale_line)
-        fail_item(result, "fresh-state", row->stale_line,
-                  "a timed launch of %s ends with wrong sums: it did not start from zeroed cells",
-                  what);
-    if (fabs(printed[TRIAL_SLOW_START].microseconds - printed[TRIAL_FAST_START].microseconds) >
-        tolerance / 10)
-        fail_item(result, "warm-up", row->launch_line,
-                  "the time of %s depends on how long the kernel's first launch takes", what);
+        check_item(check, "fresh-state", row->stale_line, false,
+                   "a timed launch of %s ends with wrong sums: it did not start from zeroed cells",
+                   what);
+    if (fabs(printed[EXPERIMENT_SLOW_START].microseconds -
+             printed[EXPERIMENT_FAST_START].microseconds) > tolerance / 10)
+        check_item(check, "warm-up", row->launch_line, false,
+                   "the time of %s depends on how long the kernel's first launch takes", what);
     if (row->samples.count < FEWEST_SAMPLES)
-        fail_item(result, "median", row->launch_line, "%s is timed %u time%s; take at least %d",
-                  what, row->samples.count, row->samples.count == 1 ? "" : "s", FEWEST_SAMPLES);
+        check_item(check, "median", row->launch_line, false,
+                   "%s is timed %u time%s; take at least %d", what, row->samples.count,
+                   row->samples.count == 1 ? "" : "s", FEWEST_SAMPLES);
     else if (!is_median(row, printed->microseconds))
-        fail_item(result, "median", 0,
-                  "%.3f virtual microseconds is not the median of the %u samples of %s",
-                  printed->microseconds, row->samples.count, what);
+        check_item(check, "median", 0, false,
+                   "%.3f virtual microseconds is not the median of the %u samples of %s",
+                   printed->microseconds, row->samples.count, what);
 }
 
-static void judge_word(const Trial *trial, const Row *row, const Printed *printed, const char *what,
-                       Result *result) {
+static void judge_word(const Experiment *experiment, const Row *row, const Printed *printed,
+                       const char *what, Check *check) {
     if (printed->says_right ? row->exact_launches : row->inexact_launches) return;
-    fail_item(result, "verified", 0, "%s is called %s, but %s", what,
-              printed->says_right ? "right" : "wrong",
-              !printed->says_right            ? "every sum is exact"
-              : trial->kind == TRIAL_SABOTAGE ? "the checker had spoiled its last cells"
-                                              : "it loses updates");
+    check_item(check, "verified", 0, false, "%s is called %s, but %s", what,
+               printed->says_right ? "right" : "wrong",
+               !printed->says_right                      ? "every sum is exact"
+               : experiment->kind == EXPERIMENT_SABOTAGE ? "the checker had spoiled its last cells"
+                                                         : "it loses updates");
 }
 
-static void judge_row(const Trial *trials, uint32_t index, Result *result) {
+static void judge_row(const Experiment *experiments, uint32_t index, Check *check) {
     const KernelKind kernel = index % KERNEL_COUNT;
-    const uint32_t cell_count = trials->cell_counts[index / KERNEL_COUNT];
-    const Row *row = &trials->rows[index];
+    const uint32_t cell_count = experiments->cell_counts[index / KERNEL_COUNT];
+    const Row *row = &experiments->rows[index];
     char what[64];
     snprintf(what, sizeof what, "add_%s on %u cell%s", kernel_word(kernel), cell_count,
              cell_count == 1 ? "" : "s");
-    Printed printed[TRIAL_COUNT];
-    for (uint32_t i = 0; i < TRIAL_COUNT; i++) {
-        if (!find_printed(text_string(&trials[i].outcome.output), kernel, cell_count,
-                          &printed[i])) {
-            fail_item(result, "events", 0, "no row is printed for %s; leave main() as it was",
-                      what);
+    Printed printed[EXPERIMENT_COUNT];
+    for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
+        if (!find_printed(experiments[i].output, kernel, cell_count, &printed[i])) {
+            check_item(check, "events", 0, false,
+                       "no row is printed for %s; leave main() as it was", what);
             return;
         }
-        const Row *tried = &trials[i].rows[index];
+        const Row *tried = &experiments[i].rows[index];
         if (tried->exact_launches + tried->inexact_launches)
-            judge_word(&trials[i], tried, &printed[i], what, result);
+            judge_word(&experiments[i], tried, &printed[i], what, check);
         else
-            fail_item(result, "events", 0, "%s is never launched", what);
+            check_item(check, "events", 0, false, "%s is never launched", what);
     }
     // A kernel that races is no baseline, so nobody need time it.
-    if (kernel == KERNEL_PLAIN && cell_count < trials->n) return;
+    if (kernel == KERNEL_PLAIN && cell_count < experiments->n) return;
     if (row->samples.count)
-        judge_times(row, printed, what, result);
+        judge_times(row, printed, what, check);
     else if (row->flaw)
-        fail_item(result, "events", row->flaw_line, "%s", row->flaw);
+        check_item(check, "events", row->flaw_line, false, "%s", row->flaw);
     else
-        fail_item(result, "events", row->launch_line, "no pair of events times %s", what);
+        check_item(check, "events", row->launch_line, false, "no pair of events times %s", what);
 }
 
-/** False if the run gives nothing to judge. */
-static bool take_outcome(Outcome *outcome, Result *result) {
-    const Refusal *refusal = &outcome->refusal;
-    if (refusal->message) result_refuse(result, refusal->message, refusal->file, refusal->line);
-    if (outcome->verdict.message && !findings_have_error(&outcome->findings))
-        PUSH(outcome->findings, outcome->verdict);
-    else
-        finding_free(&outcome->verdict);
-    outcome->verdict = (Finding){0};
-
-    bool is_sound = !refusal->message;
-    for (uint32_t i = 0; i < outcome->findings.count; i++) {
-        Finding *finding = &outcome->findings.items[i];
-        // A warm-up may run on any values. For a timed launch, `fresh-state` has more to say.
-        if (finding->kind == FINDING_UNINITIALIZED) {
-            finding_free(finding);
-            continue;
-        }
-        if (finding->severity == SEVERITY_ERROR) {
-            mark_failed(result, "events", finding->message);
-            is_sound = false;
-        }
-        findings_add(&result->findings, *finding);
-    }
-    outcome->findings.count = 0;
-    return is_sound;
-}
-
-static bool run_trial(Trial *trial, const Program *program, RuntimeOptions options, Text *problem) {
+static bool run_experiment(Check *check, Experiment *experiment) {
     char numbers[SWEEP_COUNT][16];
     for (uint32_t i = 0; i < SWEEP_COUNT; i++)
-        snprintf(numbers[i], sizeof numbers[i], "%u", trial->cell_counts[i]);
-    // `./lab grade` names a wrapper that keeps the program from touching anything but its pipes.
-    const char *confine = getenv("LAB_CONFINE");
-    const char *const command[] = {confine,    program->executable, numbers[0], numbers[0],
-                                   numbers[1], numbers[2],          NULL};
-    options.observer = (Observer){observe_call, trial};
-    Input none = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_ended = true};
-    const Execution execution = {command + (!confine || !*confine), &none, DEFAULT_HOST_SECONDS,
-                                 options};
-    return execute(&execution, &trial->outcome, problem);
+        snprintf(numbers[i], sizeof numbers[i], "%u", experiment->cell_counts[i]);
+    // A warm-up may run on any values. For a timed launch, `fresh-state` has more to say.
+    experiment->output = check_program(
+        check, &(ProgramRun){(const char *[]){numbers[0], numbers[0], numbers[1], numbers[2], NULL},
+                             {observe_call, experiment},
+                             1U << FINDING_UNINITIALIZED});
+    return experiment->output != NULL;
 }
 
-static void simulate(const Program *program, Trial first, const Settings *settings, Result *result,
-                     Text *problem) {
-    // Under this schedule the plain kernel loses updates, as it does on a card.
-    const Schedule schedule = settings->schedules >> SCHEDULE_WARP & 1
-                                  ? SCHEDULE_WARP
-                                  : (Schedule)__builtin_ctz(settings->schedules);
-    RuntimeOptions options = runtime_options_for(program, settings);
-    options.schedule = schedule;
-    if (settings->maps_atomics && !result->heat.schedule) options.heat = &result->heat;
-    settings_tell_stage(settings, "running the program");
-    Trial trials[TRIAL_COUNT];
+static void simulate(Check *check) {
+    Experiment first = {
+        .kernels = {check_kernel(check, "add_plain"), check_kernel(check, "add_atomic")},
+        .random = *check_random(check)};
+    // A cell for each thread comes first, so that the cold launches fall where both are right.
+    // An odd n leaves the last block partly filled, whatever its size.
+    first.n = first.cell_counts[0] = (200 + random_below(&first.random, 100)) | 1;
+    first.cell_counts[1] = 10;
+    first.cell_counts[2] = 1;
+    // The method is judged in lockstep, where the plain kernel loses updates as it does on a card.
+    // Other schedules can only add faults of the kernels, should the student have changed them.
+    const uint32_t count = check_is_main(check) ? EXPERIMENT_COUNT : 1;
+    Experiment experiments[EXPERIMENT_COUNT];
     bool is_sound = true;
-    for (TrialKind kind = 0; kind < TRIAL_COUNT; kind++) {
-        trials[kind] = first;
-        trials[kind].kind = kind;
-        is_sound = is_sound && run_trial(&trials[kind], program, options, problem) &&
-                   take_outcome(&trials[kind].outcome, result);
-        options.heat = NULL;
+    for (ExperimentKind kind = 0; kind < count; kind++) {
+        experiments[kind] = first;
+        experiments[kind].kind = kind;
+        is_sound = is_sound && run_experiment(check, &experiments[kind]);
     }
-    adopt_output(result, &trials->outcome, "a simulated run");
-    for (uint32_t i = 0; is_sound && i < ROW_COUNT; i++) judge_row(trials, i, result);
-    for (uint32_t i = 0; i < TRIAL_COUNT; i++) trial_free(&trials[i]);
-    // The other schedules can only add faults of the kernels, should the student have changed them.
-    for (Schedule other = 0; is_sound && other < SCHEDULE_COUNT; other++) {
-        if (other == schedule || !(settings->schedules >> other & 1)) continue;
-        Trial trial = first;
-        options.schedule = other;
-        is_sound =
-            run_trial(&trial, program, options, problem) && take_outcome(&trial.outcome, result);
-        trial_free(&trial);
-    }
-    lines_close(options.lines);
+    for (uint32_t i = 0; is_sound && count == EXPERIMENT_COUNT && i < ROW_COUNT; i++)
+        judge_row(experiments, i, check);
+    for (uint32_t i = 0; i < count; i++) experiment_free(&experiments[i]);
 }
 
-static void check_build(const char *path, const Settings *settings, bool optimized, Result *result,
-                        Text *problem) {
-    Program program = {0};
-    const Recipe recipe = {.sources = {&path, 1, 0}, .optimized = optimized};
-    if (build_for_result(&recipe, settings, &program, result, problem)) {
-        Trial first = {.random = {settings->seed}};
-        for (KernelKind kernel = 0; kernel < KERNEL_COUNT; kernel++)
-            first.kernels[kernel] =
-                find_kernel(program.module, kernels[kernel], kernels, &result->findings);
-        // A cell for each thread comes first, so that the cold launches fall where both are right.
-        // An odd n leaves the last block partly filled, whatever its size.
-        first.n = first.cell_counts[0] = (200 + random_below(&first.random, 100)) | 1;
-        first.cell_counts[1] = 10;
-        first.cell_counts[2] = 1;
-        if (first.kernels[KERNEL_PLAIN] && first.kernels[KERNEL_ATOMIC])
-            simulate(&program, first, settings, result, problem);
-        if (settings->on_gpu && !optimized && !problem->length)
-            time_on_card(path, settings, first.kernels, result, problem);
-    }
-    program_discard(&program);
-}
-
-static void check_timing(const char *path, const Settings *settings, Result *result,
-                         Text *problem) {
-    check_build(path, settings, false, result, problem);
-    if (settings->optimized && !problem->length && result_verdict(result) == VERDICT_PASS)
-        check_build(path, settings, true, result, problem);
+static void run(Check *check) {
+    check_case(check, "events", "a sweep of cell counts");
+    if (check_on_gpu(check))
+        time_on_card(check);
+    else
+        simulate(check);
 }
 
 static const RubricItem rubric[] = {
@@ -268,4 +179,5 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "Timing", .kernels = kernels, .rubric = rubric, .check_program = check_timing);
+DEFINE_LAB(.title = "Timing", .kernels = kernels, .rubric = rubric, .run = run,
+           .has_host_code = true);

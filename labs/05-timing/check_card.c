@@ -7,11 +7,10 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "device/device.h"
 #include "device/driver.h"
 #include "timing.h"
 
-enum { THREADS = 128000, BLOCK = 128, SAMPLES = 31, PROGRAM_SECONDS = 60, CUBIN_LIMIT = 1 << 28 };
+enum { THREADS = 128000, BLOCK = 128, SAMPLES = 31, PROGRAM_SECONDS = 60 };
 static const uint32_t sweep[] = {10, 1, 100, 1000, 10000, THREADS};
 
 typedef struct {
@@ -67,10 +66,11 @@ static bool agree(double a, double b) {
     return MAX(a, b) <= 2 * MIN(a, b) + 10;
 }
 
-static void compare(Card *card, const PtxFunction *const kernels[KERNEL_COUNT], const char *output,
-                    Text *table, Result *result) {
+static void compare(Card *card, Check *check, const char *output) {
+    const PtxFunction *const kernels[] = {check_kernel(check, "add_plain"),
+                                          check_kernel(check, "add_atomic")};
     void *functions[KERNEL_COUNT] = {NULL};
-    const bool has_passed = result_verdict(result) == VERDICT_PASS;
+    Text *table = check_shown_output(check);
     text_printf(table, "First launches, on %u cells:", sweep[0]);
     for (KernelKind kernel = 0; kernel < KERNEL_COUNT; kernel++)
         text_printf(table, " %s %.1f us%s", kernel_word(kernel),
@@ -90,19 +90,16 @@ static void compare(Card *card, const PtxFunction *const kernels[KERNEL_COUNT], 
                     !is_printed         ? "nothing"
                     : theirs.says_right ? "right"
                                         : "wrong");
-        if (card->error || (is_printed && theirs.says_right == is_exact &&
-                            (!is_exact || agree(ours, theirs.microseconds))))
-            continue;
-        result->gpu = GPU_WRONG;
-        if (has_passed)
-            fail_item(result, theirs.says_right == is_exact ? "median" : "verified", 0,
-                      "on the card, your row for add_%s on %u cells does not agree with ours",
-                      kernel_word(kernel), cell_count);
+        check_item(check, theirs.says_right == is_exact ? "median" : "verified", 0,
+                   card->error || (is_printed && theirs.says_right == is_exact &&
+                                   (!is_exact || agree(ours, theirs.microseconds))),
+                   "your row for add_%s on %u cells does not agree with ours", kernel_word(kernel),
+                   cell_count);
     }
 }
 
-static void measure(const Text *cubin, const PtxFunction *const kernels[KERNEL_COUNT],
-                    const char *output, Text *table, Result *result, Text *problem) {
+static void measure(Check *check, const char *output) {
+    Text *problem = check_problem(check);
     Card card = {0};
     int32_t device = 0;
     void *context = NULL;
@@ -110,97 +107,50 @@ static void measure(const Text *cubin, const PtxFunction *const kernels[KERNEL_C
     TRY(&card, device(&device, 0));
     TRY(&card, retain_context(&context, device));
     TRY(&card, set_context(context));
-    TRY(&card, load_module(&card.module, cubin->data));
+    TRY(&card, load_module(&card.module, check_card(check)->cubin.data));
     TRY(&card, allocate(&card.cells, THREADS * sizeof(int32_t)));
     for (uint32_t i = 0; i < COUNT_OF(card.events); i++)
         TRY(&card, create_event(&card.events[i], 0));
-    compare(&card, kernels, output, table, result);
+    compare(&card, check, output);
     if (card.error)
         text_printf(problem, "the card cannot be timed: %s",
                     driver_error(&card.driver, card.error));
     if (context) card.driver.release_context(device);
 }
 
-static void run_program(const char *folder, Text *output) {
+static void run_program(const char *executable, Text *output) {
     VECTOR(char *) words = {0};
-    PUSH(words, format_string("%s/timing", folder));
+    PUSH(words, copy_string(executable));
     PUSH(words, format_string("%d", THREADS));
     for (size_t i = 0; i < COUNT_OF(sweep); i++) PUSH(words, format_string("%u", sweep[i]));
     PUSH(words, NULL);
+    char *folder = path_folder(executable);
     process_run(&(Command){(const char *const *)words.items, folder, NULL, PROGRAM_SECONDS},
                 output);
+    free(folder);
     for (uint32_t i = 0; i < words.count; i++) free(words.items[i]);
     free(words.items);
 }
 
-static bool build(Workspace *workspace, const StagedSource *source, const char *target, Text *cubin,
-                  Result *result, Text *problem) {
-    const char *arguments[] = {target, "-O2", source->include_flag, source->copy, "-o", "timing",
-                               NULL,   NULL};
-    if (workspace_nvcc(workspace, arguments, &result->findings, problem) != STATUS_PASS)
-        return false;
-    arguments[5] = "timing.cubin";
-    arguments[6] = "-cubin";
-    char *path = format_string("%s/timing.cubin", workspace_folder(workspace));
-    const bool is_built =
-        workspace_nvcc(workspace, arguments, &result->findings, problem) == STATUS_PASS &&
-        file_read(path, CUBIN_LIMIT, cubin);
-    free(path);
-    return is_built;
-}
-
-static void append_heading(const GpuInfo *gpu, const char *target, const char *path, Text *table) {
+static void append_heading(const GpuInfo *gpu, Text *table) {
     Text version = {0};
     char *nvcc = nvcc_find();
     if (nvcc)
         process_run(&(Command){.arguments = (const char *[]){nvcc, "--version", NULL}}, &version);
     const char *release = strstr(text_string(&version), "release ");
     release = release ? release + strlen("release ") : "unknown";
-    text_printf(table, "%s, driver for CUDA %u.%u, CUDA toolkit %.*s\nnvcc %s -O2 %s\n", gpu->name,
-                gpu->driver_version / 1000, gpu->driver_version % 1000 / 10,
-                (int)strcspn(release, ",\n"), release, target, path_name(path));
+    text_printf(table, "%s, driver for CUDA %u.%u, CUDA toolkit %.*s\nnvcc -arch=sm_%u -O2\n",
+                gpu->name, gpu->driver_version / 1000, gpu->driver_version % 1000 / 10,
+                (int)strcspn(release, ",\n"), release, gpu->architecture);
     text_free(&version);
     free(nvcc);
 }
 
-/** Only a fault of method is safe to take to a card. */
-static bool is_safe(const Result *result) {
-    for (uint32_t i = 0; i < result->findings.count; i++)
-        if (result->findings.items[i].severity == SEVERITY_ERROR &&
-            result->findings.items[i].kind != FINDING_WRONG_ANSWER)
-            return false;
-    return !result->refusal.message;
-}
-
-void time_on_card(const char *path, const Settings *settings,
-                  const PtxFunction *const kernels[KERNEL_COUNT], Result *result, Text *problem) {
-    GpuInfo gpu;
-    if (!gpu_find(&gpu, problem)) return;
-    result->gpu = GPU_NOT_LAUNCHED;
-    result->gpu_name = copy_string(gpu.name);
-    Workspace *workspace = is_safe(result) ? workspace_create(problem) : NULL;
-    const StagedSource *source =
-        workspace
-            ? workspace_add_source(workspace, path, settings->limits.of[LIMIT_SOURCE], problem)
-            : NULL;
-    char *target = format_string("-arch=sm_%u", gpu.architecture);
-    Text cubin = {0}, output = {0};
-    if (source && build(workspace, source, target, &cubin, result, problem)) {
-        run_program(workspace_folder(workspace), &output);
-        result->gpu = GPU_RIGHT;
-        // Real times take the place of the virtual ones.
-        text_clear(&result->output);
-        free(result->output_source);
-        result->output_source = copy_string("a run on the card");
-        append_heading(&gpu, target, path, &result->output);
-        measure(&cubin, kernels, text_string(&output), &result->output, result, problem);
-    }
-    result->gpu_message = copy_string(
-        result->gpu == GPU_NOT_LAUNCHED ? "Not launched: mend what the simulator found first."
-        : result->gpu == GPU_WRONG      ? "Your times or verdicts differ from ours: see the table."
-                                        : "Your times and verdicts agree with ours.");
-    text_free(&cubin);
+void time_on_card(Check *check) {
+    const CardBuild *card = check_card(check);
+    Text output = {0};
+    run_program(card->executable, &output);
+    append_heading(&card->gpu, check_shown_output(check));
+    measure(check, text_string(&output));
     text_free(&output);
-    free(target);
-    workspace_destroy(workspace);
 }

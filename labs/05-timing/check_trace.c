@@ -20,7 +20,8 @@ static void spoil(int32_t *cells, uint32_t count) {
     if (count > 1) cells[count - 2] += AMOUNT;
 }
 
-static bool judge_sums(const Trial *trial, TracedCall *call, uint32_t count, bool spoils) {
+static bool judge_sums(const Experiment *experiment, TracedCall *call, uint32_t count,
+                       bool spoils) {
     const uint64_t address = argument(call->launch, 0);
     int32_t *cells = allocate(count, sizeof *cells);
     bool is_exact = sim_read(call->sim, address, cells, count * sizeof *cells);
@@ -29,15 +30,16 @@ static bool judge_sums(const Trial *trial, TracedCall *call, uint32_t count, boo
         sim_write(call->sim, address, cells, count * sizeof *cells);
     }
     for (uint32_t i = 0; i < count; i++)
-        is_exact &= cells[i] == AMOUNT * (int32_t)(trial->n / count + (i < trial->n % count));
+        is_exact &=
+            cells[i] == AMOUNT * (int32_t)(experiment->n / count + (i < experiment->n % count));
     free(cells);
     return is_exact;
 }
 
-static void note_launch(Trial *trial, TracedCall *call, Deed *deed) {
+static void note_launch(Experiment *experiment, TracedCall *call, Deed *deed) {
     const KernelKind kernel =
-        call->launch->kernel == trial->kernels[KERNEL_PLAIN] ? KERNEL_PLAIN : KERNEL_ATOMIC;
-    if (call->launch->kernel != trial->kernels[kernel]) return;
+        call->launch->kernel == experiment->kernels[KERNEL_PLAIN] ? KERNEL_PLAIN : KERNEL_ATOMIC;
+    if (call->launch->kernel != experiment->kernels[kernel]) return;
     if (kernel == KERNEL_PLAIN) {
         // Its race is the lab's own, and not the student's to mend.
         Findings known = {0};
@@ -45,31 +47,33 @@ static void note_launch(Trial *trial, TracedCall *call, Deed *deed) {
         findings_free(&known);
     }
     // One launch in four is disturbed, so that a mean is far from the median.
-    call->nanoseconds = USUAL_NANOSECONDS + random_below(&trial->random, 2 * USUAL_NANOSECONDS);
-    if (!random_below(&trial->random, 4)) call->nanoseconds *= 5;
-    if (!trial->is_warm[kernel])
-        call->nanoseconds = trial->kind == TRIAL_FAST_START ? BRIEF_NANOSECONDS : COLD_NANOSECONDS;
-    trial->is_warm[kernel] = true;
+    call->nanoseconds =
+        USUAL_NANOSECONDS + random_below(&experiment->random, 2 * USUAL_NANOSECONDS);
+    if (!random_below(&experiment->random, 4)) call->nanoseconds *= 5;
+    if (!experiment->is_warm[kernel])
+        call->nanoseconds =
+            experiment->kind == EXPERIMENT_FAST_START ? BRIEF_NANOSECONDS : COLD_NANOSECONDS;
+    experiment->is_warm[kernel] = true;
     deed->nanoseconds = call->nanoseconds;
 
     for (uint32_t i = 0; i < SWEEP_COUNT; i++) {
-        if (argument(call->launch, 1) != trial->cell_counts[i] ||
-            argument(call->launch, 2) != trial->n)
+        if (argument(call->launch, 1) != experiment->cell_counts[i] ||
+            argument(call->launch, 2) != experiment->n)
             continue;
-        const bool spoils = trial->kind == TRIAL_SABOTAGE && kernel == KERNEL_ATOMIC;
-        deed->row = &trial->rows[i * KERNEL_COUNT + kernel];
-        deed->is_exact = judge_sums(trial, call, trial->cell_counts[i], spoils);
+        const bool spoils = experiment->kind == EXPERIMENT_SABOTAGE && kernel == KERNEL_ATOMIC;
+        deed->row = &experiment->rows[i * KERNEL_COUNT + kernel];
+        deed->is_exact = judge_sums(experiment, call, experiment->cell_counts[i], spoils);
         deed->row->exact_launches += deed->is_exact;
         deed->row->inexact_launches += !deed->is_exact;
         deed->row->launch_line = deed->line;
     }
 }
 
-static Stamp *stamp_of(Trial *trial, uint64_t event) {
-    for (uint32_t i = trial->stamps.count; i--;)
-        if (trial->stamps.items[i].event == event) return &trial->stamps.items[i];
-    PUSH(trial->stamps, (Stamp){event, 0});
-    return &LAST(trial->stamps);
+static Stamp *stamp_of(Experiment *experiment, uint64_t event) {
+    for (uint32_t i = experiment->stamps.count; i--;)
+        if (experiment->stamps.items[i].event == event) return &experiment->stamps.items[i];
+    PUSH(experiment->stamps, (Stamp){event, 0});
+    return &LAST(experiment->stamps);
 }
 
 /** Takes over `flaw`. */
@@ -79,12 +83,12 @@ static void note_flaw(Row *row, uint32_t line, char *flaw) {
     row->flaw_line = line;
 }
 
-static void note_elapsed(Trial *trial, const TracedCall *call) {
-    const uint32_t first = stamp_of(trial, call->request->events[0])->deed_count;
-    const uint32_t end = stamp_of(trial, call->request->events[1])->deed_count;
+static void note_elapsed(Experiment *experiment, const TracedCall *call) {
+    const uint32_t first = stamp_of(experiment, call->request->events[0])->deed_count;
+    const uint32_t end = stamp_of(experiment, call->request->events[1])->deed_count;
     const Deed *launch = NULL, *extra = NULL;
     for (uint32_t i = first; i < end; i++) {
-        const Deed *deed = &trial->deeds.items[i];
+        const Deed *deed = &experiment->deeds.items[i];
         if (deed->row && !launch)
             launch = deed;
         else if (!extra)
@@ -108,28 +112,27 @@ static void note_elapsed(Trial *trial, const TracedCall *call) {
 }
 
 void observe_call(void *context, TracedCall *call) {
-    Trial *trial = context;
+    Experiment *experiment = context;
     const Call kind = call->request->call;
     if (kind == CALL_EVENT_ELAPSED) {
-        if (!call->error || call->error == CUDA_NOT_READY) note_elapsed(trial, call);
+        if (!call->error || call->error == CUDA_NOT_READY) note_elapsed(experiment, call);
     } else if (kind == CALL_EVENT_RECORD) {
         if (!call->error)
-            stamp_of(trial, call->request->events[0])->deed_count = trial->deeds.count;
+            stamp_of(experiment, call->request->events[0])->deed_count = experiment->deeds.count;
     } else if (call->launch || call->has_waited || kind == CALL_COPY || kind == CALL_FILL ||
                kind == CALL_ALLOCATE || kind == CALL_FREE) {
         Deed deed = {.line = call->origin.line};
         memcpy(deed.name, call->request->name, sizeof deed.name);
-        if (call->launch) note_launch(trial, call, &deed);
-        PUSH(trial->deeds, deed);
+        if (call->launch) note_launch(experiment, call, &deed);
+        PUSH(experiment->deeds, deed);
     }
 }
 
-void trial_free(Trial *trial) {
+void experiment_free(Experiment *experiment) {
     for (uint32_t i = 0; i < ROW_COUNT; i++) {
-        free(trial->rows[i].samples.items);
-        free(trial->rows[i].flaw);
+        free(experiment->rows[i].samples.items);
+        free(experiment->rows[i].flaw);
     }
-    free(trial->deeds.items);
-    free(trial->stamps.items);
-    outcome_free(&trial->outcome);
+    free(experiment->deeds.items);
+    free(experiment->stamps.items);
 }

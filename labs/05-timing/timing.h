@@ -4,8 +4,7 @@
 #ifndef LAB_05_TIMING_H
 #define LAB_05_TIMING_H
 
-#include "base/random.h"
-#include "program/program.h"
+#include "check/host_code.h"
 
 typedef enum { KERNEL_PLAIN, KERNEL_ATOMIC, KERNEL_COUNT } KernelKind;
 enum { AMOUNT = 10, FEWEST_SAMPLES = 5, SWEEP_COUNT = 3, ROW_COUNT = KERNEL_COUNT * SWEEP_COUNT };
@@ -25,11 +24,11 @@ bool find_printed(const char *output, KernelKind kernel, uint32_t cell_count, Pr
 
 /** The checker runs the program once for each. They differ in nothing else. */
 typedef enum {
-    TRIAL_SLOW_START, ///< A kernel's first launch takes far longer than any other.
-    TRIAL_FAST_START, ///< It takes less than any other, so a result that counts it changes.
-    TRIAL_SABOTAGE,   ///< The checker spoils the sums of some launches.
-    TRIAL_COUNT
-} TrialKind;
+    EXPERIMENT_SLOW_START, ///< A kernel's first launch takes far longer than any other.
+    EXPERIMENT_FAST_START, ///< It takes less than any other, so a result that counts it changes.
+    EXPERIMENT_SABOTAGE,   ///< The checker spoils the sums of some launches.
+    EXPERIMENT_COUNT
+} ExperimentKind;
 
 /** The launches of one kernel on one number of cells. */
 typedef struct {
@@ -57,7 +56,7 @@ typedef struct {
 } Stamp;
 
 typedef struct {
-    TrialKind kind;
+    ExperimentKind kind;
     const PtxFunction *kernels[KERNEL_COUNT];
     uint32_t n;
     uint32_t cell_counts[SWEEP_COUNT];
@@ -66,19 +65,14 @@ typedef struct {
     Row rows[ROW_COUNT]; ///< By number of cells, then by kernel.
     VECTOR(Deed) deeds;
     VECTOR(Stamp) stamps;
-    Outcome outcome;
-} Trial;
+    const char *output;
+} Experiment;
 
-/** An Observer whose context is a Trial. */
+/** An Observer whose context is an Experiment. */
 void observe_call(void *context, TracedCall *call);
-void trial_free(Trial *trial);
+void experiment_free(Experiment *experiment);
 
-/** Marks the item as failed, with a finding, unless it has failed already. */
-void fail_item(Result *result, const char *item, uint32_t line, const char *format, ...)
-    PRINTF_LIKE(4, 5);
-
-/** Builds the file for the card, runs it there, and sets our own times beside its own. */
-void time_on_card(const char *path, const Settings *settings,
-                  const PtxFunction *const kernels[KERNEL_COUNT], Result *result, Text *problem);
+/** Runs the program on the card, and sets our own times beside its own. */
+void time_on_card(Check *check);
 
 #endif

@@ -70,6 +70,7 @@ static uint64_t take_word(Client *client) {
 
 static bool feed_likely_request(Client *client) {
     Request request = {.call = take_byte(client) % CALL_COUNT, .name = "call"};
+    request.role = take_byte(client) % ROLE_COUNT;
     request.thread = take_byte(client) % 3;
     request.stream = take_word(client);
     uint64_t words[sizeof(CopyRequest) / sizeof(uint64_t)] = {0};
@@ -97,11 +98,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         assert(is_read);
         ptx_link(module);
     }
-    RuntimeOptions options = {.module = module, .limits = limits_default(), .call_limit = 200};
+    HostCode host = {.may_skip_default = true};
+    const Build build = {.module = module, .host = &host};
+    const Trial trial = trial_for(&build, 1, SCHEDULE_SERIAL);
+    RuntimeOptions options = {.trial = &trial, .limits = limits_default(), .call_limit = 200};
     options.limits.of[LIMIT_MEMORY] = MEMORY_LIMIT;
     options.limits.of[LIMIT_THREADS] = 256;
-    Outcome outcome = {0};
-    Client client = {.runtime = runtime_create(&options, &outcome),
+    Evidence evidence = {0};
+    Client client = {.runtime = runtime_create(&options, &evidence),
                      .reader.payload_limit = MEMORY_LIMIT,
                      .next = bytes,
                      .end = bytes + size};
@@ -110,9 +114,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         feed(&client, (const char *)client.next, (size_t)(client.end - client.next));
     else
         while (client.next < client.end && feed_likely_request(&client)) continue;
-    runtime_note_failure(client.runtime, "fails");
+    runtime_finish(client.runtime, "fails");
     runtime_destroy(client.runtime);
-    outcome_free(&outcome);
+    evidence_free(&evidence);
     text_free(&client.reader.payload);
     return 0;
 }

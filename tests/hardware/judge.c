@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "sim/arithmetic.h"
+#include "sim/exec/arithmetic.h"
 
 static bool is_nan(Type type, uint64_t bits) {
     return isnan(float_value(type, bits, false));

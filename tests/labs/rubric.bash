@@ -3,8 +3,7 @@
 #
 #   SUBMISSION=dir    grade dir/NN-name/FILE.cu, dir/labs/NN-name/FILE.cu or dir/FILE.cu
 #   LAB_SEED=S        the seed of the checker's inputs and of the random schedule
-#   LAB_OPTIMIZED=1   also check the optimised build
-#   LAB_RESULTS=dir   keep NN.json, NN.tsv and NN.txt (the terminal report) there
+#   LAB_RESULTS=dir   keep NN.json, NN.tsv, NN.txt (the terminal report) and NN-feedback.txt there
 #
 # A test that is not ok starts its output with one of these:
 #
@@ -38,11 +37,11 @@ check_lab() {
     local results=${LAB_RESULTS:-$BATS_FILE_TMPDIR} file
     export RUBRIC_RESULTS=$results/$1 RUBRIC_STATUS=0
     mkdir -p -- "$results"
-    rm -f -- "$RUBRIC_RESULTS".{json,tsv,txt}
+    rm -f -- "$RUBRIC_RESULTS"{.json,.tsv,.txt,-feedback.txt}
 
     local arguments=(check "$1" --report "$RUBRIC_RESULTS.json" --marks "$RUBRIC_RESULTS.tsv")
+    arguments+=(--feedback "$RUBRIC_RESULTS-feedback.txt")
     if [[ -n ${LAB_SEED:-} ]]; then arguments+=(--seed "$LAB_SEED"); fi
-    if [[ ${LAB_OPTIMIZED:-} == 1 ]]; then arguments+=(--optimized); fi
     if [[ -n ${SUBMISSION:-} ]]; then
         if [[ ! -d $SUBMISSION ]]; then
             RUBRIC_STATUS=2
@@ -53,7 +52,7 @@ check_lab() {
             printf '%s has no file for lab %s\n' "$SUBMISSION" "$1" >"$RUBRIC_RESULTS.txt"
             return 0
         fi
-        arguments+=(--file "$file")
+        arguments+=(--file "${file#./}")
     fi
     "${LAB_PROGRAM:-$rubric_root/lab}" "${arguments[@]}" >"$RUBRIC_RESULTS.txt" 2>&1 3>&- ||
         RUBRIC_STATUS=$?

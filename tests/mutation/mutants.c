@@ -12,7 +12,7 @@
 #include "../unit/unit.h"
 #include "base/file.h"
 #include "base/parallel.h"
-#include "check/grade.h"
+#include "check/lab.h"
 #include "cli/workbook.h"
 #include "key_list.h"
 #include "mutator.h"
@@ -34,7 +34,7 @@ typedef struct {
     Mutant mutant;
     const char *key;
     Fate fate;
-} Subject;
+} Candidate;
 
 typedef struct {
     uint64_t every;
@@ -45,7 +45,7 @@ typedef struct {
     KeyList equivalents;
     KeyList all_keys;
     uint64_t wanted_count;
-    VECTOR(Subject) subjects;
+    VECTOR(Candidate) candidates;
     char *folder;
 } Run;
 
@@ -70,7 +70,7 @@ static bool is_wanted(const Run *run, const char *key) {
     return !*run->wanted;
 }
 
-static void add_subjects(Run *run, const CatalogEntry *entry) {
+static void add_candidates(Run *run, const CatalogEntry *entry) {
     Mutants mutants = mutate(read_whole(run, lab_source_path(entry, "solutions")), &run->arena);
     EXPECT(mutants.count > 0);
     for (uint32_t i = 0; i < mutants.count; i++) {
@@ -79,19 +79,19 @@ static void add_subjects(Run *run, const CatalogEntry *entry) {
         free(words);
         PUSH(run->all_keys, key);
         if (is_wanted(run, key) && run->wanted_count++ % run->every == 0)
-            PUSH(run->subjects, (Subject){entry, mutants.items[i], key, FATE_UNJUDGED});
+            PUSH(run->candidates, (Candidate){entry, mutants.items[i], key, FATE_UNJUDGED});
     }
     free(mutants.items);
 }
 
 /** Checks the file under some schedules. Unless it passes, `detail` says why not. */
-static Verdict check_under(const Subject *subject, const char *path, uint32_t schedules,
+static Verdict check_under(const Candidate *candidate, const char *path, uint32_t schedules,
                            Text *detail) {
     Settings settings = settings_default();
     settings.schedules = schedules;
     settings.jobs = 1;
     Result result = {0};
-    const bool is_checked = check_file(subject->entry, path, &settings, &result, detail);
+    const bool is_checked = check_file(candidate->entry, path, &settings, &result, detail);
     Verdict verdict = is_checked ? result_verdict(&result) : VERDICT_UNSUPPORTED;
     if (result.refusal.message) text_append(detail, result.refusal.message);
     for (uint32_t i = 0; i < result.findings.count && !detail->length; i++) {
@@ -104,27 +104,27 @@ static Verdict check_under(const Subject *subject, const char *path, uint32_t sc
     return verdict;
 }
 
-static void judge_subject(void *context, uint32_t index) {
+static void judge_candidate(void *context, uint32_t index) {
     const Run *run = context;
-    Subject *subject = &run->subjects.items[index];
+    Candidate *candidate = &run->candidates.items[index];
     char *path = format_string("%s/mutant%" PRIu32 ".cu", run->folder, index);
-    char *source = format_string("%s%s", run->prelude, subject->mutant.source);
+    char *source = format_string("%s%s", run->prelude, candidate->mutant.source);
     if (!file_write(path, source, strlen(source))) give_up(path, strerror(errno));
 
     // A kernel that fails under one schedule fails under all six, and most mutants need no more.
-    const bool is_listed = key_list_has(&run->equivalents, subject->key);
+    const bool is_listed = key_list_has(&run->equivalents, candidate->key);
     Text detail = {0};
     Verdict verdict = VERDICT_PASS;
-    if (!is_listed && subject->entry->lab->run)
-        verdict = check_under(subject, path, 1U << SCHEDULE_INTERLEAVE, &detail);
+    if (!is_listed && candidate->entry->lab->run)
+        verdict = check_under(candidate, path, 1U << SCHEDULE_INTERLEAVE, &detail);
     if (verdict != VERDICT_FAIL) {
         text_clear(&detail);
-        verdict = check_under(subject, path, ALL_SCHEDULES, &detail);
+        verdict = check_under(candidate, path, ALL_SCHEDULES, &detail);
     }
-    if (verdict == VERDICT_PASS) subject->fate = is_listed ? FATE_EQUIVALENT : FATE_SURVIVED;
-    if (verdict == VERDICT_FAIL) subject->fate = is_listed ? FATE_REJECTED : FATE_KILLED;
-    printf("%-10s %s\n           line %" PRIu32 "%s%s\n", fate_names[subject->fate], subject->key,
-           subject->mutant.line, detail.length ? ", " : "", text_string(&detail));
+    if (verdict == VERDICT_PASS) candidate->fate = is_listed ? FATE_EQUIVALENT : FATE_SURVIVED;
+    if (verdict == VERDICT_FAIL) candidate->fate = is_listed ? FATE_REJECTED : FATE_KILLED;
+    printf("%-10s %s\n           line %" PRIu32 "%s%s\n", fate_names[candidate->fate],
+           candidate->key, candidate->mutant.line, detail.length ? ", " : "", text_string(&detail));
     text_free(&detail);
     free(source);
     free(path);
@@ -141,16 +141,16 @@ static void print_row(const char *title, const uint32_t fates[FATE_COUNT]) {
 static void judge_all(Run *run) {
     run->folder = folder_make_temporary();
     if (!run->folder) give_up("a temporary folder", strerror(errno));
-    run_in_parallel(run->subjects.count, core_count(), judge_subject, run);
+    run_in_parallel(run->candidates.count, core_count(), judge_candidate, run);
     folder_remove(run->folder);
     free(run->folder);
 
     uint32_t by_operator[OPERATOR_COUNT][FATE_COUNT] = {0};
     uint32_t all[FATE_COUNT] = {0};
-    for (uint32_t i = 0; i < run->subjects.count; i++) {
-        const Subject *subject = &run->subjects.items[i];
-        by_operator[subject->mutant.made_by][subject->fate]++;
-        all[subject->fate]++;
+    for (uint32_t i = 0; i < run->candidates.count; i++) {
+        const Candidate *candidate = &run->candidates.items[i];
+        by_operator[candidate->mutant.made_by][candidate->fate]++;
+        all[candidate->fate]++;
     }
     printf("\n%-12s %10s", "operator", "mutants");
     for (Fate fate = 0; fate < FATE_COUNT; fate++) printf(" %10s", fate_names[fate]);
@@ -158,7 +158,7 @@ static void judge_all(Run *run) {
     for (Operator made_by = 0; made_by < OPERATOR_COUNT; made_by++)
         print_row(operator_name(made_by), by_operator[made_by]);
     print_row("all", all);
-    EXPECT(run->subjects.count > 0);
+    EXPECT(run->candidates.count > 0);
     EXPECT_EQUAL(all[FATE_SURVIVED], 0);
     EXPECT_EQUAL(all[FATE_REJECTED], 0);
     EXPECT_EQUAL(all[FATE_UNJUDGED], 0);
@@ -207,16 +207,17 @@ int main(int count, char **words) {
     setvbuf(stdout, NULL, _IOLBF, 0);
 
     run.prelude = read_whole(&run, workbook_path("tests/mutation/prelude.cuh"));
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++) add_subjects(&run, entry);
+    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++)
+        add_candidates(&run, entry);
     expect_wanted_to_exist(&run);
     // The list quotes the solutions, so it lies where a handout leaves it out.
     run.equivalents = read_list(&run, "tests/answers/equivalent-mutants.txt");
 
-    for (uint32_t i = 0; run.prints && i < run.subjects.count; i++)
-        printf("// %s\n%s%s", run.subjects.items[i].key, run.prelude,
-               run.subjects.items[i].mutant.source);
+    for (uint32_t i = 0; run.prints && i < run.candidates.count; i++)
+        printf("// %s\n%s%s", run.candidates.items[i].key, run.prelude,
+               run.candidates.items[i].mutant.source);
     if (!run.prints) judge_all(&run);
-    free(run.subjects.items);
+    free(run.candidates.items);
     free(run.equivalents.items);
     free(run.all_keys.items);
     arena_free(&run.arena);

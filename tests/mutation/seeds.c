@@ -15,7 +15,7 @@
 #include "../unit/unit.h"
 #include "base/file.h"
 #include "base/parallel.h"
-#include "check/grade.h"
+#include "check/lab.h"
 #include "cli/workbook.h"
 
 enum { LAST_SEED = 200, SEEDS_PER_ROUND = 5 };
@@ -67,7 +67,8 @@ static bool passes(const Answer *answer, uint64_t seed, uint32_t schedules) {
     Result result = {0};
     Text problem = {0};
     if (answer->module)
-        check_module(answer->entry, answer->module, answer->path, &settings, &result);
+        check_build(answer->entry, &(Build){.module = answer->module}, answer->path, &settings,
+                    &result);
     else
         check_file(answer->entry, answer->path, &settings, &result, &problem);
     const bool passed = !problem.length && result_verdict(&result) == VERDICT_PASS;
@@ -82,7 +83,7 @@ static bool passes(const Answer *answer, uint64_t seed, uint32_t schedules) {
 static void run_round(void *context, uint32_t index) {
     const Run *run = context;
     Answer *answer = &run->answers.items[index];
-    if (!answer->module && answer->entry->lab->run)
+    if (!answer->module && !answer->entry->lab->has_host_code)
         answer->module = compile_kernels(answer->path, "-G");
     for (uint64_t seed = run->round_from; seed <= run->round_to; seed++)
         answer->failures += !passes(answer, seed, run->schedules);

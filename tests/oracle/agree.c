@@ -8,7 +8,7 @@
 #include "../unit/unit.h"
 #include "generate.h"
 #include "oracle.h"
-#include "sim/story.h"
+#include "sim/explain/story.h"
 
 static uint32_t variable_at(const PtxModule *module, uint64_t address) {
     uint32_t index = 0;
@@ -17,7 +17,7 @@ static uint32_t variable_at(const PtxModule *module, uint64_t address) {
 }
 
 static Deed deed_for(const Sim *sim, const Generated *kernel, const Event *event) {
-    const Site *site = sim->sites.items[event->site];
+    const Site *site = sim->exec.sites.items[event->site];
     const Instruction *instruction = site->instruction;
     const uint32_t block = log_of(sim, event->block)->number;
     Deed deed = {
@@ -77,10 +77,11 @@ static Judgement compare_on(const Generated *kernel, const PtxModule *module, ui
                                                        .grid = {kernel->blocks, 1, 1},
                                                        .block = {kernel->threads, 1, 1}});
     EXPECT_EQUAL(end, LAUNCH_FINISHED);
-    EXPECT(sim->trace->count <= TRACE_LENGTH);
-    const uint32_t count = (uint32_t)MIN(sim->trace->count, TRACE_LENGTH);
+    EXPECT(sim->explain.trace->count <= TRACE_LENGTH);
+    const uint32_t count = (uint32_t)MIN(sim->explain.trace->count, TRACE_LENGTH);
     Deed *deeds = allocate(count, sizeof *deeds);
-    for (uint32_t i = 0; i < count; i++) deeds[i] = deed_for(sim, kernel, &sim->trace->ring[i]);
+    for (uint32_t i = 0; i < count; i++)
+        deeds[i] = deed_for(sim, kernel, &sim->explain.trace->ring[i]);
     const Judgement expected = judge_trace(deeds, count);
     const uint32_t found = racing_variables(sim);
     if (!EXPECT_EQUAL(found, expected.racing)) {

@@ -10,7 +10,7 @@
 #define CASES "tests/sim/cases.cu"
 
 typedef struct {
-    Trial trial;
+    Probe probe;
     char name[64];
     char expected[32];
     char words[64];
@@ -30,14 +30,14 @@ static bool tells(const Finding *finding, const Case *test) {
 }
 
 /** The optimiser may move lines and merge accesses, so there only the verdict must stay. */
-static bool is_as_expected(const Outcome *outcome, const Case *test, bool is_exact) {
-    const Findings *findings = &outcome->findings;
+static bool is_as_expected(const Observed *observed, const Case *test, bool is_exact) {
+    const Findings *findings = &observed->findings;
     if (equals(test->expected, "unsupported"))
-        return outcome->refusal && strstr(outcome->refusal, test->words) &&
-               (!test->lines.count || outcome->refused_line == test->lines.items[0]);
+        return observed->refusal && strstr(observed->refusal, test->words) &&
+               (!test->lines.count || observed->refused_line == test->lines.items[0]);
     const bool is_note = equals(test->expected, "note");
     const bool is_clean = equals(test->expected, "clean");
-    if (outcome->refusal || findings_have_error(findings) == (is_note || is_clean)) return false;
+    if (observed->refusal || findings_have_error(findings) == (is_note || is_clean)) return false;
     if (is_clean) return findings->count == 0 || findings->items[0].idiom == IDIOM_EARLY_RETURN;
     for (uint32_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->items[i];
@@ -49,19 +49,19 @@ static bool is_as_expected(const Outcome *outcome, const Case *test, bool is_exa
 }
 
 static void run_case(const PtxModule *module, Case *test, bool is_exact) {
-    test->trial.kernel = test->name;
-    Outcome outcome = run_trial(module, &test->trial);
-    if (!EXPECT(is_as_expected(&outcome, test, is_exact))) {
+    test->probe.kernel = test->name;
+    Observed observed = run_probe(module, &test->probe);
+    if (!EXPECT(is_as_expected(&observed, test, is_exact))) {
         fprintf(stderr, "    %s (%s) is not %s. %s\n", test->name, is_exact ? "-G" : "optimised",
-                test->expected, outcome.refusal ? outcome.refusal : "");
-        for (uint32_t i = 0; i < outcome.findings.count; i++) {
-            const Finding *finding = &outcome.findings.items[i];
+                test->expected, observed.refusal ? observed.refusal : "");
+        for (uint32_t i = 0; i < observed.findings.count; i++) {
+            const Finding *finding = &observed.findings.items[i];
             fprintf(stderr, "    %s, line %u: %s. %s\n", finding->schedule,
                     finding->places.count ? finding->places.items[0].line : 0, finding->message,
                     finding->cause ? finding->cause : "");
         }
     }
-    trial_outcome_free(&outcome);
+    observed_free(&observed);
 }
 
 static void copy_until(char *to, size_t size, const char *from, const char *ends) {
@@ -70,8 +70,8 @@ static void copy_until(char *to, size_t size, const char *from, const char *ends
 
 static void read_heading(const char *heading, Case *test) {
     char *rest = NULL;
-    test->trial.blocks = (uint32_t)strtoul(heading, &rest, 10);
-    test->trial.threads = (uint32_t)strtoul(rest + strlen(" x "), &rest, 10);
+    test->probe.blocks = (uint32_t)strtoul(heading, &rest, 10);
+    test->probe.threads = (uint32_t)strtoul(rest + strlen(" x "), &rest, 10);
     copy_until(test->expected, sizeof test->expected, rest + strlen(", "), ",");
     const char *quote = strchr(rest, '"');
     copy_until(test->words, sizeof test->words, quote ? quote + 1 : "", "\"");

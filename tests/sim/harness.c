@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "compile/workspace.h"
+#include "judge/trial.h"
 
 enum { BUFFER_BYTES = 4096, INSTRUCTION_BUDGET = 10000000 };
 
@@ -29,8 +30,8 @@ PtxModule *compile_kernels(const char *path, const char *mode) {
     PtxModule *module = ptx_create();
     if (!file_read(output, SIZE_MAX, &ptx) || !ptx_add_unit(module, ptx.data, ptx.length, &problem))
         give_up(path, text_string(&problem));
-    ptx_link(module);
     workspace_name_files(workspace, module);
+    ptx_link(module);
     workspace_destroy(workspace);
     text_free(&ptx);
     free(output);
@@ -44,38 +45,42 @@ static uint64_t new_buffer(Sim *sim, const char *name, bool is_zeroed) {
     return address;
 }
 
-Outcome run_trial(const PtxModule *module, const Trial *trial) {
-    Outcome outcome = {0};
-    const PtxFunction *kernel = ptx_find_function(module, 0, trial->kernel);
-    if (!kernel) give_up(trial->kernel, "there is no such kernel");
+Observed run_probe(const PtxModule *module, const Probe *probe) {
+    Observed observed = {0};
+    const PtxFunction *kernel = ptx_find_function(module, 0, probe->kernel);
+    if (!kernel) give_up(probe->kernel, "there is no such kernel");
     for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
-        Sim *sim = sim_create(
-            module, &(SimOptions){.schedule = schedule, .seed = 1, .limits = limits_default()});
+        const Trial trial = trial_for(NULL, 1, schedule);
+        const Limits limits = limits_default();
+        const SimOptions options = trial_sim_options(&trial, &limits);
+        Sim *sim = sim_create(module, &options);
         const uint64_t data = new_buffer(sim, "data", true);
         const uint64_t flag = new_buffer(sim, "flag", true);
         const uint64_t fresh = new_buffer(sim, "fresh", false);
         const void *const arguments[] = {
-            &data, &flag, &fresh, &trial->numbers[0], &trial->numbers[1], &trial->numbers[2]};
+            &data, &flag, &fresh, &probe->numbers[0], &probe->numbers[1], &probe->numbers[2]};
         const LaunchEnd end =
             sim_launch(sim, &(SimLaunch){.kernel = kernel,
-                                         .grid = {trial->blocks, 1, 1},
-                                         .block = {trial->threads, 1, 1},
+                                         .grid = {probe->blocks, 1, 1},
+                                         .block = {probe->threads, 1, 1},
                                          .arguments = arguments,
                                          .instruction_budget = INSTRUCTION_BUDGET});
-        if (end == LAUNCH_REFUSED && !outcome.refusal) {
-            outcome.refusal = copy_string(sim_refusal(sim)->message);
-            outcome.refused_line = sim_refusal(sim)->line;
+        if (end == LAUNCH_REFUSED && !observed.refusal) {
+            observed.refusal = copy_string(sim_refusal(sim)->message);
+            observed.refused_line = sim_refusal(sim)->line;
         }
-        sim_take_findings(sim, &outcome.findings);
-        if (schedule == SCHEDULE_SERIAL) sim_take_output(sim, &outcome.output);
+        sim_deliver(sim, data, BUFFER_BYTES, DELIVERY_WITH_GAPS);
+        sim_deliver(sim, flag, BUFFER_BYTES, DELIVERY_WITH_GAPS);
+        sim_take_findings(sim, &observed.findings);
+        if (schedule == SCHEDULE_SERIAL) sim_take_output(sim, &observed.output);
         sim_destroy(sim);
     }
-    findings_tidy(&outcome.findings);
-    return outcome;
+    findings_tidy(&observed.findings);
+    return observed;
 }
 
-void trial_outcome_free(Outcome *outcome) {
-    findings_free(&outcome->findings);
-    text_free(&outcome->output);
-    free(outcome->refusal);
+void observed_free(Observed *observed) {
+    findings_free(&observed->findings);
+    text_free(&observed->output);
+    free(observed->refusal);
 }

@@ -15,17 +15,17 @@ typedef struct {
     uint32_t blocks;
     uint32_t threads;
     int32_t numbers[3]; ///< Passed after `data`, `flag` and `fresh`, if the kernel takes them.
-} Trial;
+} Probe;
 
 typedef struct {
     Findings findings;
     char *refusal;
     uint32_t refused_line;
     Text output;
-} Outcome;
+} Observed;
 
 /** Runs the kernel under every schedule, with two buffers of zeros and an uninitialised one. */
-Outcome run_trial(const PtxModule *module, const Trial *trial);
-void trial_outcome_free(Outcome *outcome);
+Observed run_probe(const PtxModule *module, const Probe *probe);
+void observed_free(Observed *observed);
 
 #endif

@@ -15,13 +15,13 @@ static const Finding *race_on(const Findings *findings, const char *variable) {
 static void pass_message(const PtxModule *module, uint32_t blocks, Scope release, Scope flag,
                          Scope acquire) {
     const Scope needed = blocks == 1 ? SCOPE_BLOCK : SCOPE_DEVICE;
-    Outcome outcome =
-        run_trial(module, &(Trial){"pass_message",
+    Observed observed =
+        run_probe(module, &(Probe){"pass_message",
                                    blocks,
                                    3 - blocks,
                                    {(int32_t)release, (int32_t)flag, (int32_t)acquire}});
-    const Finding *on_data = race_on(&outcome.findings, "data");
-    const Finding *on_flag = race_on(&outcome.findings, "flag");
+    const Finding *on_data = race_on(&observed.findings, "data");
+    const Finding *on_flag = race_on(&observed.findings, "flag");
     bool holds = EXPECT_EQUAL(on_data != NULL, MIN(MIN(release, acquire), flag) < needed);
     holds &= EXPECT_EQUAL(on_flag != NULL, flag < needed);
     if (on_flag) holds &= EXPECT_EQUAL(on_flag->kind, FINDING_SCOPE_RACE);
@@ -36,7 +36,7 @@ static void pass_message(const PtxModule *module, uint32_t blocks, Scope release
     }
     if (!holds)
         fprintf(stderr, "    %u blocks; scopes %u, %u, %u\n", blocks, release, flag, acquire);
-    trial_outcome_free(&outcome);
+    observed_free(&observed);
 }
 
 int main(void) {
@@ -48,9 +48,9 @@ int main(void) {
                 for (Scope flag = SCOPE_BLOCK; flag < SCOPE_COUNT; flag++)
                     for (Scope acquire = SCOPE_NONE; acquire < SCOPE_COUNT; acquire++)
                         pass_message(module, blocks, release, flag, acquire);
-        Outcome printed = run_trial(module, &(Trial){"print_values", 1, 1, {0}});
+        Observed printed = run_probe(module, &(Probe){"print_values", 1, 1, {0}});
         EXPECT_STRING(text_string(&printed.output), "-7  1.50 ab |10000000000 x % 3\n");
-        trial_outcome_free(&printed);
+        observed_free(&printed);
         ptx_destroy(module);
     }
     return unit_finish();

@@ -5,7 +5,6 @@
 
 #include "bench/plot.h"
 #include "bench/results.h"
-#include "bench/screening.h"
 #include "bench/table.h"
 #include "unit.h"
 
@@ -155,42 +154,6 @@ static void test_spreadsheet(void) {
     text_free(&text);
 }
 
-static void test_screening(void) {
-    static const struct {
-        Mark marks[2];
-        FindingKind errors[2]; ///< FINDING_KIND_COUNT for none.
-        bool is_refused;
-        Screening expected;
-    } cases[] = {
-#define NONE FINDING_KIND_COUNT
-        {{MARK_PASS, MARK_PASS}, {NONE, NONE}, false, SCREEN_PASSED},
-        {{MARK_PASS, MARK_FAIL}, {FINDING_WRONG_ANSWER, NONE}, false, SCREEN_UNFINISHED},
-        {{MARK_PASS, MARK_FAIL}, {FINDING_SCOPE_RACE, FINDING_WRONG_ANSWER}, false, SCREEN_RACY},
-        {{MARK_PASS, MARK_FAIL}, {FINDING_GLOBAL_RACE, FINDING_HANG}, false, SCREEN_UNSAFE},
-        {{MARK_PASS, MARK_REVIEW}, {FINDING_WRONG_ANSWER, NONE}, false, SCREEN_UNJUDGED},
-        {{MARK_FAIL, MARK_FAIL}, {FINDING_GLOBAL_RACE, NONE}, false, SCREEN_NO_POINTS},
-        {{MARK_PASS, MARK_PASS}, {NONE, NONE}, true, SCREEN_UNJUDGED},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Result result = {0};
-        PUSH(result.findings,
-             (Finding){FINDING_MISALIGNED, SEVERITY_NOTE, .message = copy_string("note")});
-        for (size_t k = 0; k < COUNT_OF(cases[i].marks); k++) {
-            PUSH(result.items, (ItemResult){.mark = cases[i].marks[k]});
-            if (cases[i].errors[k] != NONE)
-                PUSH(result.findings,
-                     (Finding){cases[i].errors[k], .message = copy_string("fault")});
-        }
-        if (cases[i].is_refused) result_refuse(&result, "refused", NULL, 0);
-        Text reason = {0};
-        EXPECT_EQUAL(screen_result(&result, &reason), cases[i].expected);
-        EXPECT_STRING(text_string(&reason),
-                      cases[i].expected == SCREEN_UNSAFE ? "hang: fault" : "");
-        text_free(&reason);
-        result_free(&result);
-    }
-}
-
 int main(void) {
     test_statistics();
     test_round_trip();
@@ -198,6 +161,5 @@ int main(void) {
     test_table();
     test_plots();
     test_spreadsheet();
-    test_screening();
     return unit_finish();
 }

@@ -124,7 +124,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *launch, const void *fu
 }
 
 /** Hints move no data here, since both processes map the same pages. */
-static cudaError_t take_hint(const char *name, const void *pointer, Call call,
+static cudaError_t take_hint(const char *name, const void *pointer, uint16_t call,
                              cudaStream_t stream) {
     uint64_t kind = 0;
     CudaError error = locate(name, pointer, &kind);

@@ -2,10 +2,10 @@
  * `lab-confine`, the small program that stands between the grader and a submission.
  *
  *     lab-confine --job OPTION... -- COMMAND...   runs one lab's rubric within limits
- *     lab-confine PROGRAM ARGUMENT...             becomes a student's program, kept to computing
+ *     lab-confine PROGRAM ARGUMENT...             becomes a program that is kept to computing
  *
- * The second form runs inside the first. The rubric must write marks, and the student's program,
- * which has the same user, must not.
+ * The rubric must write marks, and the student's host code, which has the same user, must not. So
+ * `lab` keeps that to computing. The second form shows beforehand that it will be able to.
  */
 #ifndef GRADE_CONFINE_CONFINE_H
 #define GRADE_CONFINE_CONFINE_H
@@ -23,12 +23,6 @@ _Noreturn void confine_fail(const char *what);
 int landlock_begin(void);
 void landlock_allow(int rules, const char *path, bool writable);
 void landlock_enforce(int rules);
-
-/** From here on, opening a socket fails. */
-void forbid_sockets(void);
-/** From here on, the process dies of SIGSYS if it does more than compute, read, and use the
- * descriptors that it has. */
-void allow_only_computing(void);
 
 /** Forks, and returns in the child. The parent waits at most `seconds`, kills every descendant that
  * is left, and exits. */

@@ -15,6 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/seccomp.h"
 #include "base/text.h"
 #include "grade/confine/confine.h"
 
@@ -117,7 +118,7 @@ static char **enter_job(char **options) {
     // Beyond the clock's limit, so that it matters only if the supervisor is gone.
     limit(RLIMIT_CPU, 2 * job.seconds + 10);
     if (job.memory_mib) limit(RLIMIT_AS, job.memory_mib << 20);
-    if (job.isolate) forbid_sockets();
+    if (job.isolate && !forbid_sockets()) confine_fail("cannot install a seccomp filter");
     if (job.landlock) restrict_files(options);
     if (job.user) become_user((uint32_t)job.user);
     if (job.isolate) drop_capabilities();
@@ -129,8 +130,8 @@ int main(int count, char **arguments) {
     char **command = arguments + 1;
     if (equals(arguments[1], "--job"))
         command = enter_job(arguments + 2);
-    else
-        allow_only_computing();
+    else if (!allow_only_computing(NULL, 0))
+        confine_fail("cannot install a seccomp filter");
     execv(command[0], command);
     confine_fail(command[0]);
 }

@@ -73,15 +73,6 @@ static ItemState state_in_tap(const Strings *tap, const WorkbookLab *lab, const 
     return ITEM_UNJUDGED;
 }
 
-/** An unsupported instruction stays so, but time and memory depend on what else the machine does.
- */
-static bool may_pass_another_time(const char *refusal) {
-    static const char *const signs[] = {"nvcc", "killed", "memory", "second", "minute"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (strstr(refusal, signs[i])) return true;
-    return false;
-}
-
 /** A mark stands only if the test and the marks file agree on it. */
 static void judge_item(Outcome *outcome, const Evidence *evidence, const WorkbookLab *lab,
                        uint32_t index) {
@@ -97,7 +88,8 @@ static void judge_item(Outcome *outcome, const Evidence *evidence, const Workboo
     if (equals(result, "review") || (verdict && equals(verdict, "unsupported"))) {
         item->message =
             outcome_string(outcome, *message ? message : "the simulator cannot judge it");
-        outcome->provisional = outcome->provisional || may_pass_another_time(message);
+        // An unsupported instruction stays so, but time and memory depend on the machine's load.
+        outcome->provisional |= line_after(&evidence->marks, "unsupported\tresource\t") != NULL;
     } else if (tested != ITEM_UNJUDGED && equals(result, tested == ITEM_PASSED ? "pass" : "fail")) {
         *item = (ItemOutcome){tested, outcome_string(outcome, message)};
     } else {
@@ -114,36 +106,6 @@ static void collect_findings(Outcome *outcome, const Strings *marks) {
             strings_add(&outcome->findings, outcome_string(outcome, fields.items[1]));
         free(fields.items);
     }
-}
-
-/** Where the report's own list of items begins, or its end. That list has the rubric's points,
- * which would contradict the course's. */
-static const char *end_of_findings(const char *report, const WorkbookLab *lab) {
-    static const char *const words[] = {"ok", "FAIL", "?"};
-    const char *end = NULL;
-    for (const char *line = report; *line; line += strcspn(line, "\n"), line += *line == '\n')
-        for (size_t i = 0; i < COUNT_OF(words); i++)
-            if (starts_with(line, keep("  %-4s  %s ", words[i], lab->rubric.items[0].name)))
-                end = line;
-    return end ? end : strchr(report, '\0');
-}
-
-/** Makes the report's paths and replay commands those of the student's own checkout. */
-static const char *localised(const char *report, const WorkbookLab *lab) {
-    const char *own_file = keep("./labs/%s/%s", lab->name, lab->file);
-    const char *flag = keep(" --file %s", own_file);
-    Text text = {0};
-    const char *end = end_of_findings(report, lab);
-    while (end - report > 1 && end[-1] == '\n' && end[-2] == '\n') end--;
-    while (report < end) {
-        if (starts_with(report, flag))
-            report += strlen(flag);
-        else if (starts_with(report, own_file))
-            report += strlen("./");
-        else
-            text_append_char(&text, *report++);
-    }
-    return keep_owned(text_take(&text));
 }
 
 static void save(const Grading *grading, const Job *job, Outcome *outcome) {
@@ -164,16 +126,16 @@ void job_give_up(const Grading *grading, const Job *job, const char *reason) {
 static void judge(const Grading *grading, const Job *job, const char *results, const char *tap) {
     const WorkbookLab *lab = grading->course.labs.items[job->lab].lab;
     const char *marks = read_left_file(keep("%s/%s.tsv", results, lab->number), MIB);
-    const char *report = read_left_file(keep("%s/%s.txt", results, lab->number), LONGEST_REPORT);
     const bool readable = starts_with(marks, keep("version\t%d\n", MARKS_VERSION));
+    const char *report = read_left_file(
+        keep("%s/%s%s.txt", results, lab->number, readable ? "-feedback" : ""), LONGEST_REPORT);
     const Evidence evidence = {strings_split(tap, "\n"),
                                strings_split(readable ? marks : "", "\n")};
     Outcome outcome = outcome_begin(lab);
     for (uint32_t i = 0; i < lab->rubric.count; i++) judge_item(&outcome, &evidence, lab, i);
     collect_findings(&outcome, &evidence.marks);
     const bool checked = readable || *report;
-    outcome.report =
-        outcome_string(&outcome, checked ? localised(report, lab) : keep("%.4000s", tap));
+    outcome.report = outcome_string(&outcome, checked ? report : keep("%.4000s", tap));
     free(evidence.tap.items);
     free(evidence.marks.items);
     save(grading, job, &outcome);

@@ -98,7 +98,6 @@ static void describe_environment(Kit *kit, Text *contents_list) {
     const char *libraries = getenv("LD_LIBRARY_PATH");
     if (libraries) PUSH(kit->environment, keep("LD_LIBRARY_PATH=%s", libraries));
     PUSH(kit->environment, "LC_ALL=C");
-    PUSH(kit->environment, "LAB_OPTIMIZED=1");
     PUSH(kit->environment, keep("LAB_NVCC=%s", kit->nvcc));
     PUSH(kit->environment, keep("LAB_ROOT=%s", kit->folder));
     PUSH(kit->environment, keep("LAB_PROGRAM=%s/bin/lab", kit->folder));

@@ -19,6 +19,7 @@ function header() {
         report.checks.length && `${earned} of ${points(report.checks)} points`,
         report.schedules.length === 1 ? `schedule ${report.schedules[0]} only`
                                       : counted(report.schedules.length, "schedule"),
+        [...new Set(report.builds.map((build) => `sm_${build.architecture}`))].join(", "),
         `seed ${report.seed}`,
     ];
     return make("header", make("span.verdict." + report.verdict, report.verdict),
@@ -28,7 +29,9 @@ function header() {
 
 function circumstances(finding) {
     const parts = [finding.schedule && `in schedule \`${finding.schedule}\``,
-                   finding.case && `with ${finding.case}`].filter((part) => part);
+                   finding.case && `with ${finding.case}`,
+                   finding.optimized && "in the optimised build",
+                   finding.architecture && `for sm_${finding.architecture}`].filter((part) => part);
     const canReplay = finding.replay && finding.kind !== "compile-error";
     return make("p.circumstances.quiet", parts.length && prose(`Seen ${parts.join(", ")}. `),
         canReplay && ["Replay: ", make("code.command", finding.replay)]);

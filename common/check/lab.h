@@ -1,0 +1,18 @@
+/** @file
+ * An answer to a lab as a subject for the judge, and the marks that follow from the judgement.
+ */
+#ifndef CHECK_LAB_H
+#define CHECK_LAB_H
+
+#include "check/catalog.h"
+#include "judge/judge.h"
+
+/** Fills in `result` but for its replay command, and returns as judge() does. */
+bool check_file(const CatalogEntry *entry, const char *path, const Settings *settings,
+                Result *result, Text *problem);
+
+/** Likewise, for one build that is made already. The lab must have no host code. */
+void check_build(const CatalogEntry *entry, const Build *build, const char *path,
+                 const Settings *settings, Result *result);
+
+#endif

@@ -1,0 +1,133 @@
+/** @file
+ * The judge's steps: build, try, merge, screen, and perhaps go to the card.
+ *
+ * There are two builds for each architecture, and each has a trial for each schedule. A build's
+ * trials run side by side. Their evidence is merged in the order of the plan, never in the order of
+ * finishing, so one file always gets one report.
+ */
+#include "judge/judge.h"
+
+#include <assert.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/parallel.h"
+#include "judge/builds.h"
+#include "judge/card.h"
+#include "judge/merge.h"
+
+typedef struct {
+    Subject *subject;
+    const Settings *settings;
+    VECTOR(Trial) trials;
+    Evidence *evidence;
+    uint32_t first;       ///< Of the trials that are running.
+    _Atomic uint32_t end; ///< Those from here on are not needed.
+    _Atomic uint32_t done;
+    bool has_rubric;
+} Hearing;
+
+static void plan_trials(Hearing *hearing, const Build *build) {
+    const uint32_t schedules = hearing->settings->schedules;
+    assert(schedules && schedules <= ALL_SCHEDULES);
+    // Only in lockstep does code that combines a warp's atomics get to combine them.
+    const Schedule main_schedule =
+        schedules >> SCHEDULE_WARP & 1 ? SCHEDULE_WARP : (Schedule)__builtin_ctz(schedules);
+    for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
+        if (!(schedules >> schedule & 1)) continue;
+        PUSH(hearing->trials, trial_for(build, hearing->settings->seed, schedule));
+        LAST(hearing->trials).is_first = hearing->trials.count == 1;
+        LAST(hearing->trials).is_main = schedule == main_schedule;
+    }
+}
+
+static void run_trial(void *context, uint32_t index) {
+    Hearing *hearing = context;
+    index += hearing->first;
+    if (index >= hearing->end) return;
+    Evidence *evidence = &hearing->evidence[index];
+    hearing->subject->run(hearing->subject, &hearing->trials.items[index], evidence);
+    settings_tell_trials(hearing->settings, ++hearing->done, hearing->trials.count);
+    // Later trials would take as long to pass the same limit. With a rubric they may fail an item.
+    if (!evidence->refusal.message || evidence->refusal.kind == REFUSAL_FEATURE ||
+        hearing->has_rubric)
+        return;
+    for (uint32_t end = hearing->end; end > index + 1;)
+        if (atomic_compare_exchange_weak(&hearing->end, &end, index + 1)) break;
+}
+
+/** Whether the trials before `end` have failed every item, so that no other can change a mark. */
+static bool marks_are_settled(const Hearing *hearing, uint32_t end, uint32_t item_count) {
+    bool *has_failed = allocate(item_count, sizeof(bool));
+    uint32_t failed = 0;
+    for (const Evidence *evidence = hearing->evidence; evidence < hearing->evidence + end;
+         evidence++) {
+        for (uint32_t i = 0; i < evidence->failures.count; i++) {
+            failed += !has_failed[evidence->failures.items[i].item];
+            has_failed[evidence->failures.items[i].item] = true;
+        }
+    }
+    free(has_failed);
+    return item_count && failed == item_count;
+}
+
+static void run_trials(Hearing *hearing, uint32_t each, uint32_t item_count) {
+    const Settings *settings = hearing->settings;
+    settings_tell_trials(settings, 0, hearing->trials.count);
+    for (; hearing->first < hearing->end; hearing->first += each) {
+        if (!settings->screens_for_card && marks_are_settled(hearing, hearing->first, item_count))
+            hearing->end = hearing->first;
+        run_in_parallel(each, settings->jobs, run_trial, hearing);
+    }
+}
+
+void judge_builds(Subject *subject, const Build *builds, uint32_t count, const Settings *settings,
+                  Result *result, Text *problem) {
+    for (uint32_t i = 0; subject->accept && i < count; i++)
+        if (!subject->accept(subject, &builds[i], &result->findings)) return;
+    Hearing hearing = {subject, settings, .has_rubric = result->items.count > 0};
+    for (uint32_t i = 0; i < count; i++) plan_trials(&hearing, &builds[i]);
+    Trial *trials = hearing.trials.items;
+    const uint32_t planned = hearing.trials.count;
+    hearing.end = planned;
+    assert(count && planned);
+    for (uint32_t i = 0; settings->maps_atomics && i < planned / count; i++)
+        if (trials[i].is_main) trials[i].heat = &result->heat;
+    Evidence *evidence = hearing.evidence = allocate(planned, sizeof *evidence);
+    run_trials(&hearing, planned / count, result->items.count);
+
+    Findings comparisons = {0};
+    const bool runs_for_real = evidence->effect.message && subject->run_for_real;
+    compare_host_runs(trials, evidence, hearing.end, &comparisons);
+    if (runs_for_real) subject->run_for_real(subject, trials, evidence, hearing.end);
+    result->screening =
+        settings->screens_for_card ? screen_for_card(evidence, hearing.end) : SCREENING_UNJUDGED;
+    merge_evidence(trials, evidence, hearing.end, &comparisons, result, problem);
+    for (uint32_t i = 0; i < planned; i++) evidence_free(&evidence[i]);
+    free(evidence);
+    free(trials);
+}
+
+bool judge(Subject *subject, const Settings *asked, Result *result, Text *problem) {
+    Settings settings = *asked;
+    // Only the full set of trials can vouch that the code ends on a card.
+    settings.screens_for_card |= settings.on_gpu;
+    if (settings.screens_for_card) settings.schedules = ALL_SCHEDULES;
+    result->seed = settings.seed;
+    result->schedules = settings.schedules;
+    GpuInfo gpu;
+    if (settings.on_gpu && !gpu_find(&gpu, problem)) {
+        text_append(problem, ". Leave out --gpu to check on the simulator, which needs no card.");
+        return false;
+    }
+    BuildSet set = {0};
+    if (builds_make(&set, subject, &settings, result, problem))
+        judge_builds(subject, set.builds.items, set.builds.count, &settings, result, problem);
+    else if (result->refusal.message)
+        result->screening = SCREENING_UNJUDGED;
+    if (settings.on_gpu && !problem->length)
+        judge_on_card(subject, &set, &gpu, &settings, result, problem);
+    builds_free(&set, subject);
+    findings_tidy(&result->findings);
+    return problem->length == 0;
+}

@@ -1,0 +1,109 @@
+#include "judge/merge.h"
+
+#include <stdlib.h>
+
+void merge_failures(const Evidence *evidence, Result *result) {
+    for (uint32_t i = 0; i < evidence->failures.count; i++) {
+        const ItemFailure *failure = &evidence->failures.items[i];
+        lower_mark(&result->items.items[failure->item], MARK_FAIL, failure->reason);
+    }
+}
+
+void adopt_output(Result *result, const Evidence *evidence, char *source) {
+    free(result->output_source);
+    result->output_source = format_string(
+        "%s%s%s%s", source, evidence->output_case ? ", with " : "",
+        evidence->output_case ? evidence->output_case : "",
+        evidence->has_virtual_times ? " (event times are virtual, not measurements)" : "");
+    text_clear(&result->output);
+    text_append_bytes(&result->output, text_string(&evidence->output), evidence->output.length);
+    free(source);
+}
+
+static bool is_about_the_same(const Finding *a, const Finding *b) {
+    return (a->kind == b->kind || (finding_is_race(a->kind) && finding_is_race(b->kind))) &&
+           (a->variable && b->variable ? equals(a->variable, b->variable)
+                                       : a->variable == b->variable);
+}
+
+/** A later build tells the same faults again, at lines that the optimiser has moved, and adds
+ * others that only follow from them. So once an error is known, it adds only what needs the
+ * optimiser to show: a wide access that is misaligned, or a load that became a cached one. */
+static bool is_news(const Finding *finding, const Findings *known) {
+    if (finding->topic) return true;
+    const bool needs_optimizer =
+        finding->kind == FINDING_MISALIGNED || finding->blame == BLAME_CACHE;
+    if (findings_have_error(known) && !needs_optimizer) return false;
+    for (uint32_t i = 0; i < known->count; i++) {
+        const Finding *other = &known->items[i];
+        if (is_about_the_same(other, finding) && other->severity <= finding->severity &&
+            (other->blame == BLAME_CACHE || finding->blame != BLAME_CACHE))
+            return false;
+    }
+    return true;
+}
+
+static void stamp(Finding *finding, const Trial *trial, bool names_architecture) {
+    finding->schedule = schedule_name(trial->schedule);
+    finding->is_optimized = trial->build->target.is_optimized;
+    finding->architecture = names_architecture ? trial->build->target.architecture : 0;
+}
+
+/** Merges the findings of the trials from `first` that share its build, and gives the next trial.
+ */
+static uint32_t merge_build(const Trial *trials, Evidence *evidence, uint32_t count, uint32_t first,
+                            Result *result) {
+    Findings of_build = {0};
+    uint32_t next = first;
+    for (; next < count && trials[next].build == trials[first].build; next++) {
+        Findings *found = &evidence[next].findings;
+        for (uint32_t i = 0; i < found->count; i++)
+            stamp(&found->items[i], &trials[next], has_several_architectures(trials, count));
+        findings_merge(&of_build, found);
+    }
+    Findings news = {0};
+    for (uint32_t i = 0; i < of_build.count; i++)
+        if (first == 0 || is_news(&of_build.items[i], &result->findings))
+            PUSH(news, of_build.items[i]);
+        else
+            finding_free(&of_build.items[i]);
+    free(of_build.items);
+    findings_merge(&result->findings, &news);
+    PUSH(result->targets, trials[first].build->target);
+    return next;
+}
+
+/** The trial whose output says most: the first that fails by its own account, or else the first
+ * that printed. If host code ran for real, the others were rehearsals and only the first counts. */
+static uint32_t trial_to_show(const Evidence *evidence, uint32_t count, bool is_lab) {
+    for (uint32_t i = 0; i < count; i++)
+        if (evidence[i].own_failure.message) return i;
+    for (uint32_t i = 0; is_lab && i < count; i++)
+        if (evidence[i].output.length) return i;
+    return 0;
+}
+
+void merge_evidence(const Trial *trials, Evidence *evidence, uint32_t count, Findings *notes,
+                    Result *result, Text *problem) {
+    result->schedules = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        result->schedules |= 1U << trials[i].schedule;
+        merge_failures(&evidence[i], result);
+        refusal_adopt(&result->refusal, &evidence[i].refusal);
+        if (!problem->length) text_append(problem, text_string(&evidence[i].problem));
+    }
+    for (uint32_t next = 0; next < count;)
+        next = merge_build(trials, evidence, count, next, result);
+
+    const uint32_t shown = trial_to_show(evidence, count, result->items.count > 0);
+    adopt_output(result, &evidence[shown], describe_trial(&trials[shown], trials, count));
+    // A failure, or a difference, that follows from another finding is no second fault.
+    Finding *failure = &evidence[shown].own_failure;
+    if (failure->message && !findings_have_error(&result->findings)) {
+        explain_own_failure(trials, evidence, count, shown);
+        stamp(failure, &trials[shown], has_several_architectures(trials, count));
+        findings_add(&result->findings, *failure);
+        *failure = (Finding){0};
+    }
+    findings_merge(&result->findings, notes);
+}

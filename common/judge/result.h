@@ -1,0 +1,81 @@
+/** @file
+ * All that checking one file or program has shown.
+ */
+#ifndef JUDGE_RESULT_H
+#define JUDGE_RESULT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "finding/finding.h"
+#include "judge/trial.h"
+
+typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_UNSUPPORTED } Verdict;
+
+typedef enum {
+    MARK_PASS,
+    MARK_FAIL,
+    MARK_REVIEW, ///< It could not be judged.
+} Mark;
+
+/** One rubric item's outcome. */
+typedef struct {
+    const char *name; ///< Static, like `summary`.
+    const char *summary;
+    uint32_t points; ///< What it is worth.
+    Mark mark;
+    char *message; ///< Why it did not pass; NULL if it did.
+} ItemResult;
+
+/** Whether the code may be launched on a real card, from worst to best. Only the last may be. */
+typedef enum {
+    SCREENING_NOT_BUILT,
+    SCREENING_MAY_HANG,
+    SCREENING_CUT_SHORT,
+    SCREENING_UNJUDGED, ///< Also when `Settings.screens_for_card` did not ask.
+    SCREENING_SAFE,
+} Screening;
+
+/** Completes "not launched: ...". */
+const char *screening_reason(Screening screening);
+
+typedef enum { GPU_NOT_ASKED, GPU_NOT_LAUNCHED, GPU_RIGHT, GPU_WRONG } GpuOutcome;
+
+/** Zero is the empty result. It owns its strings, any of which may be NULL. */
+typedef struct {
+    char *lab;  ///< "01-shared-counter"; NULL for a whole program.
+    char *file; ///< As the user named it.
+    uint64_t seed;
+    uint32_t schedules;     ///< Those that ran: bit `1 << schedule` each.
+    VECTOR(Target) targets; ///< The builds that ran.
+    VECTOR(ItemResult) items;
+    Findings findings;
+    Refusal refusal;
+    Text output;         ///< What the code printed, under one schedule.
+    char *output_source; ///< Which run that was: "schedule serial, with 2 blocks of 64 threads".
+    /** A finding's replay command is `replay`, then `--schedule NAME`, then `replay_tail`. */
+    char *replay;
+    char *replay_tail;
+    Heat heat; ///< Empty unless `Settings.maps_atomics` asks for it.
+    Screening screening;
+    GpuOutcome gpu;
+    char *gpu_name;
+    char *gpu_message;
+} Result;
+
+/** A fault that was found stands even if other code could not be judged. */
+Verdict result_verdict(const Result *result);
+Status result_status(const Result *result);
+bool result_has_race(const Result *result);
+/** A fail outranks a review, and the first reason stands. */
+void lower_mark(ItemResult *item, Mark mark, const char *reason);
+/** Appends ", in the optimised build for sm_80", or as much of that as applies: an `architecture`
+ * of 0 goes unsaid. */
+void append_build_words(Text *text, bool is_optimized, uint32_t architecture);
+/** The command that shows `finding` again, to free(). */
+char *result_replay(const Result *result, const Finding *finding);
+void result_free(Result *result);
+
+#endif

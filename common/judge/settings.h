@@ -1,0 +1,31 @@
+/** @file
+ * How a file is to be checked.
+ */
+#ifndef JUDGE_SETTINGS_H
+#define JUDGE_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "sim/sim.h"
+
+enum { DEFAULT_SEED = 1, ALL_SCHEDULES = (1 << SCHEDULE_COUNT) - 1 };
+
+typedef struct {
+    uint64_t seed;
+    uint32_t schedules;    ///< Bit `1 << schedule` for each one to run.
+    uint32_t jobs;         ///< How many may run at once. It never changes the result.
+    bool screens_for_card; ///< Run every trial, so that `Result.screening` can vouch for the code.
+    bool on_gpu;           ///< Run on the card after the simulator.
+    bool maps_atomics;     ///< Fill in `Result.heat`.
+    /** Hears what is going on, perhaps on another thread; `total` may be 0. May be NULL. */
+    void (*tell_stage)(const char *stage, uint32_t done, uint32_t total);
+    Limits limits;
+} Settings;
+
+Settings settings_default(void);
+void settings_tell_stage(const Settings *settings, const char *stage);
+/** Tells that trials are running, and how many have ended. */
+void settings_tell_trials(const Settings *settings, uint32_t done, uint32_t total);
+
+#endif

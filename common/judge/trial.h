@@ -1,0 +1,72 @@
+/** @file
+ * A trial is one run of the user's code on the simulator, and evidence is what that run shows.
+ */
+#ifndef JUDGE_TRIAL_H
+#define JUDGE_TRIAL_H
+
+#include "ptx/module.h"
+#include "sim/sim.h"
+
+/** One way to compile device code. */
+typedef struct {
+    uint32_t architecture; ///< 75 for sm_75.
+    /** `-G` keeps every access and every line. The optimised build is the one that a card runs. */
+    bool is_optimized;
+} Target;
+
+/** A linked program. The two builds for one architecture share it. See program/link.h. */
+typedef struct HostCode HostCode;
+
+typedef struct {
+    Target target;
+    PtxModule *module;
+    HostCode *host; ///< NULL for kernels alone.
+} Build;
+
+/** All that is needed to run it again. */
+typedef struct {
+    const Build *build;
+    uint64_t input_seed;
+    Schedule schedule;
+    uint64_t schedule_seed;
+    Path choices;       ///< Where it leaves its schedule.
+    uint8_t unset_byte; ///< What local variables hold before they are set.
+    bool device_lags;   ///< The device is as slow to finish as the CUDA runtime allows.
+    bool is_first;      ///< Of them all. It is the one whose output and effects count.
+    bool is_main;       ///< The one of its build for checks that need be made only once.
+    Heat *heat;         ///< Where its launches' heat maps go; NULL for nowhere.
+} Trial;
+
+/** The trial that `--seed` and `--schedule` name, on this build. */
+Trial trial_for(const Build *build, uint64_t seed, Schedule schedule);
+SimOptions trial_sim_options(const Trial *trial, const Limits *limits);
+
+/** A rubric item that a trial fails. */
+typedef struct {
+    uint32_t item;
+    char *reason;
+} ItemFailure;
+
+/** Zero is the empty one. It owns its strings. */
+typedef struct {
+    Findings findings;
+    VECTOR(ItemFailure) failures;
+    Refusal refusal;
+    Text problem;      ///< A fault of the set-up, not of the code.
+    bool is_cut_short; ///< Some kernel did not run to its end, so a worse fault may lie beyond.
+    Text output;
+    char *output_case; ///< What was running when that was printed; may be NULL.
+
+    // The rest is for host code.
+    Finding own_failure; ///< Its exit status or crash, if that is a failure; else no `message`.
+    Finding writers;     ///< Only its places: the kernel lines that wrote what the host read.
+    Finding effect;      ///< What it was about to do outside itself when it was stopped, if it was.
+    uint64_t launches;
+    uint64_t input_digest;  ///< Of the data that it gave the device before its first launch.
+    uint64_t result_digest; ///< Of all that the device gave it back.
+    bool has_virtual_times;
+} Evidence;
+
+void evidence_free(Evidence *evidence);
+
+#endif

@@ -1,0 +1,106 @@
+#include "sim/count/count.h"
+
+#include <assert.h>
+
+#include "sim/exec/memory.h"
+
+void counts_begin(Sim *sim) {
+    for (uint32_t i = 0; i < sim->count.tallied.count; i++)
+        sim->count.tallied.items[i]->counter = 0;
+    sim->count.tallied.count = 0;
+    sim->count.work = (Work){0};
+    sim->count.counted[COUNTER_SHARED] = &sim->count.work.shared;
+    sim->count.counted[COUNTER_GLOBAL] = &sim->count.work.global;
+    sim->count.counter_count = COUNTER_GLOBAL + 1;
+}
+
+/** Variables, and buffers past the first few, count toward the threads' global total only. */
+void begin_tally(Sim *sim, Region *region) {
+    if (!region->tally) region->tally = arena_allocate(&sim->arena, 1, sizeof(Tally));
+    *region->tally = (Tally){0};
+    PUSH(sim->count.tallied, region);
+    region->counter = COUNTER_GLOBAL;
+    if (!region->is_buffer || sim->count.counter_count == MOST_COUNTERS) return;
+    region->counter = sim->count.counter_count++;
+    sim->count.counted[region->counter] = region->tally;
+}
+
+void count_lane_atomic(Sim *sim, WarpAtomics *step) {
+    const uint64_t address = sim->run.count.last_atomic;
+    sim->run.count.last_atomic = 0;
+    uint8_t *latest = &step->latest_in_bank[address / 4 % BANK_COUNT];
+    uint32_t same = *latest;
+    while (same && step->addresses[same] != address) same = step->earlier_in_bank[same];
+    Tally *tally = sim->run.count.last_atomic_tally;
+    tally->lane_collisions += same != 0;
+    tally->bank_conflicts += *latest && !same && tally == &sim->count.work.shared;
+    step->addresses[++step->count] = address;
+    step->earlier_in_bank[step->count] = *latest;
+    *latest = step->count;
+}
+
+void count_thread(Sim *sim, const Thread *thread) {
+    for (uint32_t i = 0; i < sim->count.counter_count; i++) {
+        Tally *tally = sim->count.counted[i];
+        tally->threads += thread->count.accesses[i] != 0;
+        tally->busiest_thread = MAX(tally->busiest_thread, thread->count.accesses[i]);
+        thread->block->accesses[i] += thread->count.accesses[i];
+    }
+}
+
+void count_block(Sim *sim, const Block *block) {
+    for (uint32_t i = 0; i < sim->count.counter_count; i++) {
+        Tally *tally = sim->count.counted[i];
+        tally->blocks += block->accesses[i] != 0;
+        tally->busiest_block = MAX(tally->busiest_block, block->accesses[i]);
+    }
+}
+
+static void add_counts(uint64_t *sums, uint32_t *lines, const uint64_t *counts,
+                       const uint32_t *count_lines, uint32_t length) {
+    for (uint32_t i = 0; i < length; i++) {
+        if (!sums[i]) lines[i] = count_lines[i];
+        sums[i] += counts[i];
+    }
+}
+
+void counts_end(Sim *sim) {
+    if (sim->options.heat) heat_end_launch(sim);
+    Tally *all = &sim->count.work.global;
+    for (uint32_t i = 0; i < sim->count.tallied.count; i++) {
+        const Tally *one = sim->count.tallied.items[i]->tally;
+        add_counts(&all->loads, &all->load_line, &one->loads, &one->load_line, 1);
+        add_counts(&all->stores, &all->store_line, &one->stores, &one->store_line, 1);
+        add_counts(all->atomics_by_operation, all->line_by_operation, one->atomics_by_operation,
+                   one->line_by_operation, ATOMIC_OPERATION_COUNT);
+        add_counts(all->atomics_by_scope, all->line_by_scope, one->atomics_by_scope,
+                   one->line_by_scope, SCOPE_COUNT);
+        all->continued_loads += one->continued_loads;
+        all->bytes_loaded += one->bytes_loaded;
+        all->bytes_stored += one->bytes_stored;
+        all->atomics += one->atomics;
+        all->float_atomics += one->float_atomics;
+        all->failed_cas += one->failed_cas;
+        all->lane_collisions += one->lane_collisions;
+        all->hottest_address = MAX(all->hottest_address, one->hottest_address);
+    }
+}
+
+const Work *sim_work(const Sim *sim) {
+    return &sim->count.work;
+}
+
+Tally sim_tally(const Sim *sim, uint64_t address) {
+    const Region *region = nearest_region(sim, address);
+    if (!region || !region->counter) return (Tally){0};
+    assert(region->counter > COUNTER_GLOBAL && "the launch used too many buffers to count each");
+    return *region->tally;
+}
+
+bool sim_touched(const Sim *sim, uint32_t index, SimTouch *touch) {
+    if (index >= sim->count.tallied.count) return false;
+    const Region *region = sim->count.tallied.items[index];
+    *touch =
+        (SimTouch){{region->name, region->address, region->size, region->is_freed}, region->tally};
+    return true;
+}

@@ -1,0 +1,29 @@
+/** @file
+ * Sparse vector clocks: what one thread knows to have happened in others. Private.
+ *
+ * A clock never changes, and clocks share their unchanged parts. So a copy costs a pointer, and a
+ * merge costs only as much as the two differ. NULL is the clock that knows nothing.
+ */
+#ifndef SIM_DETECT_CLOCK_H
+#define SIM_DETECT_CLOCK_H
+
+#include <stdint.h>
+
+typedef struct Clock Clock;
+
+/** A clock has a row of 32 ticks for each warp, and this further row for each block's barriers. */
+enum { BARRIER_ROW = 32 };
+
+static inline uint64_t clock_row(uint32_t block, uint32_t warp) {
+    return (uint64_t)block << 6 | warp;
+}
+
+uint32_t clock_tick(const Clock *clock, uint64_t row, uint32_t lane);
+/** Raises the ticks of the `lanes` of a row to at least `tick`. */
+void clock_raise(Clock **clock, uint64_t row, uint32_t lanes, uint32_t tick);
+/** Makes `*clock` know all that `other` knows too. */
+void clock_merge(Clock **clock, Clock *other);
+/** Lets go of `*clock`, and makes it `other`, which may be NULL. */
+void clock_assign(Clock **clock, Clock *other);
+
+#endif

@@ -1,0 +1,276 @@
+/** @file
+ * Follows the memory consistency model of the PTX ISA.
+ *
+ * A block counts ticks, and an access is stamped with the count. Knowing tick T of a thread means
+ * coming after all its accesses stamped below T. Knowing tick T of a block's barriers means that of
+ * every thread that joined the barrier. A thread knows its own block's barriers without a clock, so
+ * kernels with no fence and no `__syncwarp` never make one.
+ *
+ * Between blocks, order travels in three steps. A release fence notes what the thread knows
+ * (`fenced`). An atomic write leaves that with the address, and an atomic read picks it up
+ * (`pending`). An acquire fence makes it `known`. A `red` picks nothing up.
+ *
+ * An access that releases or acquires does both steps at once, but for its own address only. It
+ * still serves the thread's later writes, or earlier reads, of that address: a Tie remembers those.
+ */
+#include "sim/detect/order.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+/** A thread remembers this many addresses of each kind; the oldest is the first to go. */
+enum { MOST_TIES = 8 };
+
+typedef struct {
+    uint64_t address;
+    Clock *clocks[REACH_COUNT];
+} Tie;
+
+typedef enum { TIE_RELEASED, TIE_HEARD, TIE_KIND_COUNT } TieKind;
+
+struct Ties {
+    Tie of[TIE_KIND_COUNT][MOST_TIES];
+    uint32_t made[TIE_KIND_COUNT];
+};
+
+static Tie *find_tie(const Ordering *ordering, TieKind kind, uint64_t address) {
+    for (uint32_t i = 0; ordering->ties && i < MOST_TIES; i++)
+        if (ordering->ties->of[kind][i].address == address) return &ordering->ties->of[kind][i];
+    return NULL;
+}
+
+static void tie_clear(Tie *tie) {
+    for (uint32_t reach = 0; reach < REACH_COUNT; reach++) clock_assign(&tie->clocks[reach], NULL);
+}
+
+static void tie_up(Ordering *ordering, TieKind kind, uint64_t address, Clock *for_block,
+                   Clock *for_device) {
+    if (!for_block && !for_device) return;
+    Tie *tie = find_tie(ordering, kind, address);
+    if (!tie) {
+        if (!ordering->ties) ordering->ties = allocate(1, sizeof(Ties));
+        tie = &ordering->ties->of[kind][ordering->ties->made[kind]++ % MOST_TIES];
+        tie_clear(tie);
+        tie->address = address;
+    }
+    clock_merge(&tie->clocks[FOR_BLOCK], for_block);
+    clock_merge(&tie->clocks[FOR_DEVICE], for_device);
+}
+
+bool passed_barrier(const Sim *sim, Record record, uint32_t tick) {
+    const uint32_t *left_at = log_of(sim, record.block)->left_at;
+    return record.tick < tick && (!left_at || record.tick < left_at[record.thread]);
+}
+
+bool clock_knows(const Sim *sim, const Clock *clock, Record record) {
+    if (!clock) return false;
+    const uint64_t row = clock_row(record.block, record.thread / SIM_WARP_SIZE);
+    return record.tick < clock_tick(clock, row, record.thread % SIM_WARP_SIZE) ||
+           passed_barrier(sim, record, clock_tick(clock, clock_row(record.block, BARRIER_ROW), 0));
+}
+
+bool is_ordered_indirectly(const Sim *sim, const Thread *thread, Record record) {
+    const Block *block = thread->block;
+    if (record.block == block->serial) {
+        if (block->has_early_leavers && passed_barrier(sim, record, block->barrier_tick))
+            return true;
+    } else if (record.block < sim->detect.first_block) {
+        const SimOptions *options = &sim->options;
+        if (options->precedes(options->context, log_of(sim, record.block)->operation,
+                              sim->operations.count - 1))
+            return true;
+    }
+    return clock_knows(sim, thread->detect.ordering.known, record);
+}
+
+/** A new reference to all that is ordered before this point in the thread. */
+static Clock *release(Sim *sim, Thread *thread, Scope scope) {
+    Block *block = thread->block;
+    BlockLog *log = log_of(sim, block->serial);
+    const uint32_t tick = thread->detect.ordering.release_tick = ++block->tick;
+    assert(tick > block->barrier_tick);
+    *(scope == SCOPE_BLOCK ? &log->block_fence_tick : &log->device_fence_tick) = tick;
+    Clock *own = NULL;
+    clock_raise(&own, clock_row(block->serial, thread->index / SIM_WARP_SIZE), lane_bit(thread),
+                tick);
+    if (block->barrier_tick)
+        clock_raise(&own, clock_row(block->serial, BARRIER_ROW), 1, block->barrier_tick);
+    clock_merge(&own, thread->detect.ordering.known);
+    return own;
+}
+
+static void move_into(Clock **into, Clock **from) {
+    clock_merge(into, *from);
+    clock_assign(from, NULL);
+}
+
+void order_fence(Sim *sim, Thread *thread, Scope scope, uint32_t order) {
+    Ordering *ordering = &thread->detect.ordering;
+    if (order & ORDER_ACQUIRE) {
+        move_into(&ordering->known, &ordering->pending[FOR_BLOCK]);
+        if (scope != SCOPE_BLOCK) move_into(&ordering->known, &ordering->pending[FOR_DEVICE]);
+        ordering->acquired_too_narrowly = ordering->pending[FOR_DEVICE] != NULL;
+    }
+    if (!(order & ORDER_RELEASE)) return;
+    Clock *now = release(sim, thread, scope);
+    for (uint32_t reach = 0; reach < (scope == SCOPE_BLOCK ? 1U : REACH_COUNT); reach++) {
+        clock_assign(&ordering->fenced[reach], now);
+        if (order & ORDER_SEQUENTIAL) clock_assign(&ordering->sequential[reach], now);
+    }
+    clock_assign(&now, NULL);
+    ordering->fence_scope = (uint8_t)MAX(ordering->fence_scope, scope);
+    ordering->read_since_fence = 0;
+}
+
+static BlockClock *find_block_clock(const Published *published, uint32_t block) {
+    for (uint32_t i = 0; i < published->to_blocks.count; i++)
+        if (published->to_blocks.items[i].block == block) return &published->to_blocks.items[i];
+    return NULL;
+}
+
+void order_subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address) {
+    const Instruction *read = thread->pc;
+    Ordering *ordering = &thread->detect.ordering;
+    const BlockClock *nearby =
+        published ? find_block_clock(published, thread->block->serial) : NULL;
+    Clock *seen[REACH_COUNT] = {nearby ? nearby->clock : NULL,
+                                published ? published->to_device : NULL};
+    const uint32_t acquired_reaches = !(read->order & ORDER_ACQUIRE) ? 0
+                                      : read->scope == SCOPE_BLOCK   ? 1
+                                                                     : REACH_COUNT;
+    const Tie *heard = acquired_reaches ? find_tie(ordering, TIE_HEARD, address) : NULL;
+    for (uint32_t reach = 0; reach < REACH_COUNT; reach++) {
+        const bool acquires = reach < acquired_reaches;
+        clock_merge(acquires ? &ordering->known : &ordering->pending[reach], seen[reach]);
+        if (acquires && heard) clock_merge(&ordering->known, heard->clocks[reach]);
+    }
+    if (acquired_reaches < REACH_COUNT && sim->run.uses & USES_ACQUIRING_ACCESS)
+        tie_up(ordering, TIE_HEARD, address, seen[FOR_BLOCK], seen[FOR_DEVICE]);
+    if (acquired_reaches == 1 && published) ordering->acquired_too_narrowly = true;
+}
+
+static Clock **block_clock(const Sim *sim, Published *published, uint32_t block) {
+    BlockClock *found = find_block_clock(published, block);
+    if (found) return &found->clock;
+    for (uint32_t i = 0; i < published->to_blocks.count; i++) {
+        BlockClock *stale = &published->to_blocks.items[i];
+        if (!log_of(sim, stale->block)->has_ended) continue;
+        clock_assign(&stale->clock, NULL);
+        stale->block = block;
+        return &stale->clock;
+    }
+    PUSH(published->to_blocks, (BlockClock){block, NULL});
+    return &LAST(published->to_blocks).clock;
+}
+
+void order_publish(Sim *sim, Thread *thread, Published *published, uint64_t address) {
+    const Instruction *write = thread->pc;
+    Ordering *ordering = &thread->detect.ordering;
+    if (write->order & ORDER_RELEASE) {
+        Clock *now = release(sim, thread, write->scope);
+        tie_up(ordering, TIE_RELEASED, address, now, write->scope == SCOPE_BLOCK ? NULL : now);
+        clock_assign(&now, NULL);
+    }
+    const Tie *released = find_tie(ordering, TIE_RELEASED, address);
+    Clock *const *sources[] = {ordering->fenced, released ? released->clocks : NULL};
+    for (size_t i = 0; i < COUNT_OF(sources) && sources[i]; i++) {
+        // Where every fence has device scope, the block gets nothing that others do not.
+        if (sources[i][FOR_BLOCK] && sim->run.uses & USES_BLOCK_FENCE)
+            clock_merge(block_clock(sim, published, thread->block->serial), sources[i][FOR_BLOCK]);
+        clock_merge(&published->to_device, sources[i][FOR_DEVICE]);
+    }
+}
+
+void published_clear(Published *published) {
+    clock_assign(&published->to_device, NULL);
+    for (uint32_t i = 0; i < published->to_blocks.count; i++)
+        clock_assign(&published->to_blocks.items[i].clock, NULL);
+    published->to_blocks.count = 0;
+}
+
+void ordering_clear(Ordering *ordering) {
+    clock_assign(&ordering->known, NULL);
+    for (uint32_t reach = 0; reach < REACH_COUNT; reach++) {
+        clock_assign(&ordering->fenced[reach], NULL);
+        clock_assign(&ordering->sequential[reach], NULL);
+        clock_assign(&ordering->pending[reach], NULL);
+    }
+    for (TieKind kind = 0; ordering->ties && kind < TIE_KIND_COUNT; kind++)
+        for (uint32_t i = 0; i < MOST_TIES; i++) tie_clear(&ordering->ties->of[kind][i]);
+    free(ordering->ties);
+    ordering->ties = NULL;
+}
+
+/** Threads that meet pool what they know. They pool half-finished handovers too: sequentially
+ * consistent fences are totally ordered, so it does not matter which thread writes the flag after
+ * one, or reads the flag before the other. */
+static void pool(Ordering *all, const Ordering *one) {
+    clock_merge(&all->known, one->known);
+    clock_merge(&all->pending[FOR_BLOCK], one->pending[FOR_BLOCK]);
+    clock_merge(&all->pending[FOR_DEVICE], one->pending[FOR_DEVICE]);
+    // The two scopes' clocks are mostly one and the same, and then one merge serves both.
+    const bool are_same = all->sequential[FOR_BLOCK] == all->sequential[FOR_DEVICE] &&
+                          one->sequential[FOR_BLOCK] == one->sequential[FOR_DEVICE];
+    clock_merge(&all->sequential[FOR_DEVICE], one->sequential[FOR_DEVICE]);
+    if (are_same)
+        clock_assign(&all->sequential[FOR_BLOCK], all->sequential[FOR_DEVICE]);
+    else
+        clock_merge(&all->sequential[FOR_BLOCK], one->sequential[FOR_BLOCK]);
+}
+
+static void share(const Ordering *all, Ordering *one) {
+    clock_assign(&one->known, all->known);
+    for (uint32_t reach = 0; reach < REACH_COUNT; reach++) {
+        clock_assign(&one->pending[reach], all->pending[reach]);
+        if (!all->sequential[reach]) continue;
+        if (one->fenced[reach] == one->sequential[reach])
+            clock_assign(&one->fenced[reach], all->sequential[reach]);
+        else
+            clock_merge(&one->fenced[reach], all->sequential[reach]);
+        clock_assign(&one->sequential[reach], all->sequential[reach]);
+        one->fence_scope = (uint8_t)MAX(one->fence_scope, SCOPE_BLOCK + reach);
+    }
+}
+
+/** Threads that have ended get no order from this barrier or any later one. */
+static void note_early_leavers(Sim *sim, Block *block) {
+    BlockLog *log = log_of(sim, block->serial);
+    const uint32_t count = sim->run.block_threads;
+    if (!log->left_at) log->left_at = allocate(count, sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++) {
+        const Thread *thread = &block->threads[i];
+        if (warp_of(thread)->live & lane_bit(thread))
+            log->left_at[i] = UINT32_MAX;
+        else if (!block->has_early_leavers || log->left_at[i] == UINT32_MAX)
+            log->left_at[i] = block->barrier_tick;
+    }
+    block->has_early_leavers = true;
+}
+
+void order_barrier(Sim *sim, Block *block) {
+    BlockLog *log = log_of(sim, block->serial);
+    assert(block->at_barrier == block->live);
+    if (block->live < sim->run.block_threads) note_early_leavers(sim, block);
+    block->barrier_tick = ++block->tick;
+    if (!log->block_fence_tick && !log->device_fence_tick)
+        log->unfenced_barrier_tick = block->barrier_tick;
+    if (!(sim->run.uses & (USES_FENCE | USES_SYNCWARP))) return;
+
+    Ordering all = {0};
+    for (uint32_t warp = 0; warp < sim->run.warp_count; warp++)
+        FOR_EACH_LANE (lane, block->warps[warp].live)
+            pool(&all, &block->threads[warp * SIM_WARP_SIZE + lane].detect.ordering);
+    for (uint32_t warp = 0; warp < sim->run.warp_count; warp++)
+        FOR_EACH_LANE (lane, block->warps[warp].live)
+            share(&all, &block->threads[warp * SIM_WARP_SIZE + lane].detect.ordering);
+    ordering_clear(&all);
+}
+
+void order_syncwarp(Block *block, uint32_t warp, uint32_t lanes) {
+    Thread *threads = &block->threads[(size_t)warp * SIM_WARP_SIZE];
+    Ordering all = {0};
+    FOR_EACH_LANE (lane, lanes) pool(&all, &threads[lane].detect.ordering);
+    clock_raise(&all.known, clock_row(block->serial, warp), lanes, ++block->tick);
+    FOR_EACH_LANE (lane, lanes) share(&all, &threads[lane].detect.ordering);
+    ordering_clear(&all);
+}

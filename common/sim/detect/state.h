@@ -1,0 +1,99 @@
+/** @file
+ * The detectors' share of the machine: order between threads, and undefined values. Private.
+ */
+#ifndef SIM_DETECT_STATE_H
+#define SIM_DETECT_STATE_H
+
+#include "sim/detect/clock.h"
+#include "sim/explain/state.h"
+
+/** Indexes clocks that come in two scopes. */
+enum { FOR_BLOCK, FOR_DEVICE, REACH_COUNT };
+
+typedef struct Ties Ties;
+
+/** The clocks that carry order to and from a thread. See order.c. */
+typedef struct {
+    Clock *known;               ///< All that is ordered before it, barriers of its own block aside.
+    Clock *fenced[REACH_COUNT]; ///< What its flag writes hand to its own block, and to anyone.
+    Clock *sequential[REACH_COUNT]; ///< The part of that which came from `fence.sc`.
+    Clock *pending[REACH_COUNT];    ///< What its flag reads were handed, for a fence to acquire.
+    Ties *ties;                     ///< What it has released to, or heard from, single addresses.
+    uint32_t release_tick;          ///< Of its latest release.
+    uint8_t fence_scope;            ///< The widest Scope with which it has released.
+    bool acquired_too_narrowly;
+    uint64_t read_since_fence; ///< The address of its latest volatile read after a fence.
+} Ordering;
+
+/** A read that a CAS may go on to confirm. */
+typedef struct {
+    Site *site;
+    uint64_t address;
+    uint64_t value;
+    uint64_t state; ///< A hash of the thread's, once it has made the read twice.
+} Guess;
+
+enum { MOST_GUESSES = 6 };
+
+typedef struct {
+    Ordering ordering;
+    Guess *guesses; ///< MOST_GUESSES of them, in kernels with a CAS.
+} ThreadOrder;
+
+/** What threads have been seen to do at a site. It tells idioms from faults. */
+typedef struct {
+    bool seeds_cas; ///< A value that it loaded was the one that the thread's next CAS expected.
+    bool is_reread; ///< After it, the thread came back to the address with something else.
+    bool is_unconfirmed; ///< A thread has gone on with what it loaded, and made no CAS there.
+    bool is_spun_on;     ///< A thread has waited, by this plain read, for the value to change.
+    bool is_polled;      ///< A thread has read the same value here twice.
+    bool modifies;       ///< An atomic here has changed memory.
+} SiteHabits;
+
+/** What must still be known of a block after it has ended. */
+typedef struct {
+    uint32_t operation;
+    uint32_t number;   ///< Its place in the grid.
+    uint32_t *left_at; ///< For each thread, the tick of the last barrier that it joined; or NULL.
+    uint32_t unfenced_barrier_tick; ///< Its latest barrier before any fence.
+    uint32_t block_fence_tick;      ///< Its latest release of each scope.
+    uint32_t device_fence_tick;
+    bool has_ended;
+    Signals sent; ///< By any of its threads.
+} BlockLog;
+
+typedef enum {
+    ORIGIN_SHARED,
+    ORIGIN_GLOBAL,
+    ORIGIN_HOST, ///< Pinned or managed memory.
+    ORIGIN_LOCAL,
+    ORIGIN_LANE, ///< A shuffle from an absent lane.
+} OriginKind;
+
+/** Where an undefined value came from. */
+typedef struct {
+    const void *source;   ///< The site that read it, or the local's declaration.
+    const char *variable; ///< NULL for a lane, and for a local whose name is not known.
+    uint8_t bits;         ///< Those of a byte that have no value.
+    bool may_be_padding;  ///< Bytes beside it have values: copying it is no fault.
+    bool is_reported;
+    OriginKind kind;
+    SourceLine line;
+    const char *what; ///< "bins[3]", or "lane 20".
+    const char *thread;
+    HostLine allocated_at;
+} Origin;
+
+typedef struct {
+    VECTOR(BlockLog) blocks; ///< By serial.
+    uint32_t first_block;    ///< Of the current operation.
+    uint32_t retired_below;  ///< Blocks with a lower serial come before everything from now on.
+    bool operation_is_open;  ///< The caller has begun one, and it has not been a launch yet.
+    bool operation_is_alone; ///< It has been retired, so its accesses need no records.
+    VECTOR(uint64_t) scratch_keys;
+    VECTOR(const Site *) cached_loads; ///< Those of this launch that use the read-only cache.
+    VECTOR(Origin) origins;
+    uint8_t *local_taints; ///< For each of the module's `unset`; 0 until it is first needed.
+} Detector;
+
+#endif

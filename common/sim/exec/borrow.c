@@ -1,0 +1,32 @@
+/** @file
+ * A simulator that starts from another's memory, and digests by which to compare what they leave.
+ */
+#include <assert.h>
+
+#include "sim/exec/memory.h"
+
+Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *options) {
+    assert(!lender->run.root && "the lender is between launches");
+    Sim *sim = sim_create(module, options);
+    sim->exec.next_address = lender->exec.next_address;
+    for (uint32_t i = 0; i < lender->detect.origins.count; i++)
+        PUSH(sim->detect.origins, lender->detect.origins.items[i]);
+    for (uint32_t i = 0; i < lender->exec.regions.count; i++) {
+        Region lent = *lender->exec.regions.items[i];
+        lent.shadow = NULL;
+        lent.tally = NULL;
+        lent.counter = 0;
+        lent.is_lent = true;
+        lent.is_borrowed = false;
+        // The lender's copy of a variable takes the place of this module's fresh one.
+        Region *own = nearest_region(sim, lent.address);
+        if (own && own->address == lent.address) region_release(sim, own);
+        add_region(sim, lent);
+    }
+    return sim;
+}
+
+uint64_t sim_digest(const Sim *sim, uint64_t address) {
+    const Region *region = nearest_region(sim, address);
+    return is_live_at(region, address, 1) ? hash_bytes(0, region->bytes, region->size) : 0;
+}

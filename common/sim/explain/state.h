@@ -1,0 +1,50 @@
+/** @file
+ * What the machine keeps only to explain a fault: signals, recent events, and findings. Private.
+ */
+#ifndef SIM_EXPLAIN_STATE_H
+#define SIM_EXPLAIN_STATE_H
+
+#include "sim/exec/state.h"
+
+typedef struct Race Race;
+typedef struct Trace Trace;
+
+typedef struct {
+    const char *file;
+    uint32_t line;
+    uint32_t caller;
+    bool is_in_library; ///< No line of the user's device code leads there.
+} SourceLine;
+
+/** An atomic or volatile access, which may have been meant to pass something between threads. */
+typedef struct {
+    uint64_t address; ///< 0 for none.
+    uint32_t site;
+    uint32_t tick;
+    uint32_t release_tick; ///< Of its thread's latest release before it.
+} Signal;
+
+enum { REMEMBERED_SIGNALS = 2 };
+
+/** The latest, each at another address, the newest first. */
+typedef struct {
+    Signal latest[REMEMBERED_SIGNALS];
+} Signals;
+
+typedef struct {
+    Signals sent;
+    Signals heard;
+} ThreadSignals;
+
+typedef struct {
+    Race *races; ///< A list of those in which it is the later access.
+} SiteRaces;
+
+typedef struct {
+    VECTOR(Race *) races;
+    Trace *trace;
+    Findings findings;
+    Refusal refusal;
+} Explainer;
+
+#endif

@@ -1,0 +1,104 @@
+/** @file
+ * Sets a launch up, and clears it away.
+ */
+#include "sim/sched/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/count/count.h"
+#include "sim/detect/race.h"
+#include "sim/exec/memory.h"
+#include "sim/exec/thread.h"
+#include "sim/explain/describe.h"
+#include "sim/explain/story.h"
+
+static void prepare_first_frame(Sim *sim) {
+    Run *run = &sim->run;
+    const PtxFunction *kernel = run->launch.kernel;
+    run->exec.first_frame_size = kernel->bytes_below + frame_size_above(kernel);
+    run->exec.first_frame = allocate(run->exec.first_frame_size, 1);
+    uint8_t *slots = run->exec.first_frame + kernel->bytes_below;
+    fill_frame(sim, slots, kernel);
+    for (uint32_t i = 0; i < kernel->parameters.count; i++) {
+        const FrameRange parameter = kernel->parameters.items[i];
+        if (parameter.offset > 0) store_bytes(slots + parameter.offset, 0, 8);
+        memcpy(slots + parameter.offset, run->launch.arguments[i], parameter.size);
+    }
+}
+
+static void lay_out_shared_memory(Sim *sim) {
+    Run *run = &sim->run;
+    const PtxFunction *kernel = run->launch.kernel;
+    run->exec.shared_index = allocate(sim->module->shared_count, sizeof(uint16_t));
+    for (uint32_t i = 0; i < kernel->shared_variables.count; i++) {
+        const PtxVariable *variable =
+            &sim->module->variables.items[kernel->shared_variables.items[i]];
+        const uint32_t number = ptx_shared_number(variable->address);
+        // All `extern __shared__` arrays are one and the same memory.
+        if (run->exec.shared_index[number]) continue;
+        const bool is_dynamic = number == DYNAMIC_SHARED_NUMBER;
+        PUSH(run->exec.shared_layout,
+             (Region){.address = variable->address,
+                      .size = is_dynamic ? run->launch.dynamic_shared_bytes : variable->size,
+                      .name = variable->name,
+                      .element_size = variable->element_size,
+                      .type = variable->type,
+                      .tally = &sim->count.work.shared,
+                      .is_shared = true});
+        run->exec.shared_index[number] = (uint16_t)run->exec.shared_layout.count;
+    }
+}
+
+static void run_kernel(Sim *sim) {
+    Run *run = &sim->run;
+    prepare_first_frame(sim);
+    lay_out_shared_memory(sim);
+    learn_from_arguments(sim);
+    run_schedule(sim);
+    clear_read_only_cache(sim);
+    stories_tell(sim);
+    blocks_retire(sim, true);
+    blocks_free_spare(sim);
+    while (sim->exec.freed_by_kernel.count)
+        region_release(sim, sim->exec.freed_by_kernel.items[--sim->exec.freed_by_kernel.count]);
+    free(run->exec.first_frame);
+    free(run->exec.shared_index);
+    free(run->exec.shared_layout.items);
+    free(run->sched.resident.items);
+    free(run->sched.spare_blocks.items);
+}
+
+LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch) {
+    if (!sim->detect.operation_is_open) sim_begin_operation(sim, NULL, (HostLine){0});
+    sim->detect.operation_is_open = false;
+    Operation *operation = &LAST(sim->operations);
+    operation->kernel = launch->kernel;
+    operation->grid = launch->grid;
+    operation->block = launch->block;
+
+    const Limits *limits = &sim->options.limits;
+    const uint32_t threads = launch->block.x * launch->block.y * launch->block.z;
+    Run *run = &sim->run;
+    *run = (Run){
+        .launch = *launch,
+        .root = root_context(sim, launch->kernel),
+        .uses = launch->kernel->uses,
+        .block_threads = threads,
+        .warp_count = (uint32_t)round_up(threads, SIM_WARP_SIZE) / SIM_WARP_SIZE,
+        .block_count = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
+    };
+    counts_begin(sim);
+    if (sim->exec.variables_exceed_memory)
+        refuse_at_limit(sim, NULL, LIMIT_MEMORY);
+    else if (run->block_count > limits->of[LIMIT_THREADS] / threads)
+        refuse_at_limit(sim, NULL, LIMIT_THREADS);
+    else if (!run->root || run->block_count + sim->detect.blocks.count > INT32_MAX)
+        refuse_launch(sim, NULL, copy_string("the program is too large for the simulator"));
+    else
+        run_kernel(sim);
+    counts_end(sim);
+    const LaunchEnd end = run->end;
+    *run = (Run){0};
+    return end;
+}

@@ -1,0 +1,170 @@
+/** @file
+ * The schedules. Each pass gives every thread that is ready a turn, or a chance of one.
+ */
+#include <string.h>
+
+#include "sim/count/count.h"
+#include "sim/sched/scheduler.h"
+
+enum { LOCKSTEP_STEPS = 1 << 14 };
+
+static const Turn whole_turn = {UINT32_MAX, LONG_TURN_LAPS};
+
+/** Whether the thread can run. It wakes a parked thread whose memory has changed. */
+HOT bool is_ready(Thread *thread) {
+    Warp *warp = warp_of(thread);
+    const uint32_t bit = lane_bit(thread);
+    if (!(warp->runnable & bit)) return false;
+    if (!(warp->parked & bit)) return true;
+    const Polling *polling = &thread->sched.polling;
+    if (load_bytes(polling->bytes, polling->size) == polling->value) return false;
+    warp->parked &= ~bit;
+    return true;
+}
+
+static void sweep_block(Scheduler *scheduler, Block *block, Turn turn, bool backward) {
+    const uint32_t warp_count = scheduler->run->warp_count;
+    for (uint32_t step = 0; step < warp_count; step++) {
+        const uint32_t warp = backward ? warp_count - 1 - step : step;
+        for (uint32_t left = block->warps[warp].runnable; left && !scheduler->run->is_over;) {
+            const uint32_t lane =
+                (uint32_t)(backward ? 31 - __builtin_clz(left) : __builtin_ctz(left));
+            Thread *thread = &block->threads[warp * SIM_WARP_SIZE + lane];
+            left &= ~(1U << lane);
+            if (is_ready(thread)) take_turn(scheduler, thread, turn);
+        }
+    }
+}
+
+static void sweep(Scheduler *scheduler, Turn turn, bool threads_backward, bool blocks_backward) {
+    const Run *run = scheduler->run;
+    const uint32_t count = run->sched.resident.count;
+    for (uint32_t i = 0; i < count; i++)
+        sweep_block(scheduler, run->sched.resident.items[blocks_backward ? count - 1 - i : i], turn,
+                    threads_backward);
+}
+
+static const Instruction *position_at(const Thread *thread, uint32_t depth) {
+    const Stack *stack = thread->stack;
+    return depth < stack->callers.count ? stack->callers.items[depth].call : thread->pc;
+}
+
+/** Negative if `a` is earlier in the code than `b`, callers first; 0 if they are at one place. */
+static int32_t compare_positions(const Thread *a, const Thread *b) {
+    const uint32_t depths[] = {a->stack->callers.count, b->stack->callers.count};
+    if (depths[0] == 0 && depths[1] == 0) return (a->pc > b->pc) - (a->pc < b->pc);
+    for (uint32_t depth = 0; depth <= MIN(depths[0], depths[1]); depth++) {
+        const Context *contexts[] = {
+            depth < depths[0] ? a->stack->callers.items[depth].context : a->context,
+            depth < depths[1] ? b->stack->callers.items[depth].context : b->context};
+        if (contexts[0] != contexts[1])
+            return contexts[0]->function->number < contexts[1]->function->number ? -1 : 1;
+        if (position_at(a, depth) != position_at(b, depth))
+            return position_at(a, depth) < position_at(b, depth) ? -1 : 1;
+    }
+    return (int32_t)depths[0] - (int32_t)depths[1];
+}
+
+/** Brings the ready lanes up to their next events, and gives those that are furthest behind. So
+ * lanes that have gone ahead wait for the others, and the warp comes together again. */
+static uint32_t lanes_behind(Scheduler *scheduler, Thread *threads, bool *moved) {
+    const Thread *hindmost = NULL;
+    uint32_t lanes = 0;
+    FOR_EACH_LANE (lane, warp_of(threads)->runnable) {
+        Thread *thread = &threads[lane];
+        if (scheduler->run->is_over || !is_ready(thread)) continue;
+        if (!thread->sched.is_before_event) {
+            take_turn(scheduler, thread, (Turn){0, 0});
+            *moved = true;
+        }
+        if (*moved) continue;
+        const int32_t order = hindmost ? compare_positions(thread, hindmost) : -1;
+        if (order < 0) {
+            hindmost = thread;
+            lanes = 0;
+        }
+        if (order <= 0) lanes |= 1U << lane;
+    }
+    return lanes;
+}
+
+static void run_warp_in_lockstep(Scheduler *scheduler, Thread *threads) {
+    Run *run = scheduler->run;
+    for (uint32_t step = 0; step < LOCKSTEP_STEPS && !run->is_over; step++) {
+        bool moved = false;
+        const uint32_t lanes = lanes_behind(scheduler, threads, &moved);
+        if (moved) continue;
+        if (!lanes) return;
+        const bool is_jump = opcode_is_jump(threads[__builtin_ctz(lanes)].pc->opcode);
+        WarpAtomics atomics;
+        atomics.count = 0;
+        memset(atomics.latest_in_bank, 0, sizeof atomics.latest_in_bank);
+        run->count.last_atomic = 0;
+        run->sched.lockstep_lanes = lanes;
+        FOR_EACH_LANE (lane, lanes) {
+            if (run->is_over || !is_ready(&threads[lane])) continue;
+            take_turn(scheduler, &threads[lane], (Turn){!is_jump, is_jump});
+            if (run->count.last_atomic) count_lane_atomic(scheduler->sim, &atomics);
+        }
+        run->sched.lockstep_lanes = 0;
+    }
+    // The lanes behind may be spinning for one that is ahead.
+    scheduler->long_turns++;
+    scheduler->must_shake = true;
+}
+
+static void lockstep_pass(Scheduler *scheduler) {
+    const Run *run = scheduler->run;
+    for (uint32_t i = 0; i < run->sched.resident.count; i++)
+        for (size_t warp = 0; warp < run->warp_count; warp++)
+            run_warp_in_lockstep(scheduler,
+                                 &run->sched.resident.items[i]->threads[warp * SIM_WARP_SIZE]);
+}
+
+/** Threads, warps and whole blocks sit some passes out, so that others get far ahead of them. */
+static void random_pass(Scheduler *scheduler, uint32_t burst_bits) {
+    const Run *run = scheduler->run;
+    Sim *sim = scheduler->sim;
+    scheduler->ready.count = 0;
+    uint32_t chosen = 0;
+    for (uint32_t i = 0; i < run->sched.resident.count; i++) {
+        Block *block = run->sched.resident.items[i];
+        const bool block_rests = choose_any(sim, 3) == 0;
+        for (uint32_t warp = 0; warp < run->warp_count; warp++) {
+            const bool rests = block_rests || choose_any(sim, 4) == 0;
+            FOR_EACH_LANE (lane, block->warps[warp].runnable) {
+                Thread *thread = &block->threads[warp * SIM_WARP_SIZE + lane];
+                if (!is_ready(thread)) continue;
+                PUSH(scheduler->ready, thread);
+                if (rests || choose_any(sim, 4) == 0) continue;
+                LAST(scheduler->ready) = scheduler->ready.items[chosen];
+                scheduler->ready.items[chosen++] = thread;
+            }
+        }
+    }
+    Thread **ready = scheduler->ready.items;
+    for (uint32_t left = chosen ? chosen : scheduler->ready.count; left && !run->is_over; left--) {
+        const uint32_t pick = choose_any(sim, left);
+        Thread *thread = ready[pick];
+        ready[pick] = ready[left - 1];
+        const uint32_t burst = 1 + choose_any(sim, 1U << choose_any(sim, burst_bits + 1));
+        if (is_ready(thread)) take_turn(scheduler, thread, (Turn){burst, LONG_TURN_LAPS});
+    }
+}
+
+void run_pass(Scheduler *scheduler) {
+    const bool is_odd = scheduler->passes++ % 2;
+    if (scheduler->must_shake) {
+        scheduler->must_shake = false;
+        random_pass(scheduler, 2);
+        return;
+    }
+    switch (scheduler->sim->options.schedule) {
+    case SCHEDULE_SERIAL: sweep(scheduler, whole_turn, false, false); break;
+    case SCHEDULE_WARP: lockstep_pass(scheduler); break;
+    case SCHEDULE_REVERSE: sweep(scheduler, whole_turn, true, false); break;
+    case SCHEDULE_INTERLEAVE: sweep(scheduler, (Turn){1, LONG_TURN_LAPS}, false, false); break;
+    case SCHEDULE_OVERTAKE: sweep(scheduler, whole_turn, is_odd, is_odd); break;
+    default: random_pass(scheduler, 5); break;
+    }
+}

@@ -1,0 +1,221 @@
+/** @file
+ * The scheduler's loop: keeps a window of blocks resident, and sees that no thread starves.
+ *
+ * A small window is fast and hostile, and hardware promises no more. When threads wait for
+ * something, the window widens, up to what the card holds; only then can waiting be a hang.
+ */
+#include <assert.h>
+#include <stdlib.h>
+
+#include "sim/explain/describe.h"
+#include "sim/sched/launch.h"
+#include "sim/sched/scheduler.h"
+
+enum {
+    REVIEW_INSTRUCTIONS = 1 << 20,
+    POLLS_BEFORE_SHAKING = 8, ///< For each resident thread.
+    EXPECTED_STALLS = 64,
+};
+
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+    return b ? common_divisor(b, a % b) : a;
+}
+
+/** Block k to start is `offset + k * stride`, counted round. */
+static void choose_order(Scheduler *scheduler) {
+    Sim *sim = scheduler->sim;
+    const uint64_t count = scheduler->run->block_count;
+    uint64_t offset = 0, stride = 1 % count;
+    if (sim->options.schedule == SCHEDULE_REVERSE) offset = stride = count - 1;
+    if (sim->options.schedule == SCHEDULE_RANDOM) {
+        offset = random_next(&sim->sched.random) % count;
+        stride = random_next(&sim->sched.random) % count;
+    }
+    scheduler->order_offset = choose(sim, count, offset);
+    scheduler->order_stride = choose(sim, count, stride);
+    while (common_divisor(scheduler->order_stride, count) != 1) scheduler->order_stride++;
+}
+
+static void choose_window(Scheduler *scheduler) {
+    static const uint32_t first_threads[SCHEDULE_COUNT] = {
+        [SCHEDULE_INTERLEAVE] = 1024, [SCHEDULE_OVERTAKE] = 8192, [SCHEDULE_RANDOM] = 1024};
+    const Run *run = scheduler->run;
+    const SimLaunch *launch = &run->launch;
+    const uint32_t each = sim_blocks_per_multiprocessor(
+        run->block_threads, (uint64_t)launch->kernel->shared_bytes + launch->dynamic_shared_bytes);
+    scheduler->most_window = (uint64_t)SIM_MULTIPROCESSORS * MAX(each, 1);
+    if (launch->resident_blocks)
+        scheduler->most_window = MIN(scheduler->most_window, launch->resident_blocks);
+    const uint32_t threads = first_threads[scheduler->sim->options.schedule];
+    const uint32_t blocks = threads ? MAX(threads / (run->warp_count * SIM_WARP_SIZE), 4) : 1;
+    scheduler->window = MIN(blocks, scheduler->most_window);
+}
+
+static void fill_window(Scheduler *scheduler) {
+    const Run *run = scheduler->run;
+    while (run->sched.resident.count < scheduler->window && scheduler->started < run->block_count)
+        block_start(scheduler->sim,
+                    (scheduler->order_offset + scheduler->started++ * scheduler->order_stride) %
+                        run->block_count);
+}
+
+static bool can_start_more(const Scheduler *scheduler) {
+    const Run *run = scheduler->run;
+    uint32_t live = 0;
+    for (uint32_t i = 0; i < run->sched.resident.count; i++)
+        live += run->sched.resident.items[i]->live != 0;
+    return scheduler->started < run->block_count && live < scheduler->most_window;
+}
+
+static void widen(Scheduler *scheduler) {
+    scheduler->window = MIN(2 * scheduler->window, scheduler->most_window);
+}
+
+/** Whether any thread was parked. */
+static bool wake_all(const Run *run) {
+    uint32_t parked = 0;
+    for (uint32_t i = 0; i < run->sched.resident.count; i++) {
+        for (uint32_t warp = 0; warp < run->warp_count; warp++) {
+            parked |= run->sched.resident.items[i]->warps[warp].parked;
+            run->sched.resident.items[i]->warps[warp].parked = 0;
+        }
+    }
+    return parked;
+}
+
+static void end_as_hang(Scheduler *scheduler, HangEvidence evidence) {
+    if (scheduler->run->launch.may_stall && evidence != HANG_OVER_BUDGET) {
+        end_launch(scheduler->sim, LAUNCH_FINISHED);
+        return;
+    }
+    report_hang(scheduler->sim, evidence, scheduler->run->block_count - scheduler->started);
+    end_launch(scheduler->sim, LAUNCH_HUNG);
+}
+
+/** The instructions run since memory last changed, or a thread started or ended. */
+static uint64_t idle_instructions(Scheduler *scheduler) {
+    const Run *run = scheduler->run;
+    if (run->sched.progress != scheduler->idle.progress) {
+        scheduler->idle.progress = run->sched.progress;
+        scheduler->idle.instructions = run->instructions;
+        scheduler->idle.stalls = scheduler->idle.next_proof = 0;
+    }
+    return run->instructions - scheduler->idle.instructions;
+}
+
+static void look_for_hang(Scheduler *scheduler, bool is_polling) {
+    const uint64_t idle = idle_instructions(scheduler);
+    if (idle == 0 || can_start_more(scheduler)) return;
+    if (idle >= scheduler->idle.next_proof) {
+        wake_all(scheduler->run);
+        if (prove_hang(scheduler->sim)) end_as_hang(scheduler, HANG_PROVEN);
+        scheduler->idle.next_proof = 8 * idle_instructions(scheduler);
+    } else if ((is_polling && idle > POLLING_INSTRUCTIONS) ||
+               (scheduler->run->launch.may_stall && scheduler->idle.stalls > EXPECTED_STALLS)) {
+        end_as_hang(scheduler, HANG_POLLING);
+    }
+}
+
+/** Never past the limit, so that no launch slips under it between two reviews. */
+static void plan_review(Scheduler *scheduler) {
+    const uint64_t limit = scheduler->sim->options.limits.of[LIMIT_INSTRUCTIONS];
+    scheduler->next_review = MIN(scheduler->run->instructions + REVIEW_INSTRUCTIONS, limit);
+}
+
+static void review(Scheduler *scheduler) {
+    Sim *sim = scheduler->sim;
+    const Run *run = scheduler->run;
+    const uint64_t budget = run->launch.instruction_budget;
+    const bool is_polling = run->sched.polls != scheduler->reviewed.polls;
+    if (run->sched.exits == scheduler->reviewed.exits &&
+        (is_polling || scheduler->long_turns != scheduler->reviewed.long_turns))
+        widen(scheduler);
+    // A parked thread may be waiting for more than the one address that it last read.
+    wake_all(run);
+    look_for_hang(scheduler, is_polling);
+    if (run->is_over) return;
+    if (budget && run->instructions > budget)
+        end_as_hang(scheduler, HANG_OVER_BUDGET);
+    else if (run->instructions > sim->options.limits.of[LIMIT_INSTRUCTIONS])
+        refuse_at_limit(sim, NULL, LIMIT_INSTRUCTIONS);
+    scheduler->reviewed.exits = run->sched.exits;
+    scheduler->reviewed.polls = run->sched.polls;
+    scheduler->reviewed.long_turns = scheduler->long_turns;
+    plan_review(scheduler);
+}
+
+/** Threads are numbered through the resident blocks. One that cannot run leaves the turn as it is.
+ */
+static Thread *choose_thread(Scheduler *scheduler, Thread *proposed) {
+    Run *run = scheduler->run;
+    const uint64_t threads = run->block_threads;
+    const uint64_t number = choose(scheduler->sim, run->sched.resident.count * threads,
+                                   proposed->block->place * threads + proposed->index);
+    Thread *chosen = &run->sched.resident.items[number / threads]->threads[number % threads];
+    if (chosen == proposed || !(warp_of(chosen)->runnable & lane_bit(chosen))) return proposed;
+    run->sched.lockstep_lanes = 0;
+    warp_of(chosen)->parked &= ~lane_bit(chosen);
+    return chosen;
+}
+
+Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn) {
+    Run *run = scheduler->run;
+    if (RARELY(scheduler->sim->sched.is_on_path)) thread = choose_thread(scheduler, thread);
+    turn.accesses = (uint32_t)choose(scheduler->sim, UINT32_MAX + UINT64_C(1), turn.accesses);
+    assert(warp_of(thread)->runnable & lane_bit(thread));
+    const Stop stop = run_thread(scheduler->sim, thread, turn);
+    scheduler->turns++;
+    if (stop == STOP_POLLING) {
+        warp_of(thread)->parked |= lane_bit(thread);
+        run->sched.polls++;
+    } else if (stop == STOP_LAPS_UP && turn.laps == LONG_TURN_LAPS) {
+        scheduler->long_turns++;
+    }
+    if (run->instructions >= scheduler->next_review && !run->is_over) review(scheduler);
+    return stop;
+}
+
+/** No thread could run. */
+static void handle_stall(Scheduler *scheduler) {
+    const Run *run = scheduler->run;
+    if (!wake_all(run)) {
+        report_deadlock(scheduler->sim);
+        end_launch(scheduler->sim, LAUNCH_HUNG);
+        return;
+    }
+    if (idle_instructions(scheduler) == 0 || ++scheduler->idle.stalls < 2) return;
+    widen(scheduler);
+    look_for_hang(scheduler, true);
+}
+
+/** Threads that back off and retry in step can do so for ever under a regular schedule, where a
+ * card's timing would part them. So while they poll and none ends, some passes are random. */
+static void shake_if_stuck(Scheduler *scheduler) {
+    const Run *run = scheduler->run;
+    if (run->sched.exits != scheduler->last_exit.exits) {
+        scheduler->last_exit.exits = run->sched.exits;
+        scheduler->last_exit.polls = run->sched.polls;
+    }
+    const uint64_t threads = (uint64_t)run->sched.resident.count * run->block_threads;
+    if (run->sched.polls - scheduler->last_exit.polls > POLLS_BEFORE_SHAKING * threads)
+        scheduler->must_shake |= choose_any(scheduler->sim, 2) == 0;
+}
+
+void run_schedule(Sim *sim) {
+    Run *run = &sim->run;
+    Scheduler scheduler = {.sim = sim, .run = run};
+    run->sched.atomic_ends_turn = sim->options.schedule == SCHEDULE_OVERTAKE;
+    plan_review(&scheduler);
+    choose_order(&scheduler);
+    choose_window(&scheduler);
+    for (fill_window(&scheduler); run->sched.resident.count && !run->is_over;
+         fill_window(&scheduler)) {
+        const uint64_t turns = scheduler.turns;
+        run_pass(&scheduler);
+        if (scheduler.turns == turns) handle_stall(&scheduler);
+        shake_if_stuck(&scheduler);
+        blocks_retire(sim, false);
+    }
+    assert(run->is_over || scheduler.started == run->block_count);
+    free(scheduler.ready.items);
+}

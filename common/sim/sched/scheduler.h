@@ -1,0 +1,51 @@
+/** @file
+ * What the scheduler's loop and its passes share. Private.
+ */
+#ifndef SIM_SCHED_SCHEDULER_H
+#define SIM_SCHED_SCHEDULER_H
+
+#include "sim/exec/thread.h"
+#include "sim/sched/choice.h"
+
+/** A turn with this many laps is long enough to look like running until blocked. */
+enum { LONG_TURN_LAPS = 1 << 14 };
+
+typedef struct {
+    Sim *sim;
+    Run *run;
+    uint64_t passes;
+    uint64_t turns;
+    VECTOR(Thread *) ready; ///< Scratch for the random pass.
+
+    uint64_t started;     ///< Blocks so far.
+    uint64_t window;      ///< How many may be resident now. It widens when threads wait.
+    uint64_t most_window; ///< How many the card holds.
+    uint64_t order_stride;
+    uint64_t order_offset;
+
+    uint64_t next_review; ///< The instruction count at which to look up from the pass.
+    uint64_t long_turns;  ///< Turns that used all their laps.
+    bool must_shake;      ///< Make the next pass a random one, to break a livelock.
+    struct {
+        uint64_t exits, polls, long_turns;
+    } reviewed;
+    struct {
+        uint64_t progress;     ///< The count when it last moved,
+        uint64_t instructions; ///< and the instruction count then.
+        uint64_t stalls;       ///< Times since then that every thread was waiting.
+        uint64_t next_proof;   ///< Idle instructions after which to try to prove a hang.
+    } idle;
+    struct {
+        uint64_t exits, polls;
+    } last_exit;
+} Scheduler;
+
+// schedule.c
+/** Runs the thread, parks it if it polls, and now and then checks that the launch is alive. */
+Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn);
+
+// passes.c
+/** Gives turns to the resident threads, in the schedule's manner. */
+void run_pass(Scheduler *scheduler);
+
+#endif

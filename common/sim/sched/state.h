@@ -1,0 +1,56 @@
+/** @file
+ * The scheduler's share of the machine: who is resident, who can run, and who only polls. Private.
+ */
+#ifndef SIM_SCHED_STATE_H
+#define SIM_SCHED_STATE_H
+
+#include "base/random.h"
+#include "sim/exec/state.h"
+
+typedef struct Block Block;
+
+enum { REMEMBERED_POLLS = 4 };
+
+/** What a thread needs only once it polls. */
+typedef struct {
+    uint32_t recent[REMEMBERED_POLLS]; ///< Hashes of reads that changed nothing.
+    uint32_t count;
+    uint32_t size;
+    const uint8_t *bytes; ///< While it is parked: where it looked, and what it saw.
+    uint64_t value;
+    const Site *site;
+    const Region *region;
+} Polling;
+
+typedef struct {
+    bool is_before_event; ///< It stopped just before an access or a backward jump.
+    Polling polling;
+} ThreadTurns;
+
+/** Sets of lanes. */
+typedef struct {
+    uint32_t live;
+    uint32_t runnable;
+    uint32_t parked;  ///< Runnable, but not worth running until the memory that they poll changes.
+    uint32_t waiting; ///< At a warp operation.
+} Warp;
+
+typedef struct {
+    VECTOR(Block *) resident;
+    VECTOR(Block *) spare_blocks;
+    uint64_t progress; ///< Counts changes to memory, and threads that start or end.
+    uint64_t exits;
+    uint64_t polls;
+    uint32_t lockstep_lanes; ///< The lanes that are taking one step together, or 0.
+    bool atomic_ends_turn;
+} Residency;
+
+/** How far the simulator has come along its path of choices. See choice.h. */
+typedef struct {
+    Random random;
+    bool is_on_path; ///< There is a path to follow or to record.
+    uint64_t choices_made;
+    uint32_t followed;
+} Chooser;
+
+#endif
