@@ -1,3 +1,10 @@
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-fmacro-prefix-map=a=b WORKBOOK_HAS_PREFIX_MAP)
+if(WORKBOOK_HAS_PREFIX_MAP)
+  # A failed assertion then names its file without the folder that it was built in.
+  add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+endif()
+
 # One library a folder. Each may use only those named after it, so dependencies point one way.
 function(add_layer name)
   file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.c")
@@ -44,9 +51,9 @@ add_library(workbook_labs STATIC ${checkers} ${checker_parts} "${CMAKE_CURRENT_B
 target_link_libraries(workbook_labs PUBLIC workbook_program)
 
 add_layer(site base)
-add_layer(cli labs report bench site)
-target_compile_definitions(workbook_cli PRIVATE WORKBOOK_ROOT="${PROJECT_SOURCE_DIR}"
-                                                WORKBOOK_VERSION="${PROJECT_VERSION}")
+add_layer(release base)
+add_layer(cli labs report bench site release)
+target_compile_definitions(workbook_cli PRIVATE WORKBOOK_VERSION="${PROJECT_VERSION}")
 add_executable(lab cli/main.c)
 target_link_libraries(lab PRIVATE workbook_cli)
 add_dependencies(lab cudart_standin)

@@ -97,6 +97,10 @@ bool equals(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 
+bool texts_equal(const Text *a, const Text *b) {
+    return a->length == b->length && memcmp(text_string(a), text_string(b), a->length) == 0;
+}
+
 bool starts_with(const char *string, const char *prefix) {
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }

@@ -46,6 +46,8 @@ void text_free(Text *text);
 char *format_string(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
 bool equals(const char *a, const char *b);
+/** Byte for byte, NULs included. */
+bool texts_equal(const Text *a, const Text *b);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 /** Whether `word` is one of the space-separated `words`. */

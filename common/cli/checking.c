@@ -70,7 +70,8 @@ LabRecord current_record(const CatalogEntry *entry) {
     const Progress progress = progress_load();
     const LabRecord saved = progress_of(&progress, entry);
     free(progress.items);
-    if (saved.outcome != LAST_CHECK_NONE && saved.fingerprint == lab_fingerprint(entry))
+    if (saved.outcome != LAST_CHECK_NONE && saved.fingerprint &&
+        saved.fingerprint == lab_fingerprint(entry))
         return saved;
     Result result;
     LabRecord record = {0};

@@ -102,6 +102,9 @@ static const Flag table[] = {
     {"--out", "DIR", FOR_BENCH | FOR_DOCS | FOR_GRADE, "write to this folder", .text = &given.out,
      .is_path = true},
     {"--no-solutions", NULL, FOR_DOCS, "leave the solutions out", .on = &given.no_solutions},
+    {"--solutions", NULL, FOR_INIT, "put the solutions in too", .on = &given.with_solutions},
+    {"--finish", NULL, FOR_UPDATE, "only complete an update that was cut short",
+     .on = &given.only_finishes},
 };
 
 Options *flag_targets(void) {

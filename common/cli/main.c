@@ -29,6 +29,7 @@ static Status obey(const char *command, char *const *words) {
     const Verb *verb = verb_named(command);
     if (asks_for_help(words)) return show_help_for(verb);
     if (!verb->run) usage_error("`%s` is run by the launcher, ./lab, in a workbook", verb->name);
+    if (!(verb->bit & (FOR_RUN | FOR_INIT | FOR_UPDATE))) require_usable_workbook();
     return verb->run(options_read(verb, words));
 }
 
@@ -48,5 +49,7 @@ int main(int count, char **words) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     for (size_t i = 0; i < COUNT_OF(faults); i++) signal(faults[i], own_up);
     clear_leftovers_on_signal();
-    return (int)(count > 1 ? obey(words[1], words + 2) : verb_none());
+    if (count > 1) return (int)obey(words[1], words + 2);
+    require_usable_workbook();
+    return (int)verb_none();
 }

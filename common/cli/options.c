@@ -81,7 +81,7 @@ static char *const *take_flag(Options *options, TypedFlag typed, char *const *wo
 }
 
 static bool take_operand(Options *options, const Verb *verb, const char *word) {
-    if (*word == '-') return false;
+    if (*word == '-' || !*word) return false;
     switch (verb->operands) {
     case OPERANDS_NONE: return false;
     case OPERANDS_LAB:

@@ -40,6 +40,8 @@ typedef struct {
     uint64_t mebibytes;
     bool compiles_only;
     bool no_solutions;
+    bool with_solutions;
+    bool only_finishes;
 } Options;
 
 struct Verb;

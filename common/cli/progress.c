@@ -138,6 +138,10 @@ static void append_row(Text *text, const LabRecord *record) {
 
 typedef void Change(LabRecord *record, const LabRecord *news);
 
+static void expire(LabRecord *record, const LabRecord *news) {
+    record->fingerprint = news->fingerprint;
+}
+
 static bool rewrite(const char *path, const LabRecord *news, Change *change) {
     Progress progress = {0};
     const FileState state = read_progress(path, &progress);
@@ -147,11 +151,17 @@ static bool rewrite(const char *path, const LabRecord *news, Change *change) {
     }
     Text text = {0};
     text_printf(&text, "version\t%d\n", PROGRESS_VERSION);
-    for (uint32_t i = 0; i < progress.count; i++)
-        if (!equals(progress.items[i].lab, news->lab)) append_row(&text, &progress.items[i]);
     LabRecord record = record_named(&progress, news->lab);
     change(&record, news);
-    append_row(&text, &record);
+    // The lab that was worked on last comes last, and an update is no work on it.
+    const bool keeps_place = change == expire;
+    for (uint32_t i = 0; i < progress.count; i++) {
+        if (!equals(progress.items[i].lab, news->lab))
+            append_row(&text, &progress.items[i]);
+        else if (keeps_place)
+            append_row(&text, &record);
+    }
+    if (!keeps_place) append_row(&text, &record);
 
     char *backup = state == FILE_DAMAGED ? backup_move(path, ".lab/backups") : NULL;
     if (backup) warning("%s could not be read in full; it is kept as %s", path, backup);
@@ -212,6 +222,16 @@ void progress_save_hints(const CatalogEntry *entry, uint64_t hints_seen) {
     LabRecord news = progress_of(&(Progress){0}, entry);
     news.hints_seen = hints_seen;
     save(&news, take_hints);
+}
+
+bool progress_expire(const char *lab) {
+    const Progress progress = progress_load();
+    LabRecord news = record_named(&progress, lab);
+    free(progress.items);
+    if (news.outcome == LAST_CHECK_NONE || !news.fingerprint) return false;
+    news.fingerprint = 0; // No file has that one.
+    save(&news, expire);
+    return true;
 }
 
 void progress_start_again(const CatalogEntry *entry) {

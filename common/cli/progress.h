@@ -43,6 +43,8 @@ void progress_save_check(const LabRecord *checked);
 void progress_save_hints(const CatalogEntry *entry, uint64_t hints_seen);
 /** Forgets the check and the hints, but not that the lab was once passed. */
 void progress_start_again(const CatalogEntry *entry);
+/** Makes the latest check of the lab in this folder stale. False if it has none that is current. */
+bool progress_expire(const char *lab);
 /**@}*/
 
 #endif

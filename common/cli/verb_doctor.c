@@ -219,12 +219,18 @@ static bool examine_gpu(Doctor *doctor) {
 Status verb_doctor(const Options *options) {
     (void)options;
     Doctor doctor = {screen_for(stdout), false, 0};
+    const bool is_outside = !workbook_find() && installed_workbook();
+    if (is_outside) workbook_use(installed_workbook());
     say(&doctor.screen, BOLD, "CUDA Atomics Workbook %s, in %s\n\n", workbook_version(),
         workbook_root());
     examine_nvcc(&doctor);
     examine_host_compiler(&doctor);
     if (!doctor.has_fault) examine_checking(&doctor);
-    examine_checkout(&doctor);
+    if (is_outside)
+        report(&doctor, HEALTH_NOTE, "labs",
+               "this folder is not in a workbook\n`lab init DIR` makes one.");
+    else
+        examine_checkout(&doctor);
     const bool has_gpu = examine_gpu(&doctor);
     if (doctor.has_fault)
         say(&doctor.screen, RED, "\nLabs cannot be checked until what failed is mended.\n");

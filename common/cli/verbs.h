@@ -19,6 +19,8 @@ typedef enum {
     FOR_BENCH = 1 << 7,
     FOR_DOCS = 1 << 8,
     FOR_GRADE = 1 << 9,
+    FOR_INIT = 1 << 10,
+    FOR_UPDATE = 1 << 11,
 } VerbBit;
 
 /** What a verb takes besides flags. */
@@ -63,5 +65,7 @@ Status verb_hint(const Options *options);
 Status verb_reset(const Options *options);
 Status verb_docs(const Options *options);
 Status verb_rubric(const Options *options);
+Status verb_init(const Options *options);
+Status verb_update(const Options *options);
 
 #endif

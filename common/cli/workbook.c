@@ -9,11 +9,6 @@
 #include "cli/complaint.h"
 #include "cli/suggest.h"
 
-const char *workbook_root(void) {
-    const char *root = getenv("LAB_ROOT");
-    return root && *root ? root : WORKBOOK_ROOT;
-}
-
 const char *workbook_version(void) {
     return WORKBOOK_VERSION;
 }
@@ -120,8 +115,7 @@ bool lab_is_untouched(const CatalogEntry *entry) {
     Text starter = {0};
     const bool is_same = is_file(source_path) && file_read(source_path, MOST_LAB_BYTES, &source) &&
                          file_read(starter_path, MOST_LAB_BYTES, &starter) &&
-                         source.length == starter.length &&
-                         memcmp(text_string(&source), text_string(&starter), source.length) == 0;
+                         texts_equal(&source, &starter);
     text_free(&source);
     text_free(&starter);
     free(source_path);

@@ -6,12 +6,11 @@
 
 #include "check/catalog.h"
 #include "cli/complaint.h"
+#include "cli/location.h"
 
 /** The most that is read of any file in a lab's folder. */
 enum { MOST_LAB_BYTES = 1 << 26 };
 
-/** The checkout: $LAB_ROOT, or where this program was built from. */
-const char *workbook_root(void);
 const char *workbook_version(void);
 
 /** The lab that `1`, `01`, `shared-counter` or `01-shared-counter` names; NULL if there is none. */

@@ -146,7 +146,7 @@ ROWS
     for verb in $(lab help | sed -n 's/^  \([a-z]*\) .*/\1/p'); do
         grep -qF "\`./lab $verb" "$page" || { echo "no $verb" && false; }
     done
-    for flag in $(for verb in check watch hint solution rubric sass docs; do lab help $verb; done |
+    for flag in $(for verb in check watch hint solution rubric sass docs update; do lab help $verb; done |
         sed -n 's/^  \(-[a-z-]*\).*/\1/p'); do
         grep -qF -- "\`$flag" "$page" || { echo "no $flag" && false; }
     done
@@ -157,7 +157,7 @@ ROWS
 
 @test "every flag that completion offers is in the verb's help, and is taken" {
     local verb flag help count=0
-    for verb in check watch run hint solution sass rubric bench docs; do
+    for verb in check watch run hint solution sass rubric bench docs init update; do
         help=$(lab help "$verb" | tr '\n' ' ')
         for flag in $(lab --complete "$verb" -); do
             [[ $help == *" $flag "* ]]
