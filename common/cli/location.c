@@ -42,9 +42,15 @@ static const char *built_in_workbook(void) {
     return home;
 }
 
+static const char *surrounding_workbook(void) {
+    static char *around;
+    if (!around) around = workbook_around(".");
+    return around;
+}
+
 const char *workbook_find(void) {
     if (!chosen_root) chosen_root = root_from_launcher();
-    if (!chosen_root) chosen_root = workbook_around(".");
+    if (!chosen_root) chosen_root = surrounding_workbook();
     if (!chosen_root) chosen_root = built_in_workbook();
     return chosen_root;
 }

@@ -32,13 +32,13 @@ typedef enum {
     OPERANDS_PATH,
     OPERANDS_PROGRAM, ///< Files, and after `--` the program's own arguments.
     OPERANDS_KEYWORD, ///< The one word that is its `usage`.
-} OperandKind;
+} VerbOperands;
 
 typedef struct Verb {
     const char *name;
     Status (*run)(const Options *options); ///< NULL for those that the launcher hands elsewhere.
     VerbBit bit;
-    OperandKind operands;
+    VerbOperands operands;
     const char *usage; ///< Its operands, for help.
     const char *summary;
 } Verb;
