@@ -53,6 +53,29 @@ bad_includes() {
         }'
 }
 
+# Prints each typedef's name and file. One that spans lines ends where its brace closes in column 1.
+type_names() {
+    find common -name '*.[ch]' -exec awk '
+        FNR == 1 { is_open = 0 }
+        { sub(/ *\/[\/*].*/, "") }
+        /^typedef / { is_open = 1; text = "" }
+        is_open { text = text " " $0 }
+        is_open && /;$/ && (/^(typedef |})/ || text !~ /[{]/) {
+            is_open = 0
+            gsub(/[{].*[}]|VECTOR[(][^)]*[)]|__attribute__[(][(].*[)][)]|[[][^]]*[]]/, " ", text)
+            if (match(text, /[(][*][A-Za-z_0-9]+[)]/) && RSTART == index(text, "("))
+                text = substr(text, 1, RSTART) substr(text, RSTART + 1, RLENGTH - 2)
+            else sub(/[(].*/, "", text)
+            count = split(text, words, /[^A-Za-z_0-9]+/)
+            print words[count - (words[count] == "")], FILENAME
+        }' {} +
+}
+
+twice_defined() {
+    type_names | sort | awk '{ files[$1] = files[$1] " " $2; count[$1]++ }
+        END { for (name in count) if (count[name] > 1) print name ":" files[name] }' | sort
+}
+
 @test "the tables name every folder, and only files that exist" {
     run -0 mismatches
     echo "$output"
@@ -84,4 +107,23 @@ bad_includes() {
     [[ $output == *"common/ptx/parser.h includes sim/sim.h, from below"* ]]
     [[ $output == *"common/report/json.c includes cli/options.h, from below"* ]]
     [[ $output == *"common/device/gpu.c includes sim/machine.h, which is private"* ]]
+}
+
+@test "no two types share a name" {
+    # These are still shared. Take each out when it is renamed, and add none.
+    local shared='Access|Entry|Event|ItemState|Job|Lines|Outcome|Request|Token'
+    run -0 twice_defined
+    run -1 grep -Ev "^($shared):|^$" <<<"$output"
+}
+
+@test "a shared name is found, whatever kind of type has it" {
+    enter_copy
+    printf '%s\n' 'typedef struct {' '    int32_t (*call)(void);' '} Text; // Again.' \
+        'typedef enum { A, B } Status;' 'typedef VECTOR(char *) Arena;' 'typedef void Random(int32_t);' \
+        'typedef bool (*Command)(const char *name,' '    bool is_new);' 'typedef char Finding[8];' \
+        >common/cli/again.h
+    run -0 twice_defined
+    for name in Text Status Arena Random Command Finding; do
+        grep -q "^$name: .*common/cli/again.h" <<<"$output"
+    done
 }
