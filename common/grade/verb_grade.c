@@ -64,7 +64,7 @@ typedef struct {
     PoolSettings pool;
     bool is_shard;
     bool merge;
-} Request;
+} GradeRequest;
 
 static uint32_t read_count(const char *flag, const char *text, uint32_t most) {
     uint64_t count = 0;
@@ -93,9 +93,9 @@ static ConfinementKind read_confinement(const char *name) {
     stop("--confine is bubblewrap, user, landlock, user-only or none, not '%s'", name);
 }
 
-static Request read_request(Grading *grading, int count, char **arguments) {
-    Request request = {.layout = LAYOUT_COUNT,
-                       .pool = {{1, 1}, core_count(), 0, CONFINEMENT_COUNT}};
+static GradeRequest read_request(Grading *grading, int count, char **arguments) {
+    GradeRequest request = {.layout = LAYOUT_COUNT,
+                            .pool = {{1, 1}, core_count(), 0, CONFINEMENT_COUNT}};
     for (int option = 0; option != -1; option = next_option(count, arguments, options, usage)) {
         switch (option) {
         case 'o': grading->out = optarg; break;
@@ -124,7 +124,7 @@ static Request read_request(Grading *grading, int count, char **arguments) {
     return request;
 }
 
-static void read_class(Grading *grading, const Request *request, const char *temporary) {
+static void read_class(Grading *grading, const GradeRequest *request, const char *temporary) {
     Roster *roster = &grading->roster;
     grading->download = (Download){&grading->workbook, keep("%s/store", temporary),
                                    .skipped = resolved(grading->out)};
@@ -153,7 +153,7 @@ static void settle_labs(Grading *grading) {
         const WorkbookLab *lab = &grading->workbook.labs.items[i];
         for (uint32_t j = 0; j < grading->roster.students.count; j++) {
             Student *student = &grading->roster.students.items[j];
-            const Answer *answer = &student->answers[i];
+            const LabAnswer *answer = &student->answers[i];
             if (!chosen && answer->has_file) course_add_lab(course, lab);
             if (answer->kind == ANSWER_CHOSEN && !course_find_lab(course, lab))
                 PUSH(student->notes, keep("%s answers lab %s, which is not being graded",
@@ -170,7 +170,7 @@ static void add_secret(Confinement *confinement, const char *path) {
     if (path && access(path, F_OK) == 0) PUSH(confinement->secrets, resolved(path));
 }
 
-static void prepare_jobs(Grading *grading, const Request *request, const char *temporary) {
+static void prepare_jobs(Grading *grading, const GradeRequest *request, const char *temporary) {
     static const char *const with_answers[] = {"solutions", "tests", "labs", "docs",
                                                "build",     ".git",  ".lab"};
     Confinement *confinement = &grading->confinement;
@@ -195,7 +195,7 @@ static void prepare_jobs(Grading *grading, const Request *request, const char *t
     grading_plan(grading);
 }
 
-static void announce(const Grading *grading, const Request *request) {
+static void announce(const Grading *grading, const GradeRequest *request) {
     const Course *course = &grading->course;
     const uint32_t students = grading->roster.students.count;
     if (!request->student)
@@ -212,7 +212,7 @@ void verb_grade(int count, char **arguments) {
     // They last as long as the program, and are never freed.
     static Grading grading;
     static Gradebook gradebook;
-    const Request request = read_request(&grading, count, arguments);
+    const GradeRequest request = read_request(&grading, count, arguments);
     resolved(request.submissions); // Stops at a wrong path before anything is written.
     workbook_open(&grading.workbook);
     workbook_describe_labs(&grading.workbook);

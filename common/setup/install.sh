@@ -40,10 +40,10 @@ describe_group() {
             apt="doxygen doxygen-awesome-css" dnf=doxygen
             ;;
         libraries)
-            title="libarchive, Jansson and libyaml"
-            conda=(libarchive jansson yaml)
-            apt="libarchive-dev libjansson-dev libcsv-dev libyaml-dev"
-            dnf="libarchive-devel jansson-devel libcsv-devel libyaml-devel"
+            title="libarchive, Jansson, libyaml and Nettle"
+            conda=(libarchive jansson yaml nettle)
+            apt="libarchive-dev libjansson-dev libcsv-dev libyaml-dev nettle-dev"
+            dnf="libarchive-devel jansson-devel libcsv-devel libyaml-devel nettle-devel"
             ;;
     esac
 }

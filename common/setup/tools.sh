@@ -41,8 +41,8 @@ has_doxygen() {
 has_libraries() {
     local flags=()
     if is_installed libraries; then flags=("-I$TOOLS/libraries/include" "-L$TOOLS/libraries/lib"); fi
-    printf '%s\n' '#include <'{archive,jansson,yaml}'.h>' 'int main(void) { return 0; }' |
-        c_program_builds ${flags[@]+"${flags[@]}"} -larchive -ljansson -lyaml
+    printf '%s\n' '#include <'{archive,jansson,yaml,nettle/sha2}'.h>' 'int main(void) { return 0; }' |
+        c_program_builds ${flags[@]+"${flags[@]}"} -larchive -ljansson -lyaml -lnettle
 }
 
 need_build_tools() {

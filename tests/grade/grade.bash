@@ -23,7 +23,7 @@ is_ready() {
 
 # For setup: a test starts in an empty folder, with a course file that sets nothing.
 begin_test() {
-    is_ready || skip "needs the solutions, and libarchive, Jansson and libyaml"
+    is_ready || skip "needs the solutions, and libarchive, Jansson, libyaml and Nettle"
     cd "$BATS_TEST_TMPDIR" || return
     echo 'version: 1' >course.yml
     if [[ -d $BATS_FILE_TMPDIR/out ]]; then cp -R "$BATS_FILE_TMPDIR/out" out; fi
@@ -75,9 +75,11 @@ has() {
     grep -qF -- "$2" "$1" || { echo "$1 lacks: $2" && cat "$1" && false; }
 }
 
-# lacks TEXT FILE_OR_FOLDER...
+# lacks TEXT FILE_OR_FOLDER...: each exists, and none holds the text.
 lacks() {
-    ! grep -rF -- "$1" "${@:2}"
+    local status=0
+    grep -rF -- "$1" "${2:?}" "${@:3}" || status=$?
+    ((status == 1))
 }
 
 # The rows of grades.csv, after its header, are exactly these.

@@ -1,12 +1,11 @@
 /** @file
- * The pure parts of lab-grade: names, digests, escaping and points.
+ * The pure parts of lab-grade: names, escaping and points.
  */
 #include <stdlib.h>
 
 #include "../unit/unit.h"
 #include "base/memory.h"
 #include "grade/intake/submission_name.h"
-#include "grade/support/digest.h"
 #include "grade/support/escape.h"
 #include "grade/support/points.h"
 
@@ -76,20 +75,6 @@ static void test_file_names(void) {
     }
 }
 
-/** The examples that NIST publishes with the standard. */
-static void test_digests(void) {
-    EXPECT_STRING(digest_string("").hex,
-                  "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
-    EXPECT_STRING(digest_string("abc").hex,
-                  "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
-    EXPECT_STRING(digest_string("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq").hex,
-                  "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
-    char *million = memset(allocate(1000000, 1), 'a', 1000000);
-    EXPECT_STRING(digest_bytes(million, 1000000).hex,
-                  "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
-    free(million);
-}
-
 static void test_escaping(void) {
     static const char *const cells[][2] = {
         {"=1+1", "'=1+1"},    {"+1", "'+1"},   {"@SUM(A1)", "'@SUM(A1)"},
@@ -129,7 +114,6 @@ static void test_points(void) {
 int main(void) {
     test_submission_names();
     test_file_names();
-    test_digests();
     test_escaping();
     test_points();
     return unit_finish();

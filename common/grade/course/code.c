@@ -12,7 +12,7 @@ enum { MOST_NAMES = 256, LARGEST_FILE = 16 * MIB };
 typedef struct {
     const char *start;
     size_t length;
-} Token;
+} CodeToken;
 
 static bool is_word_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
@@ -34,7 +34,7 @@ static const char *skip_blanks(const char *at) {
 }
 
 /** A word, a quoted literal or one other character; empty at the end. */
-static Token token_after(Token previous) {
+static CodeToken token_after(CodeToken previous) {
     const char *start = skip_blanks(previous.start + previous.length);
     const char *end = start + (*start != '\0');
     if (is_word_character(*start)) {
@@ -43,10 +43,10 @@ static Token token_after(Token previous) {
         while (*end && *end != *start && *end != '\n') end += *end == '\\' && end[1] ? 2 : 1;
         end += *end == *start;
     }
-    return (Token){start, (size_t)(end - start)};
+    return (CodeToken){start, (size_t)(end - start)};
 }
 
-static bool token_is(Token token, const char *text) {
+static bool token_is(CodeToken token, const char *text) {
     return token.length == strlen(text) && strncmp(token.start, text, token.length) == 0;
 }
 
@@ -56,7 +56,8 @@ static void add_name(Strings *names, const char *start, size_t length) {
 
 char *code_bare(const char *text) {
     Text bare = {0};
-    for (Token token = token_after((Token){text, 0}); token.length; token = token_after(token)) {
+    for (CodeToken token = token_after((CodeToken){text, 0}); token.length;
+         token = token_after(token)) {
         text_append_bytes(&bare, token.start, token.length);
         text_append_char(&bare, ' ');
     }
@@ -64,7 +65,7 @@ char *code_bare(const char *text) {
 }
 
 /** Counts the parameters that follow an opening bracket. */
-static uint32_t count_parameters(Token token) {
+static uint32_t count_parameters(CodeToken token) {
     uint32_t count = 1;
     for (uint32_t depth = 1; depth && token.length;) {
         token = token_after(token);
@@ -75,7 +76,7 @@ static uint32_t count_parameters(Token token) {
     return count;
 }
 
-static void add_entry_point(Code *code, Token name, Token bracket) {
+static void add_entry_point(Code *code, CodeToken name, CodeToken bracket) {
     if (code->entry_points.count == MOST_NAMES) return;
     add_name(&code->entry_points, name.start, name.length);
     PUSH(code->shapes, format_string("%s/%u", LAST(code->entry_points), count_parameters(bracket)));
@@ -85,8 +86,8 @@ static void add_entry_point(Code *code, Token name, Token bracket) {
 static Code code_read(const char *text) {
     Code code = {0};
     bool in_kernel_head = false;
-    Token previous = {text, 0};
-    for (Token token = token_after(previous); token.length; token = token_after(token)) {
+    CodeToken previous = {text, 0};
+    for (CodeToken token = token_after(previous); token.length; token = token_after(token)) {
         if (token_is(token, "__global__")) in_kernel_head = true;
         // The name precedes the parameters; attributes, such as __launch_bounds__, have some too.
         const bool named = is_word_character(*previous.start) && !starts_with(previous.start, "__");

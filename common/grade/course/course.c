@@ -11,7 +11,7 @@ typedef struct {
     YamlFile file;
     const Workbook *workbook;
     Course *course;
-} Reader;
+} CourseReader;
 
 const CourseLab *course_find_lab(const Course *course, const WorkbookLab *lab) {
     for (uint32_t i = 0; i < course->labs.count; i++)
@@ -39,13 +39,14 @@ Points course_total(const Course *course) {
     return total;
 }
 
-static const char *read_text(const Reader *reader, const yaml_node_t *node, const char *what) {
+static const char *read_text(const CourseReader *reader, const yaml_node_t *node,
+                             const char *what) {
     if (!node_text(node) || !*trimmed(node_text(node)))
         yaml_file_stop(&reader->file, node, "expected %s here", what);
     return keep("%s", trimmed(node_text(node)));
 }
 
-static uint32_t read_number(const Reader *reader, const yaml_node_t *node, const char *key,
+static uint32_t read_number(const CourseReader *reader, const yaml_node_t *node, const char *key,
                             uint32_t least, uint32_t most) {
     const char *text = read_text(reader, node, "a number");
     uint64_t number = 0;
@@ -55,7 +56,7 @@ static uint32_t read_number(const Reader *reader, const yaml_node_t *node, const
     return (uint32_t)number;
 }
 
-static Points read_points(const Reader *reader, const yaml_node_t *node) {
+static Points read_points(const CourseReader *reader, const yaml_node_t *node) {
     const char *text = read_text(reader, node, "the points, such as 10 or 7.5,");
     Points points = 0;
     if (!points_parse(text, &points))
@@ -64,7 +65,7 @@ static Points read_points(const Reader *reader, const yaml_node_t *node) {
     return points;
 }
 
-static const WorkbookLab *read_lab(const Reader *reader, const yaml_node_t *node) {
+static const WorkbookLab *read_lab(const CourseReader *reader, const yaml_node_t *node) {
     const char *name = read_text(reader, node, "a lab, as in `00-lost-update: 10`,");
     const WorkbookLab *lab = workbook_find_lab(reader->workbook, name);
     if (!lab)
@@ -74,7 +75,7 @@ static const WorkbookLab *read_lab(const Reader *reader, const yaml_node_t *node
 }
 
 /** Either `LAB: POINTS` lines, or a list of labs that keep their rubrics' points. */
-static void read_labs(Reader *reader, const yaml_node_t *labs) {
+static void read_labs(CourseReader *reader, const yaml_node_t *labs) {
     if (node_count(labs) == 0)
         yaml_file_stop(&reader->file, labs, "labs needs lines below it, as in `  00: 10`");
     for (uint32_t i = 0; i < node_count(labs); i++) {
@@ -90,7 +91,7 @@ static void read_labs(Reader *reader, const yaml_node_t *labs) {
     }
 }
 
-static void read_overrides(Reader *reader, const yaml_node_t *students) {
+static void read_overrides(CourseReader *reader, const yaml_node_t *students) {
     static const char form[] = "overrides are written `  STUDENT: {LAB: POINTS}`";
     if (node_text(students) && *node_text(students))
         yaml_file_stop(&reader->file, students, "%s", form);
@@ -107,7 +108,7 @@ static void read_overrides(Reader *reader, const yaml_node_t *students) {
     }
 }
 
-static void read_setting(Reader *reader, const yaml_node_t *key, const yaml_node_t *value) {
+static void read_setting(CourseReader *reader, const yaml_node_t *key, const yaml_node_t *value) {
     Course *course = reader->course;
     const char *name = node_text(key);
     if (equals(name, "title"))
@@ -131,7 +132,7 @@ static void read_setting(Reader *reader, const yaml_node_t *key, const yaml_node
 }
 
 /** Comes before the rest, since a newer file's unknown settings are not its real fault. */
-static void check_version(Reader *reader, const yaml_node_t *root) {
+static void check_version(CourseReader *reader, const yaml_node_t *root) {
     for (uint32_t i = 0; i < node_count(root); i++) {
         const yaml_node_t *value = node_value(&reader->file, root, i);
         if (!equals(read_text(reader, node_key(&reader->file, root, i), "a setting"), "version"))
@@ -155,7 +156,7 @@ void course_read(Course *course, const Workbook *workbook, const char *path) {
         course->path = NULL;
         return;
     }
-    Reader reader = {.workbook = workbook, .course = course};
+    CourseReader reader = {.workbook = workbook, .course = course};
     const yaml_node_t *root = yaml_file_open(&reader.file, course->path, course->path);
     if (!root || root->type != YAML_MAPPING_NODE)
         stop("%s is not a course file; docs/grading.md shows one", course->path);

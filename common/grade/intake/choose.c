@@ -31,22 +31,22 @@ typedef struct {
     Candidate *first;
     Candidate *end;
     const char *checkout; ///< What comes before `labs/` if the student sent a whole copy; or NULL.
-} Choice;
+} AnswerChoice;
 
 /** An upload's path from the top of the student's copy of the workbook; empty if it is outside. */
-static const char *path_in_checkout(const Choice *choice, const Upload *upload) {
+static const char *path_in_checkout(const AnswerChoice *choice, const Upload *upload) {
     if (!choice->checkout || !starts_with(upload->path, choice->checkout)) return "";
     return upload->path + strlen(choice->checkout);
 }
 
-static bool came_with_the_workbook(const Choice *choice, const Upload *upload) {
+static bool came_with_the_workbook(const AnswerChoice *choice, const Upload *upload) {
     const char *path = path_in_checkout(choice, upload);
     return *path &&
            has_word("CMakeLists.txt CMakePresets.json Doxyfile LICENSE README.md lab", path);
 }
 
 /** A clone's solutions and tests define the labs' kernels too, and are not the student's work. */
-static bool is_beside_the_labs(const Choice *choice, const Upload *upload) {
+static bool is_beside_the_labs(const AnswerChoice *choice, const Upload *upload) {
     const char *path = path_in_checkout(choice, upload);
     return starts_with(path, "solutions/") || starts_with(path, "tests/") ||
            starts_with(path, "common/") || starts_with(path, "docs/");
@@ -151,7 +151,7 @@ static const char *precedence(const Candidate *a, const Candidate *b) {
     return NULL;
 }
 
-static const char *why_passed_over(const Choice *choice, const Candidate *candidate) {
+static const char *why_passed_over(const AnswerChoice *choice, const Candidate *candidate) {
     for (const Candidate *other = choice->first; other < choice->end; other++)
         if (other != candidate && other->lab == candidate->lab && precedence(other, candidate))
             return precedence(other, candidate);
@@ -159,7 +159,7 @@ static const char *why_passed_over(const Choice *choice, const Candidate *candid
 }
 
 /** The upload that `#include "name"` means: by that name, beside the answer if possible. */
-static Candidate *find_header(const Choice *choice, const Upload *answer, const char *name) {
+static Candidate *find_header(const AnswerChoice *choice, const Upload *answer, const char *name) {
     const FileName wanted = file_name_parse(path_name(name));
     Candidate *best = NULL;
     for (Candidate *other = choice->first; other < choice->end; other++) {
@@ -175,7 +175,7 @@ static Candidate *find_header(const Choice *choice, const Upload *answer, const 
     return best;
 }
 
-static void gather_headers(const Choice *choice, Answer *answer, const Code *code) {
+static void gather_headers(const AnswerChoice *choice, LabAnswer *answer, const Code *code) {
     for (uint32_t i = 0; i < code->includes.count && answer->headers.count < MOST_HEADERS; i++) {
         const char *name = code->includes.items[i];
         // The name becomes a path in the job's folder, so it must stay inside.
@@ -185,7 +185,7 @@ static void gather_headers(const Choice *choice, Answer *answer, const Code *cod
         Candidate *header = skip ? NULL : find_header(choice, answer->upload, name);
         if (!header) continue;
         header->accounted_for = true;
-        PUSH(answer->headers, (Header){keep("%s", name), header->upload->entry});
+        PUSH(answer->headers, (AnswerHeader){keep("%s", name), header->upload->entry});
         gather_headers(choice, answer, &header->code);
     }
 }
@@ -197,8 +197,8 @@ static const char *listing(const Strings *paths) {
                                        : keep("%s and %u more", list, paths->count - shown.count);
 }
 
-static void accept(const Choice *choice, const WorkbookLab *lab, const Candidate *winner,
-                   Answer *answer) {
+static void accept(const AnswerChoice *choice, const WorkbookLab *lab, const Candidate *winner,
+                   LabAnswer *answer) {
     answer->kind = winner->untouched ? ANSWER_UNTOUCHED : ANSWER_CHOSEN;
     answer->upload = winner->upload;
     if (!winner->untouched) gather_headers(choice, answer, &winner->code);
@@ -207,7 +207,7 @@ static void accept(const Choice *choice, const WorkbookLab *lab, const Candidate
              keep("%s was recognised as lab %s by its kernels", winner->upload->path, lab->number));
 }
 
-static void choose_for_lab(const Choice *choice, const WorkbookLab *lab, Answer *answer) {
+static void choose_for_lab(const AnswerChoice *choice, const WorkbookLab *lab, LabAnswer *answer) {
     const Candidate *winner = NULL;
     Strings contenders = {0};
     Strings all = {0};
@@ -239,8 +239,8 @@ static void choose_for_lab(const Choice *choice, const WorkbookLab *lab, Answer 
 }
 
 /** Why an upload that was not graded might be the answer after all; NULL if it cannot be. */
-static const char *doubt_from(const Candidate *candidate, uint32_t lab_index, const Answer *answer,
-                              const Workbook *workbook) {
+static const char *doubt_from(const Candidate *candidate, uint32_t lab_index,
+                              const LabAnswer *answer, const Workbook *workbook) {
     const Upload *upload = candidate->upload;
     if (answer->kind == ANSWER_IN_DOUBT ||
         (answer->kind == ANSWER_CHOSEN && upload->sequence <= answer->upload->sequence))
@@ -255,7 +255,7 @@ static const char *doubt_from(const Candidate *candidate, uint32_t lab_index, co
     return NULL;
 }
 
-static void note_the_rest(const Choice *choice) {
+static void note_the_rest(const AnswerChoice *choice) {
     Strings unrecognised = {0};
     Strings outside = {0};
     uint32_t refused = 0;
@@ -283,7 +283,8 @@ static void note_the_rest(const Choice *choice) {
 void choose_answers(Student *student, const Download *download) {
     const Workbook *workbook = download->workbook;
     Candidate *candidates = allocate(student->uploads.count, sizeof *candidates);
-    Choice choice = {student, download, candidates, candidates + student->uploads.count, NULL};
+    AnswerChoice choice = {student, download, candidates, candidates + student->uploads.count,
+                           NULL};
     for (uint32_t i = 0; i < student->uploads.count && !choice.checkout; i++)
         choice.checkout = checkout_holding(student->uploads.items[i].path);
     for (uint32_t i = 0; i < student->uploads.count; i++) {
@@ -292,9 +293,9 @@ void choose_answers(Student *student, const Download *download) {
         if (upload->entry->kind == ENTRY_SOURCE && !is_beside_the_labs(&choice, upload))
             recognise(&candidates[i], download);
     }
-    student->answers = allocate(workbook->labs.count, sizeof(Answer));
+    student->answers = allocate(workbook->labs.count, sizeof(LabAnswer));
     for (uint32_t i = 0; i < workbook->labs.count; i++) {
-        Answer *answer = &student->answers[i];
+        LabAnswer *answer = &student->answers[i];
         choose_for_lab(&choice, &workbook->labs.items[i], answer);
         for (const Candidate *candidate = choice.first; candidate < choice.end; candidate++) {
             const char *doubt = doubt_from(candidate, i, answer, workbook);

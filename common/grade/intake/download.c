@@ -39,12 +39,12 @@ typedef struct {
 
 static const char *read_archive(Download *download, const char *file, Container container);
 
-char *download_stored_path(const Download *download, const Entry *entry) {
+char *download_stored_path(const Download *download, const DownloadEntry *entry) {
     return format_string("%s/%s", download->store, entry->detail);
 }
 
 static void add_entry(Download *download, EntryKind kind, const char *path, const char *detail) {
-    PUSH(download->entries, (Entry){kind, keep("%s", path), detail});
+    PUSH(download->entries, (DownloadEntry){kind, keep("%s", path), detail});
 }
 
 /** A path in the download, to free(). Windows writes zips with backslashes and in code page 437. */
@@ -295,8 +295,8 @@ static void read_folder(Download *download, const char *folder, const char *fold
 }
 
 static int compare_entries(const void *first, const void *second) {
-    const char *a = ((const Entry *)first)->path;
-    const char *b = ((const Entry *)second)->path;
+    const char *a = ((const DownloadEntry *)first)->path;
+    const char *b = ((const DownloadEntry *)second)->path;
     while (*a && *a == *b) a++, b++;
     // With the slash before every other character, a folder's contents stay together.
     const int a_rank = *a == '/' ? 1 : 2 * (unsigned char)*a;
@@ -316,5 +316,6 @@ void download_read(Download *download, const char *path) {
         read_folder(download, resolved(path), "");
     }
     if (download->entries.count)
-        qsort(download->entries.items, download->entries.count, sizeof(Entry), compare_entries);
+        qsort(download->entries.items, download->entries.count, sizeof(DownloadEntry),
+              compare_entries);
 }

@@ -23,19 +23,19 @@ typedef struct {
     EntryKind kind;
     const char *path;   ///< UTF-8, from the top of the download.
     const char *detail; ///< The digest of what is in the store, or why it was refused.
-} Entry;
+} DownloadEntry;
 
 typedef struct {
     const Workbook *workbook;
     const char *store;   ///< A private folder.
     const char *skipped; ///< The resolved path of a folder to pass over, or NULL.
     bool is_archive;
-    VECTOR(Entry) entries; ///< Sorted by path, each folder just before its contents.
+    VECTOR(DownloadEntry) entries; ///< Sorted by path, each folder just before its contents.
 } Download;
 
 /** Fills in the entries. Stops if the download as a whole is refused. */
 void download_read(Download *download, const char *path);
 /** Where an entry's contents are, to free(). */
-char *download_stored_path(const Download *download, const Entry *entry);
+char *download_stored_path(const Download *download, const DownloadEntry *entry);
 
 #endif

@@ -29,7 +29,8 @@ static void separate_shared_ids(Submitters *submitters) {
     }
 }
 
-void submitters_read(Submitters *submitters, const Download *download, const Entry *metadata) {
+void submitters_read(Submitters *submitters, const Download *download,
+                     const DownloadEntry *metadata) {
     YamlFile file;
     const char *stored = keep_owned(download_stored_path(download, metadata));
     const yaml_node_t *root = yaml_file_open(&file, stored, metadata->path);

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef VECTOR(Submitter) Submitters;
 
-void submitters_read(Submitters *submitters, const Download *download, const Entry *metadata);
+void submitters_read(Submitters *submitters, const Download *download,
+                     const DownloadEntry *metadata);
 
 #endif

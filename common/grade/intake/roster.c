@@ -11,60 +11,61 @@
 /** A file, folder or archive, with all that is inside it: a run of the sorted entries. */
 typedef struct {
     const char *name;
-    const Entry *first;
+    const DownloadEntry *first;
     uint32_t count;
     size_t path_length; ///< Of its own path, which every one of its entries starts with.
-} Node;
+} DownloadNode;
 
-typedef VECTOR(Node) Nodes;
+typedef VECTOR(DownloadNode) DownloadNodes;
 
 const char *layout_name(Layout layout) {
     static const char *const names[] = {"folders", "canvas", "moodle", "gradescope"};
     return names[layout];
 }
 
-static const char *path_below(const Node *node, const Entry *entry) {
+static const char *path_below(const DownloadNode *node, const DownloadEntry *entry) {
     const char *rest = entry->path + node->path_length;
     return rest + (*rest == '/');
 }
 
-static Nodes children_of(const Node *parent) {
-    Nodes children = {0};
-    for (const Entry *entry = parent->first; entry < parent->first + parent->count; entry++) {
+static DownloadNodes children_of(const DownloadNode *parent) {
+    DownloadNodes children = {0};
+    for (const DownloadEntry *entry = parent->first; entry < parent->first + parent->count;
+         entry++) {
         const char *name = path_below(parent, entry);
         const size_t length = strcspn(name, "/");
         if (length == 0) continue;
         if (!children.count || strlen(LAST(children).name) != length ||
             !starts_with(name, LAST(children).name))
-            PUSH(children, (Node){keep("%.*s", (int)length, name), entry, 0,
-                                  (size_t)(name - entry->path) + length});
+            PUSH(children, (DownloadNode){keep("%.*s", (int)length, name), entry, 0,
+                                          (size_t)(name - entry->path) + length});
         LAST(children).count++;
     }
     return children;
 }
 
-static bool is_plain_folder(const Node *node) {
+static bool is_plain_folder(const DownloadNode *node) {
     return node->first->kind == ENTRY_FOLDER || *path_below(node, node->first);
 }
 
-static bool is_container(const Node *node) {
+static bool is_container(const DownloadNode *node) {
     return is_plain_folder(node) || node->first->kind == ENTRY_ARCHIVE;
 }
 
 /** Whether it is, or could hold, a student's work, and not a gradebook or a page of notes. */
-static bool may_be_work(const Node *node) {
+static bool may_be_work(const DownloadNode *node) {
     return is_container(node) || node->first->kind == ENTRY_REFUSED ||
            (node->first->kind == ENTRY_SOURCE && strcasestr(node->name, ".cu"));
 }
 
-static Layout layout_of(const Node *node) {
+static Layout layout_of(const DownloadNode *node) {
     const Layout layout = submission_name_parse(node->name).layout;
     // Canvas sends files only; a folder called ada_2026_1_final is not from there.
     return layout == LAYOUT_CANVAS && is_plain_folder(node) ? LAYOUT_FOLDERS : layout;
 }
 
 /** By majority, so that no one student's choice of a name decides for the class. */
-static Layout prevailing_layout(const Nodes *nodes) {
+static Layout prevailing_layout(const DownloadNodes *nodes) {
     uint32_t votes[LAYOUT_COUNT] = {0};
     for (uint32_t i = 0; i < nodes->count; i++) {
         const Layout layout = layout_of(&nodes->items[i]);
@@ -77,18 +78,18 @@ static Layout prevailing_layout(const Nodes *nodes) {
 }
 
 /** Whether these are the insides of one student's folder, and not a class. */
-static bool is_one_submission(const Nodes *nodes) {
+static bool is_one_submission(const DownloadNodes *nodes) {
     uint32_t containers = 0;
     for (uint32_t i = 0; i < nodes->count; i++) {
-        const Node *node = &nodes->items[i];
+        const DownloadNode *node = &nodes->items[i];
         if (equals(node->name, "labs") || is_lab_folder_name(node->name)) return true;
         containers += is_container(node);
     }
     return containers == 0;
 }
 
-static const Node *only_container(const Nodes *nodes) {
-    const Node *found = NULL;
+static const DownloadNode *only_container(const DownloadNodes *nodes) {
+    const DownloadNode *found = NULL;
     for (uint32_t i = 0; i < nodes->count; i++) {
         if (!may_be_work(&nodes->items[i])) continue;
         if (found || !is_container(&nodes->items[i])) return NULL;
@@ -98,12 +99,12 @@ static const Node *only_container(const Nodes *nodes) {
 }
 
 /** The level at which the students are: zipping and unzipping wrap it in folders. */
-static Nodes class_level(Roster *roster, const Node *top, bool zipped) {
-    const Nodes nodes = children_of(top);
-    const Node *wrapper = only_container(&nodes);
+static DownloadNodes class_level(Roster *roster, const DownloadNode *top, bool zipped) {
+    const DownloadNodes nodes = children_of(top);
+    const DownloadNode *wrapper = only_container(&nodes);
     if (!wrapper || prevailing_layout(&nodes) != LAYOUT_FOLDERS) return nodes;
     const uint32_t note_count = roster->notes.count;
-    const Nodes inner = class_level(roster, wrapper, zipped || !is_plain_folder(wrapper));
+    const DownloadNodes inner = class_level(roster, wrapper, zipped || !is_plain_folder(wrapper));
     const bool is_class =
         prevailing_layout(&inner) != LAYOUT_FOLDERS ||
         ((zipped || !is_plain_folder(wrapper)) && !is_one_submission(&inner) && inner.count > 1);
@@ -131,8 +132,9 @@ static const char *kept_part(NamePart part) {
 }
 
 /** `own_name` is what the student called the node; empty if the system made it. */
-static void give(Student *student, const Node *node, const char *own_name, SubmissionName name) {
-    for (const Entry *entry = node->first; entry < node->first + node->count; entry++) {
+static void give(Student *student, const DownloadNode *node, const char *own_name,
+                 SubmissionName name) {
+    for (const DownloadEntry *entry = node->first; entry < node->first + node->count; entry++) {
         if (entry->kind == ENTRY_FOLDER || entry->kind == ENTRY_ARCHIVE) continue;
         const char *path = path_below(node, entry);
         if (*own_name) path = *path ? keep("%s/%s", own_name, path) : own_name;
@@ -141,14 +143,14 @@ static void give(Student *student, const Node *node, const char *own_name, Submi
     }
 }
 
-static void note_stray(Roster *roster, const Node *node) {
-    const Entry *entry = node->first;
+static void note_stray(Roster *roster, const DownloadNode *node) {
+    const DownloadEntry *entry = node->first;
     PUSH(roster->notes, keep("%.*s belongs to no student%s%s", (int)node->path_length, entry->path,
                              entry->kind == ENTRY_REFUSED ? ", and " : "",
                              entry->kind == ENTRY_REFUSED ? entry->detail : ""));
 }
 
-static void read_named(Roster *roster, const Node *node) {
+static void read_named(Roster *roster, const DownloadNode *node) {
     const SubmissionName name = submission_name_parse(node->name);
     if (name.layout != roster->layout) {
         note_stray(roster, node);
@@ -159,7 +161,7 @@ static void read_named(Roster *roster, const Node *node) {
          kept_part(name.file), name);
 }
 
-static void read_own_folder(Roster *roster, const Node *node) {
+static void read_own_folder(Roster *roster, const DownloadNode *node) {
     if (!is_container(node) && node->first->kind != ENTRY_REFUSED) {
         note_stray(roster, node);
         return;
@@ -170,7 +172,7 @@ static void read_own_folder(Roster *roster, const Node *node) {
          (SubmissionName){0});
 }
 
-static void read_gradescope(Roster *roster, const Download *download, const Nodes *nodes) {
+static void read_gradescope(Roster *roster, const Download *download, const DownloadNodes *nodes) {
     Submitters submitters = {0};
     for (uint32_t i = 0; i < nodes->count; i++)
         if (nodes->items[i].first->kind == ENTRY_METADATA && !is_container(&nodes->items[i]))
@@ -179,7 +181,7 @@ static void read_gradescope(Roster *roster, const Download *download, const Node
         const Submitter *submitter = &submitters.items[i];
         roster_student(roster, submitter->name, submitter->id)->email = submitter->email;
     }
-    for (const Node *node = nodes->items; node < nodes->items + nodes->count; node++) {
+    for (const DownloadNode *node = nodes->items; node < nodes->items + nodes->count; node++) {
         const SubmissionName name = submission_name_parse(node->name);
         if (name.layout != LAYOUT_GRADESCOPE) {
             if (node->first->kind != ENTRY_METADATA) note_stray(roster, node);
@@ -234,19 +236,19 @@ static void label_students(Roster *roster) {
     }
 }
 
-static Node whole(const Download *download) {
-    return (Node){"", download->entries.items, download->entries.count, 0};
+static DownloadNode whole(const Download *download) {
+    return (DownloadNode){"", download->entries.items, download->entries.count, 0};
 }
 
-static bool holds_a_workbook(const Nodes *nodes) {
+static bool holds_a_workbook(const DownloadNodes *nodes) {
     for (uint32_t i = 0; i < nodes->count; i++)
         if (equals(nodes->items[i].name, "labs")) return true;
     return false;
 }
 
 void roster_read(Roster *roster, const Download *download, Layout layout) {
-    const Node top = whole(download);
-    const Nodes nodes = class_level(roster, &top, download->is_archive);
+    const DownloadNode top = whole(download);
+    const DownloadNodes nodes = class_level(roster, &top, download->is_archive);
     roster->layout = layout == LAYOUT_COUNT ? prevailing_layout(&nodes) : layout;
     if (layout == LAYOUT_COUNT && roster->layout == LAYOUT_FOLDERS && holds_a_workbook(&nodes))
         stop("this has a labs folder, so it looks like one student's work. Grade it with --student "
@@ -263,7 +265,7 @@ void roster_read(Roster *roster, const Download *download, Layout layout) {
 }
 
 void roster_of_one(Roster *roster, const Download *download, const char *name) {
-    const Node top = whole(download);
+    const DownloadNode top = whole(download);
     give(roster_student(roster, name, ""), &top, "", (SubmissionName){0});
     label_students(roster);
 }

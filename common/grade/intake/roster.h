@@ -9,7 +9,7 @@
 
 /** An entry of the download, as one of a student's files. */
 typedef struct {
-    const Entry *entry;
+    const DownloadEntry *entry;
     const char *path;  ///< As the student named it, without what the system put in front.
     uint64_t sequence; ///< Higher is later; 0 where the system does not say.
     bool late;
@@ -24,17 +24,17 @@ typedef enum {
 
 typedef struct {
     const char *name; ///< As the answer includes it.
-    const Entry *entry;
-} Header;
+    const DownloadEntry *entry;
+} AnswerHeader;
 
 /** What a student handed in for one lab. */
 typedef struct {
     AnswerKind kind;
     bool has_file;        ///< Whether any file was recognised as this lab's.
     const Upload *upload; ///< When untouched or chosen.
-    VECTOR(Header) headers;
+    VECTOR(AnswerHeader) headers;
     const char *doubt;
-} Answer;
+} LabAnswer;
 
 typedef struct {
     const char *name;
@@ -43,8 +43,8 @@ typedef struct {
     const char *label;     ///< The name, with the id if a classmate has the same name.
     const char *file_name; ///< Unique, and safe as the name of a file.
     VECTOR(Upload) uploads;
-    Answer *answers; ///< One for each of the workbook's labs.
-    Strings notes;   ///< What was passed over, and what was decided.
+    LabAnswer *answers; ///< One for each of the workbook's labs.
+    Strings notes;      ///< What was passed over, and what was decided.
 } Student;
 
 typedef struct {

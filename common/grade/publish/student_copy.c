@@ -42,7 +42,7 @@ typedef struct {
     const Workbook *workbook;
     const char *prefix;
     Strings solutions; ///< The code of each, without comments or white space.
-} Copy;
+} StudentCopy;
 
 static bool is_leftover(const char *name) {
     if (name[0] == '.') return !has_word(".starter .gitignore .clang-format .clangd", name);
@@ -56,7 +56,7 @@ static bool is_text(const Text *contents) {
 }
 
 /** Whether a whole solution stands in the file, under whatever name and with whatever comments. */
-static bool holds_a_solution(const Copy *copy, const Text *contents) {
+static bool holds_a_solution(const StudentCopy *copy, const Text *contents) {
     char *code = code_bare(text_string(contents));
     bool found = false;
     for (uint32_t i = 0; i < copy->solutions.count; i++)
@@ -73,7 +73,8 @@ static const WorkbookLab *lab_of_source(const Workbook *workbook, const char *pa
     return NULL;
 }
 
-static void add_file(const Copy *copy, const char *path, const char *source, bool executable) {
+static void add_file(const StudentCopy *copy, const char *path, const char *source,
+                     bool executable) {
     const WorkbookLab *lab = lab_of_source(copy->workbook, path);
     if (lab && !equals(path_name(path), lab->file)) {
         printf("Left out %s: it is not the lab's starter\n", path);
@@ -92,7 +93,7 @@ static void add_file(const Copy *copy, const char *path, const char *source, boo
     text_free(&file.contents);
 }
 
-static void add_path(const Copy *copy, const char *path) {
+static void add_path(const StudentCopy *copy, const char *path) {
     const char *source = keep("%s/%s", copy->workbook->root, path);
     struct stat status;
     if (lstat(source, &status) != 0 || is_withheld(path)) return;
@@ -110,7 +111,7 @@ static void add_path(const Copy *copy, const char *path) {
 }
 
 void student_copy_add(Bundle *bundle, const Workbook *workbook, const char *prefix) {
-    Copy copy = {bundle, workbook, prefix, {0}};
+    StudentCopy copy = {bundle, workbook, prefix, {0}};
     for (uint32_t i = 0; i < workbook->labs.count; i++) {
         const WorkbookLab *lab = &workbook->labs.items[i];
         Text solution = {0};

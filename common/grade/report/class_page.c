@@ -52,7 +52,7 @@ static void count_finding(LabTally *tally, const char *kind) {
 }
 
 static void tally_lab(ClassPage *page, LabTally *tally, const LabMark *mark) {
-    const Outcome *outcome = &mark->outcome;
+    const RubricOutcome *outcome = &mark->outcome;
     tally->standings[mark->standing]++;
     if (mark->standing == LAB_GRADED || mark->standing == LAB_OVERRIDDEN)
         PUSH(tally->scores, mark->earned);

@@ -12,7 +12,7 @@ static const char review_notice[] =
     "instructor to mark.";
 
 static PointsText item_earned(const LabMark *mark, uint32_t item) {
-    const ItemState state = mark->outcome.items[item].state;
+    const ItemStanding state = mark->outcome.items[item].state;
     if (state == ITEM_UNJUDGED) return (PointsText){"?"};
     return points_text(state == ITEM_PASSED ? item_points(mark, item) : 0);
 }

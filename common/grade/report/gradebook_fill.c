@@ -8,7 +8,7 @@
 
 #include "grade/report/gradebook.h"
 
-typedef VECTOR(uint32_t) Rows;
+typedef VECTOR(uint32_t) RowNumbers;
 
 typedef struct {
     uint32_t claims; ///< How many students match the row.
@@ -35,16 +35,16 @@ static bool row_is_called(const Gradebook *gradebook, uint32_t row, const char *
     return false;
 }
 
-static Rows rows_called(const Gradebook *gradebook, const char *text) {
-    Rows rows = {0};
+static RowNumbers rows_called(const Gradebook *gradebook, const char *text) {
+    RowNumbers rows = {0};
     for (uint32_t row = gradebook->first_student; row < gradebook->table.rows.count; row++)
         if (row_is_called(gradebook, row, text)) PUSH(rows, row);
     return rows;
 }
 
 /** A Moodle team's folder bears the group's name and id, which may also be some participant's. */
-static Rows rows_of_team(const Gradebook *gradebook, const Student *student) {
-    Rows rows = {0};
+static RowNumbers rows_of_team(const Gradebook *gradebook, const Student *student) {
+    RowNumbers rows = {0};
     const Table *table = &gradebook->table;
     for (uint32_t row = gradebook->first_student; row < table->rows.count; row++) {
         for (uint32_t i = gradebook->name_column + 1; i < gradebook->identity_columns; i++) {
@@ -59,17 +59,17 @@ static Rows rows_of_team(const Gradebook *gradebook, const Student *student) {
     return rows;
 }
 
-static Rows rows_with_id(const Gradebook *gradebook, const char *id) {
-    Rows rows = {0};
+static RowNumbers rows_with_id(const Gradebook *gradebook, const char *id) {
+    RowNumbers rows = {0};
     for (uint32_t row = gradebook->first_student; row < gradebook->table.rows.count; row++)
         if (same_text(gradebook_row_id(gradebook, row), id)) PUSH(rows, row);
     return rows;
 }
 
 /** Sets `ambiguous` when the rows are candidates and not all the student's. */
-static Rows rows_for(const Gradebook *gradebook, Layout layout, const Student *student,
-                     bool *ambiguous) {
-    Rows rows = {0};
+static RowNumbers rows_for(const Gradebook *gradebook, Layout layout, const Student *student,
+                           bool *ambiguous) {
+    RowNumbers rows = {0};
     *ambiguous = false;
     if (layout == gradebook->system) {
         if (layout == LAYOUT_MOODLE) rows = rows_of_team(gradebook, student);
@@ -89,7 +89,7 @@ static RowOwner *match_rows(const Gradebook *gradebook, const Roster *roster, St
     for (uint32_t i = 0; i < roster->students.count; i++) {
         const Student *student = &roster->students.items[i];
         bool ambiguous = false;
-        const Rows rows = rows_for(gradebook, roster->layout, student, &ambiguous);
+        const RowNumbers rows = rows_for(gradebook, roster->layout, student, &ambiguous);
         if (ambiguous || rows.count == 0)
             PUSH(*notes, keep("gradebook: %s matches %s, so the mark was not entered",
                               student->label, ambiguous ? "several rows" : "no row"));

@@ -42,7 +42,7 @@ Points item_points(const LabMark *mark, uint32_t item) {
 }
 
 static void mark_by_outcome(const Grading *grading, uint32_t lab, LabMark *mark) {
-    const Job job = grading_job(grading, mark->answer, lab);
+    const GradingJob job = grading_job(grading, mark->answer, lab);
     char *path = job_outcome_path(grading, &job);
     if (!outcome_load(&mark->outcome, mark->lab, path))
         stop("%s is missing or damaged; run the same command again, without --merge", path);

@@ -18,12 +18,12 @@ typedef enum {
 
 typedef struct {
     const WorkbookLab *lab;
-    const Answer *answer;
+    const LabAnswer *answer;
     LabStanding standing;
     Points earned; ///< Under review, what is certain so far.
     Points possible;
-    const char *remark; ///< Why, unless it was simply graded.
-    Outcome outcome;    ///< Its items are NULL if nothing was run.
+    const char *remark;    ///< Why, unless it was simply graded.
+    RubricOutcome outcome; ///< Its items are NULL if nothing was run.
 } LabMark;
 
 typedef struct {

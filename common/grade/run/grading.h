@@ -10,9 +10,9 @@
 /** One file to put through one lab's rubric. Students who hand in the same bytes share a job. */
 typedef struct {
     Digest key;
-    const Answer *answer;
+    const LabAnswer *answer;
     uint32_t lab; ///< An index into the course's labs.
-} Job;
+} GradingJob;
 
 typedef struct {
     const char *out;
@@ -22,7 +22,7 @@ typedef struct {
     Roster roster;
     Kit kit;
     Confinement confinement;
-    VECTOR(Job) jobs; ///< Sorted by key, so in the same order on every machine.
+    VECTOR(GradingJob) jobs; ///< Sorted by key, so in the same order on every machine.
 } Grading;
 
 /** Part `index` of `count`, counted from 1. */
@@ -31,15 +31,15 @@ typedef struct {
     uint32_t count;
 } Shard;
 
-const Answer *grading_answer(const Grading *grading, const Student *student, uint32_t lab);
+const LabAnswer *grading_answer(const Grading *grading, const Student *student, uint32_t lab);
 /** The job for an answer that was chosen. */
-Job grading_job(const Grading *grading, const Answer *answer, uint32_t lab);
+GradingJob grading_job(const Grading *grading, const LabAnswer *answer, uint32_t lab);
 void grading_plan(Grading *grading);
 /** Where the job's outcome is stored, to free(). */
-char *job_outcome_path(const Grading *grading, const Job *job);
+char *job_outcome_path(const Grading *grading, const GradingJob *job);
 /** The seed of the checker's inputs. It follows from the course's seed and the file, so that
  * feedback can show it: it reveals nothing of the course's, and is void once the file is changed.
  */
-uint32_t job_seed(const Grading *grading, const Job *job);
+uint32_t job_seed(const Grading *grading, const GradingJob *job);
 
 #endif

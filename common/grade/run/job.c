@@ -15,7 +15,7 @@ typedef struct {
     Strings marks;
 } Evidence;
 
-static void place(const Grading *grading, const Entry *entry, const char *folder,
+static void place(const Grading *grading, const DownloadEntry *entry, const char *folder,
                   const char *name) {
     Text contents = {0};
     read_or_stop(keep_owned(download_stored_path(&grading->download, entry)), MIB, &contents);
@@ -28,7 +28,7 @@ static void place(const Grading *grading, const Entry *entry, const char *folder
     text_free(&contents);
 }
 
-static void lay_out(const Grading *grading, const Job *job, const char *folder) {
+static void lay_out(const Grading *grading, const GradingJob *job, const char *folder) {
     const WorkbookLab *lab = grading->course.labs.items[job->lab].lab;
     const char *lab_folder = keep("%s/labs/%s", folder, lab->name);
     const mode_t mask = umask(022); // The job may run as another user.
@@ -61,7 +61,7 @@ static const char *line_after(const Strings *lines, const char *prefix) {
 }
 
 /** What bats said of an item's test: "ok 2 00 parallel: ...". A skipped test has judged nothing. */
-static ItemState state_in_tap(const Strings *tap, const WorkbookLab *lab, const RubricRow *row) {
+static ItemStanding state_in_tap(const Strings *tap, const WorkbookLab *lab, const RubricRow *row) {
     const char *title = keep(" %s %s:", lab->number, row->name);
     for (uint32_t i = 0; i < tap->count; i++) {
         const bool failed = starts_with(tap->items[i], "not ok ");
@@ -83,7 +83,7 @@ static bool may_pass_another_time(const char *refusal) {
 }
 
 /** A mark stands only if the test and the marks file agree on it. */
-static void judge_item(Outcome *outcome, const Evidence *evidence, const WorkbookLab *lab,
+static void judge_item(RubricOutcome *outcome, const Evidence *evidence, const WorkbookLab *lab,
                        uint32_t index) {
     const RubricRow *row = &lab->rubric.items[index];
     const char *rest = line_after(&evidence->marks, keep("item\t%s\t", row->name));
@@ -92,7 +92,7 @@ static void judge_item(Outcome *outcome, const Evidence *evidence, const Workboo
     const char *message = fields.count > 2 ? fields.items[2] : "";
     free(fields.items);
     const char *verdict = line_after(&evidence->marks, "verdict\t");
-    const ItemState tested = state_in_tap(&evidence->tap, lab, row);
+    const ItemStanding tested = state_in_tap(&evidence->tap, lab, row);
     ItemOutcome *item = &outcome->items[index];
     if (equals(result, "review") || (verdict && equals(verdict, "unsupported"))) {
         item->message =
@@ -106,7 +106,7 @@ static void judge_item(Outcome *outcome, const Evidence *evidence, const Workboo
     }
 }
 
-static void collect_findings(Outcome *outcome, const Strings *marks) {
+static void collect_findings(RubricOutcome *outcome, const Strings *marks) {
     for (uint32_t i = 0; i < marks->count; i++) {
         const Strings fields = strings_split(marks->items[i], "\t");
         if (fields.count > 2 && equals(fields.items[0], "finding") &&
@@ -146,29 +146,30 @@ static const char *localised(const char *report, const WorkbookLab *lab) {
     return keep_owned(text_take(&text));
 }
 
-static void save(const Grading *grading, const Job *job, Outcome *outcome) {
+static void save(const Grading *grading, const GradingJob *job, RubricOutcome *outcome) {
     outcome->confinement = confinement_description(grading->confinement.kind);
     outcome_save(outcome, grading->course.labs.items[job->lab].lab,
                  keep_owned(job_outcome_path(grading, job)));
     outcome_free(outcome);
 }
 
-void job_give_up(const Grading *grading, const Job *job, const char *reason) {
+void job_give_up(const Grading *grading, const GradingJob *job, const char *reason) {
     const WorkbookLab *lab = grading->course.labs.items[job->lab].lab;
-    Outcome outcome = outcome_begin(lab);
+    RubricOutcome outcome = outcome_begin(lab);
     outcome.provisional = true;
     for (uint32_t i = 0; i < lab->rubric.count; i++) outcome.items[i].message = reason;
     save(grading, job, &outcome);
 }
 
-static void judge(const Grading *grading, const Job *job, const char *results, const char *tap) {
+static void judge(const Grading *grading, const GradingJob *job, const char *results,
+                  const char *tap) {
     const WorkbookLab *lab = grading->course.labs.items[job->lab].lab;
     const char *marks = read_left_file(keep("%s/%s.tsv", results, lab->number), MIB);
     const char *report = read_left_file(keep("%s/%s.txt", results, lab->number), LONGEST_REPORT);
     const bool readable = starts_with(marks, keep("version\t%d\n", MARKS_VERSION));
     const Evidence evidence = {strings_split(tap, "\n"),
                                strings_split(readable ? marks : "", "\n")};
-    Outcome outcome = outcome_begin(lab);
+    RubricOutcome outcome = outcome_begin(lab);
     for (uint32_t i = 0; i < lab->rubric.count; i++) judge_item(&outcome, &evidence, lab, i);
     collect_findings(&outcome, &evidence.marks);
     const bool checked = readable || *report;
@@ -179,7 +180,7 @@ static void judge(const Grading *grading, const Job *job, const char *results, c
     save(grading, job, &outcome);
 }
 
-void job_run(const Grading *grading, const Job *job, uint32_t slot, uint32_t seconds) {
+void job_run(const Grading *grading, const GradingJob *job, uint32_t slot, uint32_t seconds) {
     const WorkbookLab *lab = grading->course.labs.items[job->lab].lab;
     ConfinedRun run = {keep("%s/%.16s", grading->confinement.jobs_folder, job->key.hex), slot,
                        seconds, .command = {0}};

@@ -6,8 +6,8 @@
 
 #include "grade/run/grading.h"
 
-void job_run(const Grading *grading, const Job *job, uint32_t slot, uint32_t seconds);
+void job_run(const Grading *grading, const GradingJob *job, uint32_t slot, uint32_t seconds);
 /** Stores that the job could not be judged this time. */
-void job_give_up(const Grading *grading, const Job *job, const char *reason);
+void job_give_up(const Grading *grading, const GradingJob *job, const char *reason);
 
 #endif

@@ -8,15 +8,15 @@
 
 static const char *const state_names[] = {"pass", "fail", "review"};
 
-Outcome outcome_begin(const WorkbookLab *lab) {
-    Outcome outcome = {.report = "", .confinement = ""};
+RubricOutcome outcome_begin(const WorkbookLab *lab) {
+    RubricOutcome outcome = {.report = "", .confinement = ""};
     outcome.items = arena_allocate(&outcome.memory, lab->rubric.count, sizeof(ItemOutcome));
     for (uint32_t i = 0; i < lab->rubric.count; i++)
         outcome.items[i] = (ItemOutcome){ITEM_UNJUDGED, "the grader left no mark"};
     return outcome;
 }
 
-const char *outcome_string(Outcome *outcome, const char *string) {
+const char *outcome_string(RubricOutcome *outcome, const char *string) {
     Text plain = {0};
     append_plain(&plain, string);
     const char *copy = arena_string(&outcome->memory, plain.data, plain.length);
@@ -24,7 +24,7 @@ const char *outcome_string(Outcome *outcome, const char *string) {
     return copy;
 }
 
-void outcome_save(const Outcome *outcome, const WorkbookLab *lab, const char *path) {
+void outcome_save(const RubricOutcome *outcome, const WorkbookLab *lab, const char *path) {
     json_t *items = json_array();
     for (uint32_t i = 0; i < lab->rubric.count; i++)
         json_array_append_new(items, json_pack("{ss ss ss}", "name", lab->rubric.items[i].name,
@@ -44,7 +44,8 @@ void outcome_save(const Outcome *outcome, const WorkbookLab *lab, const char *pa
     json_decref(record);
 }
 
-static bool read_item(Outcome *outcome, const RubricRow *row, json_t *record, ItemOutcome *item) {
+static bool read_item(RubricOutcome *outcome, const RubricRow *row, json_t *record,
+                      ItemOutcome *item) {
     const char *name = NULL;
     const char *state = NULL;
     const char *message = NULL;
@@ -57,7 +58,7 @@ static bool read_item(Outcome *outcome, const RubricRow *row, json_t *record, It
     return false;
 }
 
-static bool read_record(Outcome *outcome, const WorkbookLab *lab, json_t *record) {
+static bool read_record(RubricOutcome *outcome, const WorkbookLab *lab, json_t *record) {
     int provisional = 0;
     const char *report = NULL;
     const char *confinement = NULL;
@@ -81,7 +82,7 @@ static bool read_record(Outcome *outcome, const WorkbookLab *lab, json_t *record
     return true;
 }
 
-bool outcome_load(Outcome *outcome, const WorkbookLab *lab, const char *path) {
+bool outcome_load(RubricOutcome *outcome, const WorkbookLab *lab, const char *path) {
     json_t *record = json_load_file(path, 0, NULL);
     const json_int_t version = json_integer_value(json_object_get(record, "version"));
     if (version > OUTCOME_VERSION)
@@ -96,7 +97,7 @@ bool outcome_load(Outcome *outcome, const WorkbookLab *lab, const char *path) {
     return whole;
 }
 
-void outcome_free(Outcome *outcome) {
+void outcome_free(RubricOutcome *outcome) {
     arena_free(&outcome->memory);
     free(outcome->findings.items);
     *outcome = (Outcome){0};

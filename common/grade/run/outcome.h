@@ -9,10 +9,10 @@
 
 enum { OUTCOME_VERSION = 1 };
 
-typedef enum { ITEM_PASSED, ITEM_FAILED, ITEM_UNJUDGED } ItemState;
+typedef enum { ITEM_PASSED, ITEM_FAILED, ITEM_UNJUDGED } ItemStanding;
 
 typedef struct {
-    ItemState state;
+    ItemStanding state;
     const char *message;
 } ItemOutcome;
 
@@ -24,15 +24,15 @@ typedef struct {
     const char *confinement;
     /** A clock or a fault of ours cut it short, so the next run tries it again. */
     bool provisional;
-} Outcome;
+} RubricOutcome;
 
 /** An outcome with every item unjudged. */
-Outcome outcome_begin(const WorkbookLab *lab);
+RubricOutcome outcome_begin(const WorkbookLab *lab);
 /** A copy, as plain text, that lives as long as the outcome. */
-const char *outcome_string(Outcome *outcome, const char *string);
-void outcome_save(const Outcome *outcome, const WorkbookLab *lab, const char *path);
+const char *outcome_string(RubricOutcome *outcome, const char *string);
+void outcome_save(const RubricOutcome *outcome, const WorkbookLab *lab, const char *path);
 /** False if there is none or it is damaged. Stops if a newer workbook wrote it. */
-bool outcome_load(Outcome *outcome, const WorkbookLab *lab, const char *path);
-void outcome_free(Outcome *outcome);
+bool outcome_load(RubricOutcome *outcome, const WorkbookLab *lab, const char *path);
+void outcome_free(RubricOutcome *outcome);
 
 #endif

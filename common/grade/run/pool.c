@@ -15,14 +15,14 @@ enum { SECONDS_BETWEEN_LINES = 10 };
 
 typedef struct {
     pid_t process; ///< 0 while the slot is free.
-    const Job *job;
-} Worker;
+    const GradingJob *job;
+} PoolWorker;
 
 typedef struct {
     const Grading *grading;
     const PoolSettings *settings;
     VECTOR(uint32_t) pending; ///< Indices into the grading's jobs.
-    Worker *workers;
+    PoolWorker *workers;
     uint32_t started;
     uint32_t finished;
     double start_time;
@@ -30,9 +30,9 @@ typedef struct {
     sigset_t signals;
 } Pool;
 
-static bool is_settled(const Grading *grading, const Job *job) {
+static bool is_settled(const Grading *grading, const GradingJob *job) {
     char *path = job_outcome_path(grading, job);
-    Outcome outcome;
+    RubricOutcome outcome;
     const bool loaded = outcome_load(&outcome, grading->course.labs.items[job->lab].lab, path);
     const bool settled = loaded && !outcome.provisional;
     outcome_free(&outcome);
@@ -64,13 +64,13 @@ static uint32_t seconds_for_next_job(const Pool *pool) {
 }
 
 static void start_next(Pool *pool, uint32_t slot) {
-    const Job *job = &pool->grading->jobs.items[pool->pending.items[pool->started++]];
+    const GradingJob *job = &pool->grading->jobs.items[pool->pending.items[pool->started++]];
     const uint32_t seconds = seconds_for_next_job(pool);
     const pid_t grader = getpid();
     fflush(NULL);
     const pid_t process = fork();
     if (process < 0) stop("cannot start a job: %s; try fewer with --jobs", strerror(errno));
-    pool->workers[slot] = (Worker){process, job};
+    pool->workers[slot] = (PoolWorker){process, job};
     if (process > 0) return;
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != grader) _exit(EXIT_FAILURE);
     if (seconds)
@@ -82,7 +82,7 @@ static void start_next(Pool *pool, uint32_t slot) {
 
 static void collect_finished(Pool *pool) {
     for (uint32_t slot = 0; slot < pool->settings->workers; slot++) {
-        Worker *worker = &pool->workers[slot];
+        PoolWorker *worker = &pool->workers[slot];
         int status = 0;
         if (!worker->process || waitpid(worker->process, &status, WNOHANG) <= 0) continue;
         if (status != 0) job_give_up(pool->grading, worker->job, "the grader failed on this file");
@@ -111,7 +111,7 @@ static void run_pending(Pool *pool) {
     sigaddset(&pool->signals, SIGINT);
     sigaddset(&pool->signals, SIGTERM);
     sigprocmask(SIG_BLOCK, &pool->signals, &before);
-    pool->workers = allocate(pool->settings->workers, sizeof(Worker));
+    pool->workers = allocate(pool->settings->workers, sizeof(PoolWorker));
     pool->start_time = pool->last_line_time = monotonic_seconds();
     show_progress(pool);
     while (pool->finished < pool->pending.count) {
