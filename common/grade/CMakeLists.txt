@@ -24,18 +24,12 @@ foreach(name archive jansson yaml nettle csv)
   endif()
 endforeach()
 
-# conda-forge's libarchive brings an iconv.h of its own, which hides the C library's.
-get_filename_component(archive_folder "${GRADE_archive_LIBRARY}" DIRECTORY)
-if(EXISTS "${archive_folder}/libiconv.so")
-  list(APPEND grade_libraries "${archive_folder}/libiconv.so")
-endif()
-
 file(GLOB confine_sources CONFIGURE_DEPENDS confine/*.c)
 add_executable(lab-confine ${confine_sources})
 target_link_libraries(lab-confine PRIVATE workbook_base)
 
 file(GLOB grade_sources CONFIGURE_DEPENDS
-     *.c support/*.c course/*.c intake/*.c run/*.c report/*.c publish/*.c)
+     *.c support/*.c course/*.c intake/*.c run/*.c gradebook/*.c report/*.c publish/*.c)
 add_executable(lab-grade ${grade_sources})
 target_include_directories(lab-grade SYSTEM PRIVATE ${grade_includes})
 target_link_libraries(lab-grade PRIVATE workbook_compile ${grade_libraries})

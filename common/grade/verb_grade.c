@@ -9,7 +9,13 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
+#include "grade/gradebook/worksheet.h"
+#include "grade/intake/adjustments.h"
 #include "grade/intake/choose.h"
+#include "grade/intake/lab_fit.h"
+#include "grade/intake/roster_file.h"
+#include "grade/intake/submissions.h"
+#include "grade/report/lateness.h"
 #include "grade/report/reports.h"
 #include "grade/run/pool.h"
 #include "grade/run/state.h"
@@ -19,13 +25,20 @@ enum { MOST_WORKERS = 1024, MOST_SHARDS = 10000, LONGEST_BUDGET = 1000000 };
 
 static const char usage[] =
     "usage: ./lab grade SUBMISSIONS --out DIR [OPTION...]\n\n"
-    "SUBMISSIONS is a Canvas, Moodle or Gradescope download, zipped or unpacked, or a folder with\n"
-    "one subfolder, archive or clone for each student. Run it again to resume or to regrade.\n\n"
+    "SUBMISSIONS is a download from Canvas, Moodle, Gradescope, Blackboard or Brightspace, zipped\n"
+    "or unpacked, or a folder with one subfolder, archive or clone for each student. Run it "
+    "again,\n"
+    "with the same DIR, to resume or to regrade.\n\n"
     "  --course FILE      labs, points and private seed (default: course.yml in the workbook)\n"
+    "  --assignment NAME  which of the course file's assignments this is\n"
     "  --labs 00,01       only these labs\n"
-    "  --gradebook FILE   fill in this Canvas gradebook or Moodle worksheet, as DIR/gradebook.csv\n"
+    "  --allow-missing    give zeros for a lab that next to nobody handed in\n"
+    "  --roster FILE      whose each folder, repository or team's submission is\n"
+    "  --gradebook FILE   the downloaded gradebook; DIR/gradebook.csv is then the file to import\n"
     "  --column TITLE     the gradebook's column for the marks\n"
-    "  --format NAME      canvas, moodle, gradescope or folders (default: detected)\n"
+    "  --replace-marks    replace marks in the gradebook that did not come from DIR\n"
+    "  --format NAME      canvas, moodle, gradescope, blackboard, brightspace or folders\n"
+    "                     (default: detected)\n"
     "  --student NAME     SUBMISSIONS is this one student's work\n"
     "  --jobs N           files at a time (default: one for each core)\n"
     "  --shard I/N        grade part I of N, counted from 1, and write no marks\n"
@@ -39,7 +52,11 @@ static const char usage[] =
 
 static const struct option options[] = {{"out", required_argument, NULL, 'o'},
                                         {"course", required_argument, NULL, 'c'},
+                                        {"assignment", required_argument, NULL, 'a'},
                                         {"labs", required_argument, NULL, 'l'},
+                                        {"allow-missing", no_argument, NULL, 'M'},
+                                        {"roster", required_argument, NULL, 'R'},
+                                        {"replace-marks", no_argument, NULL, 'P'},
                                         {"gradebook", required_argument, NULL, 'g'},
                                         {"column", required_argument, NULL, 'C'},
                                         {"format", required_argument, NULL, 'f'},
@@ -56,7 +73,9 @@ static const struct option options[] = {{"out", required_argument, NULL, 'o'},
 typedef struct {
     const char *submissions;
     const char *course;
+    const char *assignment;
     const char *labs;
+    const char *roster;
     const char *gradebook;
     const char *column;
     const char *student;
@@ -64,6 +83,8 @@ typedef struct {
     PoolSettings pool;
     bool is_shard;
     bool merge;
+    bool allows_missing;
+    bool replaces_marks;
 } GradeRequest;
 
 static uint32_t read_count(const char *flag, const char *text, uint32_t most) {
@@ -84,7 +105,8 @@ static Shard read_shard(const char *text) {
 static Layout read_layout(const char *name) {
     for (Layout layout = LAYOUT_FOLDERS; layout < LAYOUT_COUNT; layout++)
         if (equals(name, layout_name(layout))) return layout;
-    stop("--format is canvas, moodle, gradescope or folders, not '%s'", name);
+    stop("--format is canvas, moodle, gradescope, blackboard, brightspace or folders, not '%s'",
+         name);
 }
 
 static ConfinementKind read_confinement(const char *name) {
@@ -101,6 +123,10 @@ static GradeRequest read_request(Grading *grading, int count, char **arguments) 
         case 'o': grading->out = optarg; break;
         case 'c': request.course = optarg; break;
         case 'l': request.labs = optarg; break;
+        case 'a': request.assignment = optarg; break;
+        case 'M': request.allows_missing = true; break;
+        case 'R': request.roster = optarg; break;
+        case 'P': request.replaces_marks = true; break;
         case 'g': request.gradebook = optarg; break;
         case 'C': request.column = optarg; break;
         case 'f': request.layout = read_layout(optarg); break;
@@ -120,11 +146,14 @@ static GradeRequest read_request(Grading *grading, int count, char **arguments) 
         stop("usage: ./lab grade SUBMISSIONS --out DIR; see ./lab grade --help");
     if (request.is_shard && request.merge) stop("give --shard or --merge, not both");
     if (request.column && !request.gradebook) stop("--column needs --gradebook");
+    if (request.replaces_marks && !request.gradebook) stop("--replace-marks needs --gradebook");
     request.submissions = arguments[optind];
     return request;
 }
 
-static void read_class(Grading *grading, const GradeRequest *request, const char *temporary) {
+/** `gradebook` is empty if none was given. */
+static void read_class(Grading *grading, const GradeRequest *request, Gradebook *gradebook,
+                       const char *temporary) {
     Roster *roster = &grading->roster;
     grading->download = (Download){&grading->workbook, keep("%s/store", temporary),
                                    .skipped = resolved(grading->out)};
@@ -133,37 +162,65 @@ static void read_class(Grading *grading, const GradeRequest *request, const char
     if (mkdir(grading->download.store, 0700) != 0)
         stop("cannot make %s: %s", grading->download.store, strerror(errno));
     download_read(&grading->download, request->submissions);
+    const CanvasUsers users = gradebook_canvas_users(gradebook);
     if (request->student)
-        roster_of_one(roster, &grading->download, request->student);
+        submissions_read_one(roster, &grading->download, request->student);
     else
-        roster_read(roster, &grading->download, request->layout);
+        submissions_read(roster, &grading->download, request->layout, &users);
+    free(users.items);
     if (roster->students.count == 0)
         stop("found no students in %s. Each needs a subfolder; for one student's files, add "
              "--student NAME",
              request->submissions);
-    for (uint32_t i = 0; i < roster->students.count; i++)
-        choose_answers(&roster->students.items[i], &grading->download);
+    if (grading->course.roster && !request->student)
+        roster_file_apply(roster, grading->course.roster);
+    if (request->gradebook) gradebook_match(gradebook, roster);
+    if (gradebook->system == LAYOUT_MOODLE)
+        worksheet_read_statuses(gradebook, roster, &grading->course.assignment);
+    roster_label(roster);
 }
 
-/** If nobody has chosen, the labs are those that anyone handed in. */
-static void settle_labs(Grading *grading) {
+/** Passes over those whose answers are chosen already. */
+static void choose_all_answers(Grading *grading) {
+    for (uint32_t i = 0; i < grading->roster.students.count; i++)
+        if (!grading->roster.students.items[i].answers)
+            choose_answers(&grading->roster.students.items[i], &grading->download);
+}
+
+static void settle_labs(Grading *grading, const GradeRequest *request) {
     Course *course = &grading->course;
-    const bool chosen = course->labs.count > 0;
-    for (uint32_t i = 0; i < grading->workbook.labs.count; i++) {
-        const WorkbookLab *lab = &grading->workbook.labs.items[i];
-        for (uint32_t j = 0; j < grading->roster.students.count; j++) {
-            Student *student = &grading->roster.students.items[j];
-            const LabAnswer *answer = &student->answers[i];
-            if (!chosen && answer->has_file) course_add_lab(course, lab);
-            if (answer->kind == ANSWER_CHOSEN && !course_find_lab(course, lab))
-                PUSH(student->notes, keep("%s answers lab %s, which is not being graded",
-                                          answer->upload->path, lab->number));
-        }
+    choose_all_answers(grading);
+    if (course->labs.count == 0 && request->student)
+        labs_take_all_sent(course, &grading->workbook, &grading->roster);
+    else if (course->labs.count == 0)
+        labs_infer(course, &grading->workbook, &grading->roster, request->gradebook != NULL);
+    else if (!request->student && !request->allows_missing)
+        labs_check_fit(course, &grading->workbook, &grading->roster);
+    labs_note_others(course, &grading->workbook, &grading->roster);
+}
+
+/** An override may be for a student who handed in nothing, and who then joins the class. */
+static void settle_adjustments(Grading *grading, const GradeRequest *request,
+                               Gradebook *gradebook) {
+    if (!request->student) {
+        adjustments_add_absent(&grading->roster, &grading->course);
+        if (request->gradebook) gradebook_match(gradebook, &grading->roster);
+        roster_label(&grading->roster);
+        choose_all_answers(grading);
     }
-    // Nothing was recognised. The reports still have to say so, student by student.
-    const bool none = course->labs.count == 0;
-    for (uint32_t i = 0; none && i < grading->workbook.labs.count; i++)
-        course_add_lab(course, &grading->workbook.labs.items[i]);
+    adjustments_assign(&grading->roster, &grading->course);
+    lateness_check_rule(grading, gradebook->system == LAYOUT_MOODLE);
+}
+
+static void read_course(Grading *grading, const GradeRequest *request) {
+    Course *course = &grading->course;
+    workbook_open(&grading->workbook);
+    workbook_describe_labs(&grading->workbook);
+    course_read(course, &grading->workbook, request->course);
+    if (!request->student) course_require_private_seed(course);
+    course_choose(course, &grading->workbook, request->assignment, request->labs);
+    assignment_read_written(&course->assignment);
+    if (request->roster) course->roster = request->roster;
 }
 
 static void add_secret(Confinement *confinement, const char *path) {
@@ -183,6 +240,8 @@ static void prepare_jobs(Grading *grading, const GradeRequest *request, const ch
     add_secret(confinement, request->submissions);
     add_secret(confinement, request->gradebook);
     add_secret(confinement, grading->course.path);
+    add_secret(confinement, grading->course.roster);
+    add_secret(confinement, grading->course.assignment.written_file);
     add_secret(confinement, grading->out);
     add_secret(confinement, grading->download.store);
 
@@ -204,6 +263,7 @@ static void announce(const Grading *grading, const GradeRequest *request) {
     printf("Labs:");
     for (uint32_t i = 0; i < course->labs.count; i++)
         printf(" %s", course->labs.items[i].lab->number);
+    if (course->assignment.best) printf(", best %u", course->assignment.best);
     printf(", %s points%s\n", points_text(course_total(course)).text,
            *course->seed ? "" : "; no private seed is set");
 }
@@ -214,20 +274,17 @@ void verb_grade(int count, char **arguments) {
     static Gradebook gradebook;
     const GradeRequest request = read_request(&grading, count, arguments);
     resolved(request.submissions); // Stops at a wrong path before anything is written.
-    workbook_open(&grading.workbook);
-    workbook_describe_labs(&grading.workbook);
-    course_read(&grading.course, &grading.workbook, request.course);
-    if (request.labs) course_restrict(&grading.course, &grading.workbook, request.labs);
+    read_course(&grading, &request);
     if (request.gradebook) {
-        gradebook_open(&gradebook, request.gradebook, request.column, grading.course.title);
+        gradebook_open(&gradebook, request.gradebook, request.column, &grading.course);
         const char *filled = keep("%s/gradebook.csv", grading.out);
         if (is_file(filled) && equals(resolved(filled), resolved(request.gradebook)))
             stop("%s would be overwritten; keep the downloaded gradebook outside --out", filled);
     }
     const char *temporary = state_open(grading.out, request.pool.shard);
-    read_class(&grading, &request, temporary);
-    settle_labs(&grading);
-    if (!request.student) check_overrides(&grading);
+    read_class(&grading, &request, &gradebook, temporary);
+    settle_labs(&grading, &request);
+    settle_adjustments(&grading, &request, &gradebook);
     prepare_jobs(&grading, &request, temporary);
     announce(&grading, &request);
 
@@ -240,6 +297,7 @@ void verb_grade(int count, char **arguments) {
         printf("Shard %u/%u is done. When all are, run this with --merge in place of --shard.\n",
                request.pool.shard.index, request.pool.shard.count);
     } else {
-        reports_write(&grading, request.gradebook ? &gradebook : NULL, request.student != NULL);
+        reports_write(&grading, &(ReportSettings){request.gradebook ? &gradebook : NULL,
+                                                  request.replaces_marks, request.student != NULL});
     }
 }

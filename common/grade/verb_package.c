@@ -1,30 +1,22 @@
 /** @file
- * `./lab package gradescope`: the autograder zip. It holds the student copy, which has all that
+ * `./lab package gradescope`: the autograder zip. It holds only the part of the student copy that
  * grading needs, so there is no solution on Gradescope's machines for a submission to find.
  */
-#include <sys/random.h>
-
 #include "base/json.h"
 #include "grade/course/course.h"
 #include "grade/publish/student_copy.h"
 #include "grade/verbs.h"
 
 static const char usage[] =
-    "usage: ./lab package gradescope [--out FILE.zip] [--course FILE] [--labs 00,01]\n\n"
+    "usage: ./lab package gradescope [--out FILE.zip] [--course FILE] [--labs 00,01]\n"
+    "                                [--assignment NAME]\n\n"
     "Writes the zip to upload as a Gradescope autograder, by default to autograder.zip. It holds\n"
     "the private seed; if the course file has none, one is made up.\n";
 
-static const struct option options[] = {{"out", required_argument, NULL, 'o'},
-                                        {"course", required_argument, NULL, 'c'},
-                                        {"labs", required_argument, NULL, 'l'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {0}};
-
-static const char *random_seed(void) {
-    uint8_t bytes[16];
-    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes) stop("cannot make up a seed");
-    return keep("%.32s", digest_bytes(bytes, sizeof bytes).hex);
-}
+static const struct option options[] = {
+    {"out", required_argument, NULL, 'o'},  {"course", required_argument, NULL, 'c'},
+    {"labs", required_argument, NULL, 'l'}, {"assignment", required_argument, NULL, 'a'},
+    {"help", no_argument, NULL, 'h'},       {0}};
 
 /** A JSON string is a YAML string too. */
 static void append_setting(Text *yaml, const char *key, const char *value) {
@@ -45,6 +37,7 @@ static BundledFile course_file(const Course *course) {
     for (uint32_t i = 0; i < course->labs.count; i++)
         text_printf(yaml, "  %s: %s\n", course->labs.items[i].lab->name,
                     points_text(course->labs.items[i].points).text);
+    if (course->assignment.best) text_printf(yaml, "best: %u\n", course->assignment.best);
     return file;
 }
 
@@ -60,10 +53,12 @@ void verb_package(int count, char **arguments) {
     const char *out = "autograder.zip";
     const char *course_path = NULL;
     const char *labs = NULL;
+    const char *assignment = NULL;
     for (int option = 0; option != -1; option = next_option(count, arguments, options, usage)) {
         if (option == 'o') out = optarg;
         if (option == 'c') course_path = optarg;
         if (option == 'l') labs = optarg;
+        if (option == 'a') assignment = optarg;
     }
     if (optind != count - 1 || !equals(arguments[optind], "gradescope"))
         stop("the one thing to package is `gradescope`; see ./lab package --help");
@@ -72,18 +67,24 @@ void verb_package(int count, char **arguments) {
     workbook_open(&workbook);
     workbook_describe_labs(&workbook);
     course_read(&course, &workbook, course_path);
-    if (labs) course_restrict(&course, &workbook, labs);
+    course_require_private_seed(&course);
+    course_choose(&course, &workbook, assignment, labs);
     const bool chosen = course.labs.count > 0;
     for (uint32_t i = 0; !chosen && i < workbook.labs.count; i++)
-        course_add_lab(&course, &workbook.labs.items[i]);
+        labs_add(&course.labs, lab_at_face_value(&workbook.labs.items[i]));
 
-    Bundle bundle = {0};
+    // With every lab, so that one student's other answers are known for what they are.
+    Bundle bundle = student_copy_make(&workbook, COPY_FOR_AUTOGRADER, &(Strings){0});
+    bundle_move(&bundle, "workbook");
     PUSH(bundle, script(&workbook, "setup.sh"));
     PUSH(bundle, script(&workbook, "run_autograder"));
     PUSH(bundle, course_file(&course));
-    student_copy_add(&bundle, &workbook, "workbook/");
     bundle_write(&bundle, out);
     bundle_free(&bundle);
+    if (course.assignment.written || has_late_rule(&course.assignment))
+        puts("Left out the written marks and the late rule: `./lab grade` applies them to the "
+             "export");
     printf("Wrote %s: %u lab%s. On Gradescope, set the autograder's points to %s.\n", out,
-           course.labs.count, plural(course.labs.count), points_text(course_total(&course)).text);
+           course.labs.count, plural(course.labs.count),
+           points_text(course_lab_points(&course)).text);
 }

@@ -38,6 +38,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
            lies_within(parsed.file, name));
     assert(parsed.layout != LAYOUT_CANVAS || (parsed.id.length && parsed.file.length));
 
+    for (Layout layout = LAYOUT_BLACKBOARD; layout < LAYOUT_COUNT; layout++) {
+        SubmissionName timed;
+        if (submission_name_read(name, layout, &timed))
+            assert(lies_within(timed.student, name) && lies_within(timed.file, name));
+    }
+    SubmissionName second;
+    if (parsed.layout == LAYOUT_CANVAS && canvas_second_reading(&parsed, &second))
+        assert(lies_within(second.student, name) && lies_within(second.file, name));
+
     const FileName file = file_name_parse(name);
     assert(lies_within(file.stem, name) && lies_within(file.extension, name));
     assert(file.stem.length || !*name);

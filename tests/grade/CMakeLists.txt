@@ -1,7 +1,7 @@
 # The pure parts of lab-grade need none of its libraries, so they are tested everywhere.
 set(grade "${PROJECT_SOURCE_DIR}/common/grade")
 add_executable(unit-grade units.c "${grade}/intake/submission_name.c" "${grade}/support/escape.c"
-                          "${grade}/support/points.c")
+                          "${grade}/support/points.c" "${grade}/support/timestamp.c")
 target_link_libraries(unit-grade PRIVATE workbook_base)
 add_dependencies(unit-tests unit-grade)
 add_workbook_test(unit/grade unit-grade)

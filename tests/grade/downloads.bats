@@ -48,7 +48,7 @@ setup() {
     zip -qr wrapped.zip canvas
     for download in canvas flat.zip wrapped.zip; do
         grade "$download"
-        rows_are doejane,10,10,10,81, poeed,0,0,10,85, 'roeal (82),3,3,10,82,late' \
+        rows_are doejane,10,10,10,81, poeed,review,review,10,85, 'roeal (82),3,3,10,82,late' \
             'roeal (83),10,10,10,83,' 王芳,10,10,10,84,
         has out/problems.txt 'doejane: lost_update.cu was passed over for lab 00: it is earlier'
         has out/problems.txt 'homework-2.CU.txt was recognised as lab 00 by its kernels'
@@ -94,7 +94,7 @@ submission_102:
 YAML
     zip -qr export.zip assignment_7_export
     grade export.zip
-    rows_are 'Al Roe,10,10,10,al@example.edu,' 'Ed Poe,0,0,10,ed@example.edu,' \
+    rows_are 'Al Roe,10,10,10,al@example.edu,' 'Ed Poe,0,review,10,ed@example.edu,' \
         'Jane Doe,3,3,10,0042,' submission_101,10,10,10,,
     has out/problems.txt 'does not say whose submission this is'
 }
@@ -142,7 +142,7 @@ YAML
         [[ $answer =~ .*/(solutions|answers)/([0-9][0-9]) ]]
         if [[ ${BASH_REMATCH[2]} != 00 ]]; then put "$answer" "class/${BASH_REMATCH[2]} ${answer##*/}/x.cu"; fi
     done
-    grade class --labs 00
+    grade class --labs 00 --allow-missing
     recognised=$(grep -cE '^note: ([0-9]+) .*: x.cu was recognised as lab \1 ' out/problems.txt)
     students=(class/*)
     ((recognised == ${#students[@]}))
@@ -162,11 +162,11 @@ YAML
     put "$right" 'class/=HYPERLINK("x"),1/lost_update.cu'
     put "$right" 'class/<script>alert(1)&/<img src=x>.cu'
     put "$right" $'class/esc\033[2J\nline/renamed.cu'
-    put "$right" $'class/Zo\x89/lost_update.cu' # Code page 437, as in a zip from Windows.
+    put "$right" $'class/Zo\x89/lost_update.cu' # Not UTF-8, as in an old zip from Windows.
     grade class
     [[ $output != *$'\033'* ]]
     has out/grades.csv $'"\'=HYPERLINK(""x""),1",10,'
-    has out/grades.csv 'Zoë,10,'
+    has out/grades.csv $'Zo\xEF\xBF\xBD,10,'
     has out/index.html '&lt;script&gt;alert(1)&amp;'
     lacks '<script' out/index.html out/junit.xml out/feedback/*.html
     lacks '<img' out/index.html out/junit.xml out/feedback/*.html
@@ -225,4 +225,112 @@ YAML
     for reason in 'limit of 256 MiB' 'nested more than 3 deep' 'over 1 MiB' 'never followed'; do
         has out/problems.txt "$reason"
     done
+}
+
+@test "a file that only looks like source, or that we cannot place, is for review" {
+    put "$right" class/ada/lost_update.cu
+    echo '%PDF-1.7' >class/ada/report.pdf
+    mkdir class/{empty,link,rich,word}
+    : >class/empty/lost_update.cu
+    echo https://git.example/labs >class/link/answer.txt
+    { printf '{\\rtf1 ' && cat "$right"; } >class/rich/lost_update.cu
+    zip -qj class/word/lost_update.cu "$right"
+    put "$starter" class/misplaced/labs/00-lost-update/lost_update.cu
+    put "$partial" class/misplaced/solutions/00-lost-update/lost_update.cu
+    put "$starter" class/photo/lost_update.cu
+    echo picture >class/photo/screen.png
+    mkdir class/renamed
+    sed s/add_to_cells/add/ "$right" >class/renamed/mine.cu
+    grade class
+    rows_are ada,10,10,10,, {empty,link,misplaced,photo,renamed,rich,word},review,review,10,,
+    has out/problems.txt 'rich, lab 00: lost_update.cu may be the answer, but it is rich text'
+}
+
+@test "a report that quotes the kernel is for review, and not a compile error" {
+    mkdir -p class/ada
+    { echo 'My answer is:' && cat "$right"; } >class/ada/report.txt
+    grade class
+    rows_are ada,review,review,10,,
+}
+
+@test "what a clone's tools leave about does not put its unedited labs in doubt" {
+    put "$right" class/ada/labs/00-lost-update/lost_update.cu
+    put "$root"/labs/01-*/.starter class/ada/labs/01-shared-counter/shared_counter.cu
+    echo '<html>' >class/ada/race.html
+    grade class --labs 00,01 --allow-missing
+    rows_are ada,10,0,10,20,,
+}
+
+# notebook FIRST_LINE FILE...: a notebook with a cell for each file.
+notebook() {
+    local file separator=
+    printf '{"cells": ['
+    for file in "${@:2}"; do
+        printf '%s{"source": "%s\\n%s"}' "$separator" "$1" "$(sed 's/[\\"]/\\&/g; s/$/\\n/' "$file" | tr -d '\n')"
+        separator=,
+    done
+    echo ']}'
+}
+
+@test "a notebook's answer is the cell that it writes, and any other kernel in it is for review" {
+    mkdir class
+    notebook '%%writefile 00.cu' "$starter" "$partial" >class/ada.ipynb
+    notebook '%%writefile 00.cu' "$right" "$partial" >class/bo.ipynb
+    notebook '%%writefile -a 00.cu' "$right" >class/cy.ipynb
+    notebook 'code = r' "$right" >class/di.ipynb
+    mkdir class/ed
+    notebook '%%writefile 00.cu' "$right" | head -c 90 >class/ed/cut.ipynb
+    grade class
+    rows_are ada,3,3,10,, {bo,cy,di,ed},review,review,10,,
+}
+
+@test "Canvas: the order of one attempt's files does not choose between two answers" {
+    put "$right" canvas/doejane_81_900_final.cu
+    put "$wrong" canvas/doejane_81_901_old.cu
+    put "$right" canvas/roeal_82_902_lost_update.cu
+    put "$wrong" canvas/roeal_82_903_draft.cu
+    grade canvas
+    rows_are doejane,review,review,10,81, roeal,10,10,10,82,
+}
+
+@test "Canvas: a number may end a group's name, or start a file's" {
+    put "$right" canvas/team_1_101_9001_lost_update.cu
+    put "$partial" canvas/team_2_LATE_102_9002_lost_update.cu
+    put "$right" canvas/doejane_81_9003_2027_lost_update.cu
+    put "$right" canvas/roeal_82_9004_00_lost_update.cu
+    echo '<html>' >canvas/team_3_103_link.html
+    grade canvas
+    rows_are doejane,10,10,10,81, roeal,10,10,10,82, team_1,10,10,10,101, team_2,3,3,10,102,late \
+        team_3,review,review,10,103,
+}
+
+@test "Blackboard: one student for all attempts, of which the latest counts" {
+    mkdir board
+    blackboard_attempt 'Lab_1_2 (a)' van_berg 2027-02-01-09-00-00 "$right"
+    blackboard_attempt 'Lab_1_2 (a)' van_berg 2027-02-01-21-00-00 "$partial"
+    blackboard_attempt 'Lab_1_2 (a)' van_dam 2027-02-01-09-00-00 "$right"
+    printf 'Name: Al (van_roe)\nSubmission Field:\n%s\n' "$(<"$right")" \
+        >'board/Lab_1_2 (a)_van_roe_attempt_2027-02-01-09-00-00.txt'
+    grade board
+    says '3 students (blackboard)'
+    rows_are van_berg,3,3,10,van_berg, van_dam,10,10,10,van_dam, van_roe,review,review,10,van_roe,
+    blackboard_attempt Quiz van_dam 2027-02-01-09-00-00 "$right"
+    refuses 'mixes assignments' board
+}
+
+@test "Brightspace: the latest time counts, and one that we cannot read is refused" {
+    put "$partial" 'space/11-700 - Ada Quill - Feb 1, 2027 1205 AM/lost_update.cu'
+    put "$right" 'space/11-700 - Ada Quill - Feb 1, 2027 905 AM/lost_update.cu'
+    put "$right" 'space/12-700 - Bo Marsh - Dec 31, 2026 1159 PM - lost_update.cu'
+    put "$partial" 'space/12-700 - Bo Marsh - Jan 1, 2027 100 PM - lost_update.cu'
+    put "$wrong" 'space/13-700 - Cy Dunn - 1 February, 2027 0900/lost_update.cu'
+    put "$right" 'space/13-700 - Cy Dunn - 1 February, 2027 2100/lost_update.pdf'
+    echo '<html>' >space/index.html
+    grade space
+    rows_are 'Ada Quill,10,10,10,11,' 'Bo Marsh,3,3,10,12,' 'Cy Dunn,review,review,10,13,'
+    put "$right" 'space/14-701 - Di Poe - Feb 1, 2027 905 AM/lost_update.cu'
+    refuses 'mixes assignments' space
+    rm -r space/14-*
+    put "$right" 'space/14-700 - Di Poe - 1 févr. 2027 0905/lost_update.cu'
+    refuses 'cannot read the time in the Brightspace name' space
 }

@@ -39,7 +39,12 @@ grade_the_usual_answers() {
     put "$partial" class/b/lost_update.cu
     put "$wrong" class/c/lost_update.cu
     lab_grade grade class --out out --course course.yml
+    keep_only_outcomes
+}
+
+keep_only_outcomes() {
     find out -mindepth 1 -maxdepth 1 ! -name state -exec rm -r {} +
+    rm -r out/state/ledger
 }
 
 needs() {
@@ -96,4 +101,19 @@ meddle_with_nvcc() {
     printf '#!/usr/bin/env bash\n[[ $1 == --version ]] || { %s; }\nexec %q "$@"\n' "$1" "$nvcc" >toolkit/bin/nvcc
     chmod +x toolkit/bin/nvcc
     export LAB_NVCC=$PWD/toolkit/bin/nvcc toolkit=${nvcc%/bin/*}
+}
+
+# The rows of gradebook.csv, after its first $1 lines, are exactly the rest.
+import_is() {
+    diff <(printf '%s\n' "${@:2}" | grep .) <(tail -n "+$(($1 + 1))" out/gradebook.csv)
+}
+
+# blackboard_attempt TITLE USER TIME FILE: adds the file and its receipt to board/.
+blackboard_attempt() {
+    local name=board/$1_$2_attempt_$3
+    put "$4" "${name}_lost_update.cu"
+    printf '%s\r\n' "Name: A Student ($2)" "Assignment: $1" '' 'Submission Field:' \
+        'There is no student submission text data for this assignment.' '' 'Comments:' \
+        'There are no student comments for this assignment.' '' 'Files:' \
+        $'\tOriginal filename: lost_update.cu' >"$name.txt"
 }

@@ -23,6 +23,14 @@ setup() {
     has autograder/source/course.yml private-seed
     lacks 'Jane Doe' autograder/source/course.yml
     [[ -z $(find autograder/source -name solutions -o -name answers) ]]
+    [[ -z $(find autograder/source/workbook -name '*.md') ]]
+    echo 'seed: a long phrase that only you know' >course.yml
+    run -2 lab_grade package gradescope --course course.yml --out other.zip
+    says "the manual's example"
+    echo 'assignments: {choice: {labs: [12, 13], best: 1}}' >course.yml
+    run -0 lab_grade package gradescope --course course.yml --assignment choice --out choice.zip
+    says "points to 10."
+    unzip -p choice.zip course.yml | grep -x 'best: 1'
     echo 'version: 1' >course.yml
     lab_grade package gradescope --course course.yml --labs 00 --out other.zip
     unzip -p other.zip course.yml | grep -E '^seed: "[0-9a-f]{32}"$'

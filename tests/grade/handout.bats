@@ -18,6 +18,12 @@ setup_file() {
         put "$right" "$place"
     done
     ln -s ../solutions book/docs/shortcut
+    for place in docs/quiz.md docs/examples/quiz.cu common/quiz.txt labs/quiz/README.md \
+        labs/00-lost-update/{key.md,key.h} tests/labs/exam.bats; do
+        put <(echo 'The quiz key is Xyzzy.') "book/$place"
+    done
+    for place in labs solutions; do cp -R "book/$place/00-lost-update" "book/$place/30-super-resolution"; done
+    printf '%s\n' '[handout]' docs/{page.md,my-notes.txt,shortcut/*/README.md} >>book/handout.txt
     echo 'seed: private-seed' >book/course.yml
     cat >book/docs/page.md <<'MARKDOWN'
 See [the answer](../solutions/00-lost-update/README.md) and [the lab](../labs/00-lost-update/README.md).
@@ -28,17 +34,20 @@ See [the answer](../solutions/00-lost-update/README.md) and [the lab](../labs/00
 \snippet solutions/00-lost-update/lost_update.cu all
 The end.
 MARKDOWN
-    LAB_ROOT=$PWD/book lab_grade handout 'the handout' >log
+    LAB_ROOT=$PWD/book lab_grade handout whole >log
+    # With few labs, it is quick to build.
+    LAB_ROOT=$PWD/book lab_grade handout 'the handout' --labs 01-02,00 >partial-log
 }
 
 setup() {
     begin_test
-    handout="$BATS_FILE_TMPDIR/the handout"
+    handout=$BATS_FILE_TMPDIR/whole
+    partial_handout="$BATS_FILE_TMPDIR/the handout"
 }
 
-# Runs the handout's own launcher, which builds it on first use; unoptimised, to be quick.
+# Runs the partial handout's own launcher, which builds it on first use; unoptimised, to be quick.
 handout_lab() {
-    env -u LAB_PROGRAM -u LAB_ROOT CMAKE_BUILD_TYPE=None "$handout/lab" "$@"
+    env -u LAB_PROGRAM -u LAB_ROOT CMAKE_BUILD_TYPE=None "$partial_handout/lab" "$@"
 }
 
 # Prints the distinct lines of its files that have 30 characters or more besides white space.
@@ -48,15 +57,55 @@ long_lines() {
 
 @test "it has no solutions, answer tests, history, course file or leftovers" {
     cd "$handout"
-    [[ -z $(find . -iname '*solution*' ! -name verb_solution.c -o -name 'answer*' -o -name .git -o -name .lab -o -name marks \
+    [[ -z $(find . -iname '*solution*' ! -name verb_solution.c ! -name 30-super-resolution \
+        -o -name 'answer*' -o -name .git -o -name .lab -o -name marks \
         -o -name course.yml -o -name '*.cu?*' ! -name '*.cuh' -o -name mine.cu -o -type l) ]]
     lacks private-seed .
     has "$BATS_FILE_TMPDIR/log" 'Left out docs/my-notes.txt: it holds a solution'
-    for folder in labs/[0-9][0-9]-*; do
+    for folder in labs/[0-2][0-9]-*; do
         cmp "$root/$folder/.starter" "$folder/.starter"
         cmp "$root/$folder/.starter" "$folder"/*.cu
     done
     [[ -f .github/workflows/grade.yml ]]
+}
+
+@test "what is not listed stays out and is named, and a lab goes in whatever it is called" {
+    lacks Xyzzy "$handout"
+    for path in docs/quiz.md docs/examples/quiz.cu common/quiz.txt labs/00-lost-update/key.{md,h} \
+        tests/labs/exam.bats marks; do
+        has "$BATS_FILE_TMPDIR/log" "Left out $path: handout.txt does not list it"
+    done
+    has "$BATS_FILE_TMPDIR/log" 'Left out labs/quiz/README.md: it is not of one of the labs'
+    grep -E '^Left out .* solutions, .*: withheld$' "$BATS_FILE_TMPDIR/log"
+    [[ -f $handout/labs/30-super-resolution/check.c && -f $handout/labs/12-reproducible-sum/exact_sum.h ]]
+}
+
+@test "handout.txt lists or withholds every file of the repository" {
+    git -C "$root" ls-files >tracked || skip "needs a git checkout"
+    lab_grade handout copy | sed -n 's/^Left out \(.*\): handout.txt does not list it$/\1/p' >unlisted
+    while IFS= read -r path; do
+        run -1 grep -E "^$path(/|$)" tracked
+    done <unlisted
+    [[ -f copy/docs/examples/wrong-answer.cu ]]
+}
+
+@test "--labs leaves out the other labs, and every link to them" {
+    cd "$partial_handout"
+    [[ $(echo labs/*/ tests/labs/*.bats) == 'labs/00-lost-update/ labs/01-shared-counter/ labs/02-compaction/ tests/labs/00.bats tests/labs/01.bats tests/labs/02.bats' ]]
+    has "$BATS_FILE_TMPDIR/partial-log" 'Left out 03-cas-float-add, 04-'
+    [[ ! -e docs/benchmarks ]]
+    local links='\]\([^)]*/(0[3-9]|1[0-9])[-.][^)]*\)'
+    grep -rqE "$links" --include='*.md' "$handout"
+    run -1 grep -rE "$links" --include='*.md' docs labs README.md
+}
+
+@test "the manifest has the FNV-1a hash of every file" {
+    cd "$handout"
+    [[ $(head -n 1 .handout) == $'version\t1' ]]
+    diff <(tail -n +2 .handout | cut -f 2) <(find . -type f ! -name .handout -printf '%P\n' | LC_ALL=C sort)
+    local hash=$((0xcbf29ce484222325)) byte
+    for byte in $(od -An -v -tu1 .gitattributes); do hash=$(((hash ^ byte) * 0x100000001b3)); done
+    has .handout "$(printf '%016x\t.gitattributes' "$hash")"
 }
 
 @test "no file in it has most of what a solution adds, or a line of a solution's page" {
@@ -83,8 +132,8 @@ long_lines() {
 @test "pages lose their quotes of the answers, and links to them" {
     diff "$handout/docs/page.md" - <<'MARKDOWN'
 See the answer and [the lab](../labs/00-lost-update/README.md).
-*(This copy of the workbook leaves the answer out.)*
-*(This copy of the workbook leaves the answer out.)*
+*(This copy of the workbook leaves that file out.)*
+*(This copy of the workbook leaves that file out.)*
 The end.
 MARKDOWN
 }
@@ -94,7 +143,7 @@ MARKDOWN
     says 'not an empty folder'
     lab_grade handout --out students.zip
     run -2 lab_grade handout students.zip
-    cp -R "$root"/{labs,solutions} .
+    cp -R "$root"/{labs,solutions,handout.txt} .
     cp "$right" labs/00-lost-update/.starter
     LAB_ROOT=$PWD run -2 lab_grade handout copy
     says 'restore the unedited starter'
@@ -106,9 +155,11 @@ MARKDOWN
     says race
     run -0 handout_lab check 00 --file "$right"
     run -2 handout_lab check 00 --solution
+    run -2 handout_lab check 03
 }
 
 @test "a lab added by following the guide can be checked and graded" {
+    handout=$partial_handout
     guide=$root/docs/adding-a-lab.md
     rows=$(extract_quotes file "$PWD/quotes" "$guide")
     while IFS=$'\t' read -r quote _ path; do put "$quote" "$handout/$path"; done <<<"$rows"

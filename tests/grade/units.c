@@ -1,5 +1,5 @@
 /** @file
- * The pure parts of lab-grade: names, escaping and points.
+ * The pure parts of lab-grade: names, times, escaping and points.
  */
 #include <stdlib.h>
 
@@ -8,6 +8,7 @@
 #include "grade/intake/submission_name.h"
 #include "grade/support/escape.h"
 #include "grade/support/points.h"
+#include "grade/support/timestamp.h"
 
 #define PART(part) (int)(part).length, (part).length ? (part).start : ""
 
@@ -52,6 +53,60 @@ static void test_submission_names(void) {
         EXPECT_STRING(found, cases[i][1]);
         free(found);
     }
+}
+
+static void test_timed_names(void) {
+    // Each gives "student|id|file|time".
+    static const struct {
+        Layout layout;
+        const char *name;
+        const char *parts;
+    } cases[] = {
+        {LAYOUT_BLACKBOARD, "Lab 1_ada_attempt_1970-01-02-00-00-01_a.cu", "Lab 1_ada||a.cu|86401"},
+        {LAYOUT_BLACKBOARD, "Lab_ada_poging_1970-01-02-00-00-01.txt", "Lab_ada|||86401"},
+        {LAYOUT_BLACKBOARD, "L_ada_attempt_1970-01-02-00-00-01_L_bo_attempt_1970-01-03-00-00-01_a",
+         "L_ada||L_bo_attempt_1970-01-03-00-00-01_a|86401"},
+        {LAYOUT_BLACKBOARD, "ada_1970-01-02-00-00-01_a.cu", ""},
+        {LAYOUT_BLACKBOARD, "Lab_ada_attempt_1970-13-02-00-00-01_a.cu", ""},
+        {LAYOUT_BRIGHTSPACE, "1-2 - Al Roe - Jan 2, 1970 1201 AM", "Al Roe|1||86460"},
+        {LAYOUT_BRIGHTSPACE, "1-2 - Al Roe - Jan 1, 1970 1201\u202FPM - a - b.cu",
+         "Al Roe|1|a - b.cu|43260"},
+        {LAYOUT_BRIGHTSPACE, "1-2 - N1 - Al Roe- 1 January 1970 13_00", "N1 - Al Roe|1||46800"},
+        {LAYOUT_BRIGHTSPACE, "1-2 - Al - 1-2-1970 100", "Al - 1-2-1970 100|1||0"},
+        {LAYOUT_BRIGHTSPACE, "2026-27 - spring", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        SubmissionName name;
+        char *found = submission_name_read(cases[i].name, cases[i].layout, &name)
+                          ? format_string("%.*s|%.*s|%.*s|%" PRIu64, PART(name.student),
+                                          PART(name.id), PART(name.file), name.sequence)
+                          : copy_string("");
+        EXPECT_STRING(found, cases[i].parts);
+        free(found);
+    }
+}
+
+static void test_timestamps(void) {
+    static const char *const readable[][2] = {
+        {"1970-01-01", "86399|0|0"},
+        {"1970-01-01 0:01", "119|0|0"},
+        {"1970-01-02T00:00:01Z", "86401|1|0"},
+        {"1970-01-01 00:01:00.000000000 -05:30", "60|1|-19800"},
+        {"1970-01-01 +0100", "86399|1|3600"}};
+    static const char *const refused[] = {"",
+                                          "01/02/2027",
+                                          "2027-02-29",
+                                          "2027-02-01 24:00",
+                                          "2027-02-01 11:59 PM",
+                                          "2027-02-01 23:59 EST"};
+    Timestamp time;
+    for (size_t i = 0; i < COUNT_OF(readable); i++) {
+        if (!EXPECT(timestamp_parse(readable[i][0], &time))) continue;
+        char *found = format_string("%" PRId64 "|%d|%d", time.clock, time.has_offset, time.offset);
+        EXPECT_STRING(found, readable[i][1]);
+        free(found);
+    }
+    for (size_t i = 0; i < COUNT_OF(refused); i++) EXPECT(!timestamp_parse(refused[i], &time));
 }
 
 static void test_file_names(void) {
@@ -113,6 +168,8 @@ static void test_points(void) {
 
 int main(void) {
     test_submission_names();
+    test_timed_names();
+    test_timestamps();
     test_file_names();
     test_escaping();
     test_points();

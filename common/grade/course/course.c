@@ -2,148 +2,117 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 
-#include "grade/support/yaml_file.h"
+#include "grade/course/settings.h"
+#include "grade/support/person.h"
 
 enum { LONGEST_TIME_LIMIT = 86400, LEAST_MEMORY_LIMIT = 1024, MOST_MEMORY_LIMIT = 1 << 20 };
 
-typedef struct {
-    YamlFile file;
-    const Workbook *workbook;
-    Course *course;
-} CourseReader;
-
-const CourseLab *course_find_lab(const Course *course, const WorkbookLab *lab) {
-    for (uint32_t i = 0; i < course->labs.count; i++)
-        if (course->labs.items[i].lab == lab) return &course->labs.items[i];
-    return NULL;
-}
-
-static void insert_lab(Course *course, CourseLab lab) {
-    PUSH(course->labs, lab);
-    CourseLab *labs = course->labs.items;
-    for (uint32_t i = course->labs.count - 1; i > 0 && labs[i - 1].lab > lab.lab; i--) {
-        labs[i] = labs[i - 1];
-        labs[i - 1] = lab;
-    }
-}
-
-void course_add_lab(Course *course, const WorkbookLab *lab) {
-    if (!course_find_lab(course, lab))
-        insert_lab(course, (CourseLab){lab, lab->total_weight * ONE_POINT});
-}
-
-Points course_total(const Course *course) {
+Points course_lab_points(const Course *course) {
     Points total = 0;
-    for (uint32_t i = 0; i < course->labs.count; i++) total += course->labs.items[i].points;
+    const uint32_t best = course->assignment.best;
+    for (uint32_t i = 0; i < course->labs.count && (!best || i < best); i++)
+        total += course->labs.items[i].points;
     return total;
 }
 
-static const char *read_text(const CourseReader *reader, const yaml_node_t *node,
-                             const char *what) {
-    if (!node_text(node) || !*trimmed(node_text(node)))
-        yaml_file_stop(&reader->file, node, "expected %s here", what);
-    return keep("%s", trimmed(node_text(node)));
+Points course_total(const Course *course) {
+    return course_lab_points(course) + course->assignment.written;
 }
 
-static uint32_t read_number(const CourseReader *reader, const yaml_node_t *node, const char *key,
-                            uint32_t least, uint32_t most) {
-    const char *text = read_text(reader, node, "a number");
-    uint64_t number = 0;
-    if (!parse_unsigned(text, &number) || number < least || number > most)
-        yaml_file_stop(&reader->file, node, "%s is '%s'; it must be a whole number from %u to %u",
-                       key, text, least, most);
-    return (uint32_t)number;
+const char *random_seed(void) {
+    uint8_t bytes[16];
+    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes) stop("cannot make up a seed");
+    return keep("%.32s", digest_bytes(bytes, sizeof bytes).hex);
 }
 
-static Points read_points(const CourseReader *reader, const yaml_node_t *node) {
-    const char *text = read_text(reader, node, "the points, such as 10 or 7.5,");
-    Points points = 0;
-    if (!points_parse(text, &points))
-        yaml_file_stop(&reader->file, node, "'%s' is not a number of points, such as 10 or 7.25",
-                       text);
-    return points;
+void course_require_private_seed(const Course *course) {
+    if (same_letters(course->seed, "a long phrase that only you know"))
+        stop("%s has the manual's example for its seed, so students can work out their inputs. "
+             "Write one of your own, such as\n  seed: %s",
+             course->path, random_seed());
 }
 
-static const WorkbookLab *read_lab(const CourseReader *reader, const yaml_node_t *node) {
-    const char *name = read_text(reader, node, "a lab, as in `00-lost-update: 10`,");
-    const WorkbookLab *lab = workbook_find_lab(reader->workbook, name);
-    if (!lab)
-        yaml_file_stop(&reader->file, node, "there is no lab '%s'. The labs are %s", name,
-                       workbook_lab_names(reader->workbook));
-    return lab;
-}
-
-/** Either `LAB: POINTS` lines, or a list of labs that keep their rubrics' points. */
-static void read_labs(CourseReader *reader, const yaml_node_t *labs) {
-    if (node_count(labs) == 0)
-        yaml_file_stop(&reader->file, labs, "labs needs lines below it, as in `  00: 10`");
-    for (uint32_t i = 0; i < node_count(labs); i++) {
-        const yaml_node_t *key = node_key(&reader->file, labs, i);
-        const yaml_node_t *value = node_value(&reader->file, labs, i);
-        const WorkbookLab *lab = read_lab(reader, key ? key : value);
-        if (course_find_lab(reader->course, lab))
-            yaml_file_stop(&reader->file, key ? key : value, "lab %s is listed twice", lab->name);
-        if (key)
-            insert_lab(reader->course, (CourseLab){lab, read_points(reader, value)});
-        else
-            course_add_lab(reader->course, lab);
-    }
-}
-
-static void read_overrides(CourseReader *reader, const yaml_node_t *students) {
-    static const char form[] = "overrides are written `  STUDENT: {LAB: POINTS}`";
-    if (node_text(students) && *node_text(students))
-        yaml_file_stop(&reader->file, students, "%s", form);
-    for (uint32_t i = 0; i < node_count(students); i++) {
-        const yaml_node_t *student = node_key(&reader->file, students, i);
-        const yaml_node_t *marks = node_value(&reader->file, students, i);
-        if (!student || marks->type != YAML_MAPPING_NODE)
-            yaml_file_stop(&reader->file, marks, "%s", form);
-        for (uint32_t j = 0; j < node_count(marks); j++)
-            PUSH(reader->course->overrides,
-                 (Override){read_text(reader, student, "a student"),
-                            read_lab(reader, node_key(&reader->file, marks, j)),
-                            read_points(reader, node_value(&reader->file, marks, j))});
-    }
-}
-
-static void read_setting(CourseReader *reader, const yaml_node_t *key, const yaml_node_t *value) {
-    Course *course = reader->course;
-    const char *name = node_text(key);
-    if (equals(name, "title"))
-        course->title = read_text(reader, value, "a title");
-    else if (equals(name, "seed"))
-        course->seed = read_text(reader, value, "a private phrase or number");
-    else if (equals(name, "labs"))
-        read_labs(reader, value);
-    else if (equals(name, "overrides"))
-        read_overrides(reader, value);
-    else if (equals(name, "time-limit"))
-        course->time_limit = read_number(reader, value, name, 1, LONGEST_TIME_LIMIT);
-    else if (equals(name, "memory-limit"))
+static void read_setting(CourseReader *reader, Course *course, CourseSetting setting) {
+    if (equals(setting.name, "title"))
+        course->title = setting_text(reader, setting.value, "a title");
+    else if (equals(setting.name, "seed"))
+        course->seed = setting_text(reader, setting.value, "a private phrase or number");
+    else if (equals(setting.name, "roster"))
+        course->roster = setting_path(reader, setting.value);
+    else if (equals(setting.name, "time-limit"))
+        course->time_limit = setting_number(reader, setting, 1, LONGEST_TIME_LIMIT);
+    else if (equals(setting.name, "memory-limit"))
         course->memory_limit =
-            read_number(reader, value, name, LEAST_MEMORY_LIMIT, MOST_MEMORY_LIMIT);
-    else if (!equals(name, "version"))
-        yaml_file_stop(&reader->file, key,
-                       "unknown setting '%s'. The settings are version, title, seed, labs, "
-                       "overrides, time-limit and memory-limit",
-                       name);
+            setting_number(reader, setting, LEAST_MEMORY_LIMIT, MOST_MEMORY_LIMIT);
+    else if (!has_word("version assignments", setting.name) &&
+             !read_assignment_setting(reader, &course->assignment, setting))
+        yaml_file_stop(&reader->file, setting.key,
+                       "unknown setting '%s'. The settings are version, title, seed, roster, "
+                       "time-limit, memory-limit, assignments, " ASSIGNMENT_SETTINGS,
+                       setting.name);
+}
+
+/** Its `value` is NULL if the mapping has no such setting. */
+static CourseSetting find_setting(CourseReader *reader, const yaml_node_t *mapping,
+                                  const char *name) {
+    for (uint32_t i = 0; i < node_count(mapping); i++) {
+        const CourseSetting setting = setting_at(reader, mapping, i);
+        if (equals(setting.name, name)) return setting;
+    }
+    return (CourseSetting){0};
 }
 
 /** Comes before the rest, since a newer file's unknown settings are not its real fault. */
 static void check_version(CourseReader *reader, const yaml_node_t *root) {
+    const CourseSetting setting = find_setting(reader, root, "version");
+    const uint32_t version = setting.value ? setting_number(reader, setting, 1, UINT32_MAX) : 1;
+    if (version > COURSE_VERSION)
+        yaml_file_stop(&reader->file, setting.value,
+                       "this course file is version %u, and this workbook reads up to version %d; "
+                       "update the workbook",
+                       version, COURSE_VERSION);
+}
+
+/** Beside a list of assignments, these would count in every one of them. */
+static void refuse_what_is_for_one(CourseReader *reader, const Course *course,
+                                   const yaml_node_t *root) {
+    static const char advice[] = "belongs under the assignment that it is for";
     for (uint32_t i = 0; i < node_count(root); i++) {
-        const yaml_node_t *value = node_value(&reader->file, root, i);
-        if (!equals(read_text(reader, node_key(&reader->file, root, i), "a setting"), "version"))
-            continue;
-        const uint32_t version = read_number(reader, value, "version", 1, UINT32_MAX);
-        if (version > COURSE_VERSION)
-            yaml_file_stop(&reader->file, value,
-                           "this course file is version %u, and this workbook reads up to version "
-                           "%d; update the workbook",
-                           version, COURSE_VERSION);
+        const CourseSetting setting = setting_at(reader, root, i);
+        if (has_word("column best due written", setting.name))
+            yaml_file_stop(&reader->file, setting.key, "`%s` %s", setting.name, advice);
     }
+    for (uint32_t i = 0; i < course->assignment.adjustments.count; i++) {
+        const Adjustment *override = &course->assignment.adjustments.items[i];
+        if (!override->lab) stop("%s: `%s` %s", override->origin, adjustment_key(override), advice);
+    }
+}
+
+static Assignment read_assignment(CourseReader *reader, const Assignment *usual,
+                                  CourseSetting entry) {
+    Assignment assignment = {entry.name, .late = usual->late, .marks_drafts = usual->marks_drafts,
+                             .scale = usual->scale};
+    require_mapping(reader, entry.value, "week1: {labs: [00, 01]}");
+    for (uint32_t i = 0; i < node_count(entry.value); i++) {
+        const CourseSetting setting = setting_at(reader, entry.value, i);
+        if (!read_assignment_setting(reader, &assignment, setting))
+            yaml_file_stop(&reader->file, setting.key,
+                           "unknown setting '%s'. An assignment's are " ASSIGNMENT_SETTINGS,
+                           setting.name);
+    }
+    if (assignment.labs.count == 0)
+        yaml_file_stop(&reader->file, entry.key, "the assignment %s needs `labs`", entry.name);
+    for (uint32_t i = 0; i < assignment.adjustments.count; i++) {
+        const Adjustment *override = &assignment.adjustments.items[i];
+        if (override->lab && !labs_find(&assignment.labs, override->lab))
+            stop("%s: lab %s is not in the assignment %s", override->origin, override->lab->number,
+                 entry.name);
+    }
+    for (uint32_t i = 0; i < usual->adjustments.count; i++)
+        assignment_adjust(&assignment, usual->adjustments.items[i]);
+    return assignment;
 }
 
 void course_read(Course *course, const Workbook *workbook, const char *path) {
@@ -156,38 +125,92 @@ void course_read(Course *course, const Workbook *workbook, const char *path) {
         course->path = NULL;
         return;
     }
-    CourseReader reader = {.workbook = workbook, .course = course};
+    CourseReader reader = {.workbook = workbook};
     const yaml_node_t *root = yaml_file_open(&reader.file, course->path, course->path);
     if (!root || root->type != YAML_MAPPING_NODE)
-        stop("%s is not a course file; docs/grading.md shows one", course->path);
+        stop("%s is not a course file; docs/course-file.md shows one", course->path);
     check_version(&reader, root);
-    Strings seen = {0};
-    for (uint32_t i = 0; i < node_count(root); i++) {
-        const yaml_node_t *key = node_key(&reader.file, root, i);
-        if (strings_have(&seen, node_text(key)))
-            yaml_file_stop(&reader.file, key, "%s is set twice", node_text(key));
-        PUSH(seen, node_text(key));
-        read_setting(&reader, key, node_value(&reader.file, root, i));
+    for (uint32_t i = 0; i < node_count(root); i++)
+        read_setting(&reader, course, setting_at(&reader, root, i));
+
+    const yaml_node_t *list = find_setting(&reader, root, "assignments").value;
+    if (list) {
+        require_mapping(&reader, list, "assignments: {week1: {labs: [00, 01]}}");
+        refuse_what_is_for_one(&reader, course, root);
     }
-    free(seen.items);
+    reader.usual_points = &course->assignment.labs;
+    for (uint32_t i = 0; i < node_count(list); i++)
+        PUSH(course->assignments,
+             read_assignment(&reader, &course->assignment, setting_at(&reader, list, i)));
     yaml_file_close(&reader.file);
 }
 
-void course_restrict(Course *course, const Workbook *workbook, const char *list) {
-    Course chosen = {0};
-    const Strings names = strings_split(list, ", ");
-    if (names.count == 0) stop("--labs needs a list of labs, such as 00,01");
-    for (uint32_t i = 0; i < names.count; i++) {
-        const WorkbookLab *lab = workbook_find_lab(workbook, names.items[i]);
-        if (!lab)
-            stop("there is no lab '%s'. The labs are %s", names.items[i],
-                 workbook_lab_names(workbook));
-        const CourseLab *listed = course_find_lab(course, lab);
-        if (!listed && course->labs.count) stop("lab %s is not in %s", lab->name, course->path);
-        if (listed && !course_find_lab(&chosen, lab)) insert_lab(&chosen, *listed);
-        course_add_lab(&chosen, lab);
+static bool same_labs(const CourseLabs *a, const CourseLabs *b) {
+    for (uint32_t i = 0; i < a->count; i++)
+        if (!labs_find(b, a->items[i].lab)) return false;
+    return a->count == b->count;
+}
+
+/** The one with that name, or those labs; with neither, the only one there is. */
+static Assignment find_assignment(const Course *course, const char *name, const CourseLabs *labs) {
+    const Assignment *found = NULL;
+    uint32_t count = 0;
+    Text choices = {0};
+    for (uint32_t i = 0; i < course->assignments.count; i++) {
+        const Assignment *assignment = &course->assignments.items[i];
+        text_append(&choices, "\n  --assignment ");
+        text_append_shell_word(&choices, assignment->name);
+        text_printf(&choices, "   (labs %s)", labs_numbers(&assignment->labs));
+        if ((name && !same_text(name, assignment->name)) ||
+            (labs->count && !same_labs(labs, &assignment->labs)))
+            continue;
+        found = assignment;
+        count++;
     }
+    const char *list = keep_owned(text_take(&choices));
+    if (count != 1)
+        stop("%s has %s. Choose one:%s", course->path,
+             count         ? "several assignments"
+             : labs->count ? "no such assignment of just those labs"
+                           : keep("no assignment '%s'", name),
+             list);
+    return *found;
+}
+
+static void check_rules(const Course *course) {
+    const Assignment *assignment = &course->assignment;
+    const CourseLabs *labs = &course->labs;
+    if (assignment->best > labs->count)
+        stop("%s: `best: %u` needs at least that many labs to choose from", course->path,
+             assignment->best);
+    for (uint32_t i = 1; assignment->best && i < labs->count; i++)
+        if (labs->items[i].points != labs->items[0].points)
+            stop("%s: with `best`, labs %s must be worth the same, or a perfect answer could miss "
+                 "full marks",
+                 course->path, labs_numbers(labs));
+    for (uint32_t i = 0; i < assignment->adjustments.count; i++)
+        if (assignment->adjustments.items[i].kind == ADJUST_WRITTEN && !assignment->written)
+            stop("%s: there are no points for written answers; add `written: {points: 5}`",
+                 assignment->adjustments.items[i].origin);
+}
+
+void course_choose(Course *course, const Workbook *workbook, const char *name, const char *list) {
+    CourseLabs wanted = {0};
+    const Strings names = list ? workbook_lab_list(workbook, list) : (Strings){0};
+    for (uint32_t i = 0; i < names.count; i++)
+        labs_add(&wanted, lab_at_face_value(workbook_find_lab(workbook, names.items[i])));
     free(names.items);
-    free(course->labs.items);
-    course->labs = chosen.labs;
+    if (course->assignments.count)
+        course->assignment = find_assignment(course, name, &wanted);
+    else if (name)
+        stop("--assignment needs a course file that has `assignments`");
+
+    const CourseLabs *listed = &course->assignment.labs;
+    for (uint32_t i = 0; i < wanted.count && listed->count; i++) {
+        const CourseLab *lab = labs_find(listed, wanted.items[i].lab);
+        if (!lab) stop("lab %s is not in %s", wanted.items[i].lab->name, course->path);
+        wanted.items[i] = *lab;
+    }
+    course->labs = list ? wanted : *listed;
+    check_rules(course);
 }

@@ -82,6 +82,10 @@ static void describe_lab(const Workbook *workbook, WorkbookLab *lab) {
 
     lab->entry_points = ask_rubric(workbook, lab, "--kernels");
     const Code starter = lab->starter_code = code_read_file(lab->starter);
+    const char *solution = keep("%s/solutions/%s/%s", workbook->root, lab->name, lab->file);
+    Code solved = is_file(solution) ? code_read_file(solution) : (Code){0};
+    lab->solution_fingerprint = solved.fingerprint;
+    code_free(&solved);
     const bool names_no_kernel = lab->entry_points.count == 0;
     for (uint32_t i = 0; i < starter.entry_points.count; i++)
         if (names_no_kernel || equals(starter.entry_points.items[i], "main"))
@@ -110,4 +114,30 @@ const char *workbook_lab_names(const Workbook *workbook) {
     for (uint32_t i = 0; i < workbook->labs.count; i++)
         text_printf(&text, "%s%s", i ? ", " : "", workbook->labs.items[i].name);
     return keep_owned(text_take(&text));
+}
+
+static const WorkbookLab *lab_or_stop(const Workbook *workbook, const char *name) {
+    const WorkbookLab *lab = workbook_find_lab(workbook, name);
+    if (!lab) stop("there is no lab '%s'. The labs are %s", name, workbook_lab_names(workbook));
+    return lab;
+}
+
+Strings workbook_lab_list(const Workbook *workbook, const char *list) {
+    Strings names = {0};
+    const Strings parts = strings_split(list, ", ");
+    for (uint32_t i = 0; i < parts.count; i++) {
+        const char *part = parts.items[i];
+        const size_t digits = strspn(part, "0123456789");
+        const bool is_range = digits && part[digits] == '-' &&
+                              isdigit((unsigned char)part[digits + 1]) &&
+                              !workbook_find_lab(workbook, part);
+        const WorkbookLab *first =
+            lab_or_stop(workbook, is_range ? keep("%.*s", (int)digits, part) : part);
+        const WorkbookLab *last = is_range ? lab_or_stop(workbook, part + digits + 1) : first;
+        if (last < first) stop("the range of labs %s runs backwards", part);
+        for (const WorkbookLab *lab = first; lab <= last; lab++) strings_add(&names, lab->name);
+    }
+    free(parts.items);
+    if (names.count == 0) stop("--labs needs a list of labs, such as 00,01");
+    return names;
 }

@@ -22,6 +22,7 @@ typedef struct {
 
     // workbook_describe_labs() fills in the rest.
     Code starter_code;
+    Digest solution_fingerprint; ///< Empty in a copy with no solutions.
     Strings entry_points; ///< What an answer must define: kernels, and `main` in a whole program.
     VECTOR(RubricRow) rubric;
     uint32_t total_weight;
@@ -39,6 +40,8 @@ void workbook_open(Workbook *workbook);
 void workbook_describe_labs(Workbook *workbook);
 /** Finds a lab by "1", "01", "shared-counter" or "01-shared-counter"; NULL if there is none. */
 const WorkbookLab *workbook_find_lab(const Workbook *workbook, const char *name);
+/** The labs' names in a list such as "00,01" or "00-05,08". Stops at a wrong one. Free `items`. */
+Strings workbook_lab_list(const Workbook *workbook, const char *list);
 /** Every lab's name, for a message. */
 const char *workbook_lab_names(const Workbook *workbook);
 /** Whether a folder's name has the form "NN-name". */

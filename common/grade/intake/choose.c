@@ -8,7 +8,7 @@
 #include "grade/course/code.h"
 #include "grade/intake/file_kind.h"
 
-enum { MOST_LISTED = 12, MOST_HEADERS = 32, MOST_VERSIONS = 100 };
+enum { MOST_HEADERS = 32, MOST_VERSIONS = 100 };
 
 /** How surely a file's name says which lab it answers. */
 typedef enum { NAMED_OTHERWISE, NAMED_ALIKE, NAMED_AND_PLACED } Naming;
@@ -31,6 +31,7 @@ typedef struct {
     Candidate *first;
     Candidate *end;
     const char *checkout; ///< What comes before `labs/` if the student sent a whole copy; or NULL.
+    bool edits_in_place;
 } AnswerChoice;
 
 /** An upload's path from the top of the student's copy of the workbook; empty if it is outside. */
@@ -42,7 +43,9 @@ static const char *path_in_checkout(const AnswerChoice *choice, const Upload *up
 static bool came_with_the_workbook(const AnswerChoice *choice, const Upload *upload) {
     const char *path = path_in_checkout(choice, upload);
     return *path &&
-           has_word("CMakeLists.txt CMakePresets.json Doxyfile LICENSE README.md lab", path);
+           has_word("CHANGELOG.md CMakeLists.txt CMakePresets.json Doxyfile LICENSE README.md "
+                    "handout.txt lab",
+                    path);
 }
 
 /** A clone's solutions and tests define the labs' kernels too, and are not the student's work. */
@@ -135,9 +138,12 @@ static bool in_same_folder(const Upload *a, const Upload *b) {
 
 /** Why `a` counts and `b` does not, as a remark on `b`; NULL if it is not so. */
 static const char *precedence(const Candidate *a, const Candidate *b) {
-    const bool versions =
-        spelled_alike(a->name.stem, b->name.stem) && in_same_folder(a->upload, b->upload);
-    const bool in_order = a->upload->sequence != b->upload->sequence;
+    const bool alike = spelled_alike(a->name.stem, b->name.stem);
+    const bool versions = alike && in_same_folder(a->upload, b->upload);
+    // Files that were handed in together have an order, but it tells nothing unless they are
+    // namesakes.
+    const bool in_order = a->upload->attempt != b->upload->attempt ||
+                          (alike && a->upload->sequence != b->upload->sequence);
     const bool a_is_header = is_header_name(a->upload->path);
     if (a_is_header != is_header_name(b->upload->path)) return a_is_header ? NULL : "is a header";
     if (a->untouched != b->untouched && !(versions && in_order))
@@ -164,8 +170,8 @@ static Candidate *find_header(const AnswerChoice *choice, const Upload *answer, 
     Candidate *best = NULL;
     for (Candidate *other = choice->first; other < choice->end; other++) {
         const Upload *upload = other->upload;
-        if (upload->entry->kind != ENTRY_SOURCE || upload == answer ||
-            is_beside_the_labs(choice, upload) || !spelled_alike(other->name.stem, wanted.stem) ||
+        if (upload->unread || upload == answer || is_beside_the_labs(choice, upload) ||
+            !spelled_alike(other->name.stem, wanted.stem) ||
             strcasecmp(other->name.extension.start, wanted.extension.start) != 0)
             continue;
         if (!best || upload->sequence > best->upload->sequence ||
@@ -190,13 +196,6 @@ static void gather_headers(const AnswerChoice *choice, LabAnswer *answer, const 
     }
 }
 
-static const char *listing(const Strings *paths) {
-    const Strings shown = {paths->items, MIN(paths->count, (uint32_t)MOST_LISTED), 0};
-    const char *list = strings_join(&shown, ", ");
-    return shown.count == paths->count ? list
-                                       : keep("%s and %u more", list, paths->count - shown.count);
-}
-
 static void accept(const AnswerChoice *choice, const WorkbookLab *lab, const Candidate *winner,
                    LabAnswer *answer) {
     answer->kind = winner->untouched ? ANSWER_UNTOUCHED : ANSWER_CHOSEN;
@@ -214,6 +213,7 @@ static void choose_for_lab(const AnswerChoice *choice, const WorkbookLab *lab, L
     for (Candidate *candidate = choice->first; candidate < choice->end; candidate++) {
         if (!candidate->lab || candidate->lab != lab) continue;
         candidate->accounted_for = true;
+        answer->attempted = answer->attempted || !candidate->untouched;
         const char *path = candidate->upload->path;
         // Each is compared with every other, so thousands would hold up the class.
         const char *reason = all.count < MOST_VERSIONS ? why_passed_over(choice, candidate) : NULL;
@@ -232,27 +232,81 @@ static void choose_for_lab(const AnswerChoice *choice, const WorkbookLab *lab, L
     } else if (all.count) {
         answer->kind = ANSWER_IN_DOUBT;
         answer->doubt = keep("it is ambiguous which file is the answer: %s",
-                             listing(contenders.count ? &contenders : &all));
+                             strings_listing(contenders.count ? &contenders : &all));
     }
     free(contenders.items);
     free(all.items);
 }
 
+/** Whatever its extensions: `lost_update.cu.pdf` is named for lab 00. */
+static bool is_named_for(const Candidate *candidate, const WorkbookLab *lab) {
+    const char *name = path_name(candidate->upload->path);
+    char *stem = copy_substring(name, strcspn(name, "."));
+    const bool alike = spelled_alike(file_name_parse(stem).stem, file_name_parse(lab->file).stem);
+    free(stem);
+    return alike;
+}
+
+/** Whether a file that was not recognised could be the answer to a lab that has none. */
+static bool could_answer(const AnswerChoice *choice, const Candidate *candidate,
+                         const WorkbookLab *lab) {
+    const Workbook *workbook = choice->download->workbook;
+    if (is_named_for(candidate, lab) || is_in_lab_folder(candidate, lab)) return true;
+    for (uint32_t i = 0; i < workbook->labs.count; i++)
+        if (is_named_for(candidate, &workbook->labs.items[i])) return false;
+    if (candidate->upload->entry->kind == ENTRY_REFUSED ||
+        !*path_in_checkout(choice, candidate->upload))
+        return true;
+    // Whoever edits labs in place leaves pages and programs about, and no answers in them.
+    return !choice->edits_in_place;
+}
+
+/** A clone's own solutions/ holds ours, but a student may have put theirs there. */
+static bool is_own_work_beside_the_labs(const AnswerChoice *choice, const Candidate *candidate,
+                                        const WorkbookLab *lab) {
+    if (candidate->upload->unread || !naming_for(candidate, lab)) return false;
+    char *stored = download_stored_path(choice->download, candidate->upload->entry);
+    Code code = code_read_file(stored);
+    const bool is_own = !equals(code.fingerprint.hex, lab->solution_fingerprint.hex) &&
+                        !equals(code.fingerprint.hex, lab->starter_code.fingerprint.hex);
+    code_free(&code);
+    free(stored);
+    return is_own && *lab->solution_fingerprint.hex;
+}
+
+static bool attempt_has_answer(const AnswerChoice *choice, const Upload *upload) {
+    for (const Candidate *other = choice->first; other < choice->end; other++)
+        if (other->lab && other->upload->attempt == upload->attempt) return true;
+    return false;
+}
+
 /** Why an upload that was not graded might be the answer after all; NULL if it cannot be. */
-static const char *doubt_from(const Candidate *candidate, uint32_t lab_index,
-                              const LabAnswer *answer, const Workbook *workbook) {
+static const char *doubt_from(const AnswerChoice *choice, const Candidate *candidate,
+                              uint32_t lab_index, const LabAnswer *answer) {
+    const WorkbookLab *lab = &choice->download->workbook->labs.items[lab_index];
     const Upload *upload = candidate->upload;
-    if (answer->kind == ANSWER_IN_DOUBT ||
-        (answer->kind == ANSWER_CHOSEN && upload->sequence <= answer->upload->sequence))
+    const bool is_chosen = answer->kind == ANSWER_CHOSEN;
+    if (answer->kind == ANSWER_IN_DOUBT || candidate->accounted_for ||
+        came_with_the_workbook(choice, upload) ||
+        (is_chosen && upload->sequence <= answer->upload->sequence))
         return NULL;
-    if (upload->entry->kind == ENTRY_REFUSED) {
-        for (uint32_t i = 0; i < workbook->labs.count; i++)
-            if (i != lab_index && naming_for(candidate, &workbook->labs.items[i])) return NULL;
+    if (is_beside_the_labs(choice, upload))
+        return !is_chosen && is_own_work_beside_the_labs(choice, candidate, lab)
+                   ? keep("%s is outside labs/, but may be the student's answer", upload->path)
+                   : NULL;
+    if (candidate->possible_labs)
+        return candidate->possible_labs >> lab_index % 64 & 1
+                   ? keep("it is ambiguous which lab %s answers", upload->path)
+                   : NULL;
+    if (!could_answer(choice, candidate, lab)) return NULL;
+    if (upload->entry->kind == ENTRY_REFUSED)
         return keep("%s was refused: %s", upload->path, upload->entry->detail);
-    }
-    if (!candidate->lab && candidate->possible_labs >> lab_index % 64 & 1)
-        return keep("it is ambiguous which lab %s answers", upload->path);
-    return NULL;
+    // A later attempt that is nothing but a link or a PDF may be meant to replace the answer.
+    if (is_chosen && (upload->attempt <= answer->upload->attempt ||
+                      (!is_named_for(candidate, lab) && attempt_has_answer(choice, upload))))
+        return NULL;
+    return keep("%s may be the answer, but %s", upload->path,
+                upload->unread ? upload->unread : "it has neither the lab's name nor its kernels");
 }
 
 static void note_the_rest(const AnswerChoice *choice) {
@@ -273,9 +327,10 @@ static void note_the_rest(const AnswerChoice *choice) {
     }
     if (unrecognised.count)
         PUSH(choice->student->notes,
-             keep("unrecognised, so not graded: %s", listing(&unrecognised)));
+             keep("unrecognised, so not graded: %s", strings_listing(&unrecognised)));
     if (outside.count)
-        PUSH(choice->student->notes, keep("outside labs/, so not graded: %s", listing(&outside)));
+        PUSH(choice->student->notes,
+             keep("outside labs/, so not graded: %s", strings_listing(&outside)));
     free(unrecognised.items);
     free(outside.items);
 }
@@ -284,21 +339,24 @@ void choose_answers(Student *student, const Download *download) {
     const Workbook *workbook = download->workbook;
     Candidate *candidates = allocate(student->uploads.count, sizeof *candidates);
     AnswerChoice choice = {student, download, candidates, candidates + student->uploads.count,
-                           NULL};
+                           .checkout = NULL};
     for (uint32_t i = 0; i < student->uploads.count && !choice.checkout; i++)
         choice.checkout = checkout_holding(student->uploads.items[i].path);
     for (uint32_t i = 0; i < student->uploads.count; i++) {
         const Upload *upload = &student->uploads.items[i];
         candidates[i] = (Candidate){upload, .name = file_name_parse(path_name(upload->path))};
-        if (upload->entry->kind == ENTRY_SOURCE && !is_beside_the_labs(&choice, upload))
+        if (!upload->unread && !is_beside_the_labs(&choice, upload))
             recognise(&candidates[i], download);
+        if (candidates[i].naming == NAMED_AND_PLACED && !candidates[i].untouched)
+            choice.edits_in_place = true;
     }
     student->answers = allocate(workbook->labs.count, sizeof(LabAnswer));
+    for (uint32_t i = 0; i < workbook->labs.count; i++)
+        choose_for_lab(&choice, &workbook->labs.items[i], &student->answers[i]);
     for (uint32_t i = 0; i < workbook->labs.count; i++) {
         LabAnswer *answer = &student->answers[i];
-        choose_for_lab(&choice, &workbook->labs.items[i], answer);
         for (const Candidate *candidate = choice.first; candidate < choice.end; candidate++) {
-            const char *doubt = doubt_from(candidate, i, answer, workbook);
+            const char *doubt = doubt_from(&choice, candidate, i, answer);
             if (!doubt) continue;
             answer->kind = ANSWER_IN_DOUBT;
             answer->doubt = doubt;

@@ -9,9 +9,11 @@
 #include <unistd.h>
 
 #include "grade/intake/file_kind.h"
+#include "grade/intake/notebook.h"
 
 enum {
     LARGEST_SOURCE = MIB,
+    LARGEST_NOTEBOOK = 16 * MIB,
     LARGEST_METADATA = 256 * MIB,
     DEEPEST_ARCHIVE = 3, // Below the download itself.
     LONGEST_PATH = 1024,
@@ -47,39 +49,75 @@ static void add_entry(Download *download, EntryKind kind, const char *path, cons
     PUSH(download->entries, (DownloadEntry){kind, keep("%s", path), detail});
 }
 
-/** A path in the download, to free(). Windows writes zips with backslashes and in code page 437. */
+/** A path in the download, to free(). Windows writes zips with backslashes. */
 static char *path_inside(const char *folder, const char *name) {
-    Text decoded = {0};
-    if (is_utf8(name, strlen(name)) || !append_decoded(&decoded, "CP437", name, strlen(name)))
-        text_append(&decoded, name);
     Text path = {0};
     text_append(&path, folder);
-    for (const char *rest = text_string(&decoded); *rest;) {
+    for (const char *rest = name; *rest;) {
         const size_t length = strcspn(rest, "/\\");
         if (length > 1 || (length == 1 && *rest != '.'))
             text_printf(&path, "%s%.*s", path.length ? "/" : "", (int)length, rest);
         rest += length + (rest[length] != '\0');
     }
-    text_free(&decoded);
     return text_take(&path);
 }
 
+/** 0 for a file that is only listed. */
 static size_t size_limit(EntryKind kind) {
-    return kind == ENTRY_METADATA ? LARGEST_METADATA : LARGEST_SOURCE;
+    switch (kind) {
+    case ENTRY_SOURCE: return LARGEST_SOURCE;
+    case ENTRY_NOTEBOOK: return LARGEST_NOTEBOOK;
+    case ENTRY_METADATA: return LARGEST_METADATA;
+    default: return 0;
+    }
 }
 
 static void add_oversized(Download *download, const char *path) {
     if (strcasestr(path_name(path), ".cu"))
         add_entry(download, ENTRY_REFUSED, path, "it is over 1 MiB, the limit for a source file");
     else
-        add_entry(download, ENTRY_OTHER, path, NULL);
+        add_entry(download, ENTRY_OTHER, path, "it is too large to read");
 }
 
-static void add_contents(Download *download, EntryKind kind, const char *path, const Text *bytes) {
+static void add_stored(Download *download, EntryKind kind, const char *path, const Text *bytes) {
+    const char *disguise = kind == ENTRY_SOURCE ? why_not_source(bytes) : NULL;
+    if (disguise) {
+        add_entry(download, ENTRY_OTHER, path, disguise);
+        return;
+    }
     add_entry(download, kind, path, keep("%s", digest_bytes(bytes->data, bytes->length).hex));
     char *stored = download_stored_path(download, &LAST(download->entries));
     if (!is_file(stored)) write_or_stop(stored, bytes->data, bytes->length);
     free(stored);
+}
+
+static void add_notebook(Download *download, const char *path, const Text *bytes) {
+    NotebookFiles files = {0};
+    const bool is_notebook = notebook_read(bytes, &files);
+    if (files.count)
+        add_entry(download, ENTRY_ARCHIVE, path, NULL);
+    else
+        add_entry(download, ENTRY_OTHER, path,
+                  is_notebook ? "none of its cells starts with %%writefile"
+                              : "it is a damaged notebook");
+    for (NotebookFile *file = files.items; file < files.items + files.count; file++) {
+        char *inner = path_inside(path, file->name);
+        if (file->unread || kind_of_file(inner) != ENTRY_SOURCE ||
+            file->contents.length > LARGEST_SOURCE)
+            add_entry(download, ENTRY_OTHER, inner, file->unread);
+        else
+            add_stored(download, ENTRY_SOURCE, inner, &file->contents);
+        text_free(&file->contents);
+        free(inner);
+    }
+    free(files.items);
+}
+
+static void add_contents(Download *download, EntryKind kind, const char *path, const Text *bytes) {
+    if (kind == ENTRY_NOTEBOOK)
+        add_notebook(download, path, bytes);
+    else
+        add_stored(download, kind, path, bytes);
 }
 
 /** Adds an archive inside the download. One that is refused contributes nothing but the reason. */
@@ -160,7 +198,7 @@ static const char *take_member(Download *download, struct archive *archive, cons
                                uint64_t size, Container container) {
     const EntryKind kind = kind_of_file(path);
     if (kind == ENTRY_ARCHIVE) return take_inner_archive(download, archive, path, size, container);
-    if (kind != ENTRY_SOURCE && kind != ENTRY_METADATA) {
+    if (!size_limit(kind)) {
         add_entry(download, kind, path, NULL);
         return NULL;
     }
@@ -248,7 +286,7 @@ static void take_file(Download *download, const char *file, const char *path) {
     Text bytes = {0};
     if (kind == ENTRY_ARCHIVE)
         add_archive(download, file, path, (Container){0});
-    else if (kind != ENTRY_SOURCE && kind != ENTRY_METADATA)
+    else if (!size_limit(kind))
         add_entry(download, kind, path, NULL);
     else if (file_read(file, size_limit(kind), &bytes))
         add_contents(download, kind, path, &bytes);

@@ -14,6 +14,7 @@ typedef enum {
     ENTRY_ARCHIVE,  ///< Its contents follow, as if it were a folder.
     ENTRY_SOURCE,   ///< It may be a lab's answer, or a header. It is in the store.
     ENTRY_METADATA, ///< Gradescope's list of submitters. It is in the store.
+    ENTRY_NOTEBOOK, ///< Only while it is being read. It is then listed as an archive of its cells.
     ENTRY_OTHER,
     ENTRY_LINK,    ///< A link or special file that no lab's answer could be behind.
     ENTRY_REFUSED, ///< It may hold an answer, but was not read.
@@ -21,8 +22,8 @@ typedef enum {
 
 typedef struct {
     EntryKind kind;
-    const char *path;   ///< UTF-8, from the top of the download.
-    const char *detail; ///< The digest of what is in the store, or why it was refused.
+    const char *path;   ///< From the top of the download, in the bytes that it came in.
+    const char *detail; ///< The digest of what is in the store, or why it is not there; or NULL.
 } DownloadEntry;
 
 typedef struct {

@@ -29,11 +29,18 @@ static bool matches_within(const char *pattern, const char *path) {
 }
 
 bool is_litter(const char *path) {
-    static const char *const patterns[] = {
-        "__MACOSX",   "._*",         ".DS_Store", "Thumbs.db",         "desktop.ini", ".git*",
-        ".tools",     ".lab",        ".cache",    ".vscode",           ".idea",       ".starter",
-        "CMakeFiles", ".clang*",     ".ci",       ".devcontainer",     ".*.sw?",      ".#*",
-        "*/build/*",  "*/build-*/*", "*~",        ".ipynb_checkpoints"};
+    static const char *const patterns[] = {"__MACOSX",    "._*",
+                                           ".DS_Store",   "Thumbs.db",
+                                           "desktop.ini", ".git*",
+                                           ".tools",      ".lab",
+                                           ".cache",      ".vscode",
+                                           ".idea",       ".starter",
+                                           "CMakeFiles",  ".clang*",
+                                           ".ci",         ".devcontainer",
+                                           ".*.sw?",      ".#*",
+                                           "*/build/*",   "*/build-*/*",
+                                           "*~",          ".ipynb_checkpoints",
+                                           ".handout",    ".shellcheckrc"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         // A student may well keep an answer in a folder called build.
         if (strstr(patterns[i], "build") && has_extension(path, ".cu")) continue;
@@ -64,7 +71,7 @@ bool is_workbook_file(const Workbook *workbook, const char *path) {
 }
 
 size_t length_without_archive_extension(const char *name) {
-    if (!has_extension(name, ".zip .tar .tgz .tbz2 .txz .gz .bz2 .xz .zst .7z .rar"))
+    if (!has_extension(name, ".zip .tar .tgz .tbz2 .txz .gz .bz2 .xz .zst .7z .rar .ipynb"))
         return strlen(name);
     const size_t length = (size_t)(strrchr(name, '.') - name);
     return length > 4 && strncasecmp(name + length - 4, ".tar", 4) == 0 ? length - 4 : length;
@@ -83,9 +90,39 @@ const char *checkout_holding(const char *path) {
 
 EntryKind kind_of_file(const char *path) {
     if (equals(path_name(path), "submission_metadata.yml")) return ENTRY_METADATA;
+    if (has_extension(path, ".ipynb")) return ENTRY_NOTEBOOK;
     if (length_without_archive_extension(path) < strlen(path)) return ENTRY_ARCHIVE;
     // Editors and upload forms add or change extensions.
     const bool may_be_source = has_extension(path, ".cu .cuda .c .cc .cpp .cxx .txt") ||
                                is_header_name(path) || !strchr(path_name(path), '.');
     return may_be_source ? ENTRY_SOURCE : ENTRY_OTHER;
+}
+
+bool is_plain_text_name(const char *name) {
+    return has_extension(name, ".txt") ? !strcasestr(path_name(name), ".cu.")
+                                       : !strchr(path_name(name), '.');
+}
+
+const char *why_not_source(const Text *contents) {
+    static const char *const signatures[][2] = {
+        {"{\\rtf", "it is rich text"},
+        {"%PDF", "it is a PDF file"},
+        {"PK\3\4", "it is an archive or an office document"},
+        {"\xD0\xCF\x11\xE0", "it is an office document"},
+        {"\x1F\x8B", "it is an archive"},
+        {"\177ELF", "it is a compiled program"},
+        {"\x89PNG", "it is a picture"},
+        {"\xFF\xD8\xFF", "it is a picture"},
+        {"<", "it is a web page or other markup"},
+        {"{", "it is a notebook or other JSON"},
+        {"http://", "it is a link"},
+        {"https://", "it is a link"},
+        {"%%", "it is a notebook's cell, with its first line"},
+        {"version https://git-lfs", "it is a Git LFS pointer"}};
+    const char *start = text_string(contents);
+    start += strspn(start, " \t\r\n");
+    if (start == text_string(contents) + contents->length) return "it is empty";
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (starts_with(start, signatures[i][0])) return signatures[i][1];
+    return NULL;
 }

@@ -1,5 +1,5 @@
 /** @file
- * What a file in a download is, judged by its path alone.
+ * What a file in a download is, judged by its path and its first bytes.
  */
 #ifndef GRADE_INTAKE_FILE_KIND_H
 #define GRADE_INTAKE_FILE_KIND_H
@@ -14,6 +14,10 @@ bool is_workbook_file(const Workbook *workbook, const char *path);
 const char *checkout_holding(const char *path);
 EntryKind kind_of_file(const char *path);
 bool is_header_name(const char *name);
+/** Whether the name does not say that the file is code: it may be a report that quotes some. */
+bool is_plain_text_name(const char *name);
+/** What a file with a source file's name really is; NULL if it can be source. */
+const char *why_not_source(const Text *contents);
 /** The length of a name without an archive's extension, such as `.tar.gz`. */
 size_t length_without_archive_extension(const char *name);
 

@@ -37,11 +37,14 @@ void submitters_read(Submitters *submitters, const Download *download,
     for (uint32_t i = 0; i < node_count(root); i++) {
         const char *folder = node_text(node_key(&file, root, i));
         const yaml_node_t *people = field(&file, node_value(&file, root, i), "submitters");
+        Timestamp time;
+        if (!timestamp_parse(field_text(&file, node_value(&file, root, i), "created_at"), &time))
+            time = (Timestamp){0};
         for (uint32_t j = 0; folder && j < node_count(people); j++) {
             const yaml_node_t *person = node_value(&file, people, j);
             Submitter submitter = {keep("%s", folder), field_text(&file, person, "name"),
                                    field_text(&file, person, "sid"),
-                                   field_text(&file, person, "email")};
+                                   field_text(&file, person, "email"), time};
             if (!*submitter.id) submitter.id = submitter.email;
             if (!*submitter.name) submitter.name = submitter.id;
             if (*submitter.name) PUSH(*submitters, submitter);

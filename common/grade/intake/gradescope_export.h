@@ -5,6 +5,7 @@
 #define GRADE_INTAKE_GRADESCOPE_EXPORT_H
 
 #include "grade/intake/download.h"
+#include "grade/support/timestamp.h"
 
 /** One member of a submission; a group's has several. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     const char *name;
     const char *id; ///< The student id, or the email address of one who has none.
     const char *email;
+    Timestamp time;
 } Submitter;
 
 typedef VECTOR(Submitter) Submitters;

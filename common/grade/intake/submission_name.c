@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "grade/support/timestamp.h"
+
 enum { UUID_LENGTH = 36, LONGEST_NUMBER = 19, LONGEST_COPY_NUMBER = 3 };
 
 static const char moodle_marker[] = "_assignsubmission_";
@@ -118,6 +120,112 @@ SubmissionName submission_name_parse(const char *name) {
         read_moodle(name, &result))
         return result;
     return (SubmissionName){.layout = LAYOUT_FOLDERS, .student = part_from(name)};
+}
+
+bool canvas_second_reading(const SubmissionName *first, SubmissionName *second) {
+    const char *id_end = first->id.start + first->id.length;
+    if (first->late || !first->sequence || digits_at(first->id.start).length != first->id.length)
+        return false;
+    *second = (SubmissionName){LAYOUT_CANVAS, part_between(first->student.start, id_end),
+                               digits_at(id_end + 1), .late = false};
+    return read_canvas_file(second->id.start + second->id.length, second);
+}
+
+/** "2027-02-01-23-59-30"; 0 if that is not next. */
+static int64_t take_blackboard_time(const char **text) {
+    int32_t parts[6] = {take_digits(text, 4, 4)};
+    for (size_t i = 1; i < 6; i++) parts[i] = take_word(text, "-") ? take_digits(text, 2, 2) : -1;
+    return clock_of(parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]);
+}
+
+/** The word before the time is "attempt" in the course's language, so any word will do. */
+static bool read_blackboard(const char *name, SubmissionName *result) {
+    for (const char *bar = strchr(name, '_'); bar; bar = strchr(bar + 1, '_')) {
+        const char *rest = bar + 1;
+        const int64_t clock = take_blackboard_time(&rest);
+        const char *word = clock ? memrchr(name, '_', (size_t)(bar - name)) : NULL;
+        if (!word || !memchr(name, '_', (size_t)(word - name))) continue;
+        const bool is_receipt = strcmp(rest, ".txt") == 0;
+        if (!is_receipt && *rest && *rest != '_') continue;
+        *result = (SubmissionName){LAYOUT_BLACKBOARD, part_between(name, word),
+                                   .file = part_from(is_receipt ? "" : rest + (*rest == '_')),
+                                   .sequence = (uint64_t)clock};
+        return true;
+    }
+    return false;
+}
+
+static void skip_separators(const char **text) {
+    // Before "PM" there may be a narrow or a plain no-break space.
+    while (take_word(text, " ") || take_word(text, ",") || take_word(text, "\u202F") ||
+           take_word(text, "\u00A0"))
+        continue;
+}
+
+/** An English month's name, whole or shortened; 0 if none is next. */
+static int32_t take_month(const char **text) {
+    static const char *const months[] = {"January",   "February", "March",    "April",
+                                         "May",       "June",     "July",     "August",
+                                         "September", "October",  "November", "December"};
+    size_t length = 0;
+    while (isalpha((unsigned char)(*text)[length])) length++;
+    for (int32_t i = 0; i < 12 && length >= 3; i++) {
+        if (strncasecmp(*text, months[i], length) != 0) continue;
+        *text += length + ((*text)[length] == '.');
+        skip_separators(text);
+        return i + 1;
+    }
+    return 0;
+}
+
+/** "Feb 1, 2027 905 PM" or "1 February, 2027 2105"; 0 if that is not next. */
+static int64_t take_brightspace_time(const char **text) {
+    int32_t month = take_month(text);
+    const int32_t day = take_digits(text, 1, 2);
+    skip_separators(text);
+    if (!month) month = take_month(text);
+    const int32_t year = take_digits(text, 4, 4);
+    skip_separators(text);
+    int32_t time = take_digits(text, 1, 4);
+    if (take_word(text, ":") || take_word(text, "_")) {
+        const int32_t minute = take_digits(text, 2, 2);
+        time = minute < 0 ? -1 : time * 100 + minute;
+    }
+    int32_t hour = time / 100;
+    const char *half = *text;
+    skip_separators(&half);
+    const bool afternoon = take_word(&half, "PM");
+    if (afternoon || take_word(&half, "AM")) {
+        hour = hour % 12 + (afternoon ? 12 : 0);
+        *text = half;
+    }
+    return clock_of(year, month, day, hour, time % 100, 0);
+}
+
+static bool read_brightspace(const char *name, SubmissionName *result) {
+    const NamePart user = digits_at(name);
+    if (!user.length || name[user.length] != '-') return false;
+    const NamePart folder = digits_at(name + user.length + 1);
+    const char *student = after(folder.start + folder.length, " - ");
+    if (!folder.length || !student || !strstr(student, "- ")) return false;
+    *result = (SubmissionName){LAYOUT_BRIGHTSPACE, part_from(student), .id = user};
+    for (const char *dash = strstr(student, "- "); dash; dash = strstr(dash + 1, "- ")) {
+        const char *rest = dash + strlen("- ");
+        const int64_t clock = take_brightspace_time(&rest);
+        if (!clock || (*rest && *rest != '.' && !take_word(&rest, " - "))) continue;
+        result->student = part_between(student, dash - (dash > student && dash[-1] == ' '));
+        result->file = part_from(rest);
+        result->sequence = (uint64_t)clock;
+        break;
+    }
+    return true;
+}
+
+bool submission_name_read(const char *name, Layout layout, SubmissionName *result) {
+    if (layout == LAYOUT_BLACKBOARD) return read_blackboard(name, result);
+    if (layout == LAYOUT_BRIGHTSPACE) return read_brightspace(name, result);
+    *result = submission_name_parse(name);
+    return result->layout == layout;
 }
 
 static bool ends_in_uuid(NamePart stem) {

@@ -14,6 +14,9 @@ typedef struct {
 
 typedef VECTOR(BundledFile) Bundle;
 
+void bundle_sort(Bundle *bundle);
+/** Puts every file inside `folder`. */
+void bundle_move(Bundle *bundle, const char *folder);
 /** Writes a zip if `path` ends in .zip, and otherwise a folder. Never replaces anything. */
 void bundle_write(const Bundle *bundle, const char *path);
 void bundle_free(Bundle *bundle);

@@ -1,14 +1,13 @@
 /** @file
- * Takes out of the notes whatever quotes, includes or links to the answers.
+ * Takes out of the notes whatever quotes, includes or links to a file that a copy leaves out.
  */
 #ifndef GRADE_PUBLISH_REDACT_H
 #define GRADE_PUBLISH_REDACT_H
 
-#include "base/text.h"
+#include "grade/course/workbook.h"
+#include "grade/publish/bundle.h"
 
-/** Whether a path, from the top of the checkout, is of answers or of a page about them. */
-bool is_withheld(const char *path);
-/** Rewrites Markdown and the Doxyfile, and leaves other files as they are. */
-void redact(Text *contents, const char *path);
+/** Rewrites the bundle's Markdown, and leaves its other files as they are. */
+void redact(Bundle *bundle, const Workbook *workbook);
 
 #endif

@@ -1,5 +1,5 @@
 /** @file
- * The workbook as a student may see it.
+ * The workbook as a student may see it: what `handout.txt` lists, and nothing else.
  */
 #ifndef GRADE_PUBLISH_STUDENT_COPY_H
 #define GRADE_PUBLISH_STUDENT_COPY_H
@@ -7,7 +7,9 @@
 #include "grade/course/workbook.h"
 #include "grade/publish/bundle.h"
 
-/** Adds the files, with `prefix` before each name. Says what it left out that one might miss. */
-void student_copy_add(Bundle *bundle, const Workbook *workbook, const char *prefix);
+typedef enum { COPY_FOR_STUDENTS, COPY_FOR_AUTOGRADER } CopyPurpose;
+
+/** `released` has the names of the labs to put in, or is empty for all. Prints what it left out. */
+Bundle student_copy_make(const Workbook *workbook, CopyPurpose purpose, const Strings *released);
 
 #endif

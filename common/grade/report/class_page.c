@@ -69,7 +69,7 @@ static void append_link(Text *text, const Student *student) {
                   student->label);
 }
 
-void class_page_add(ClassPage *page, const Sheet *sheet) {
+void class_page_add(ClassPage *page, const Sheet *sheet, const Strings *reviews) {
     const Student *student = sheet->student;
     text_append(&page->rows, "<tr><td>");
     append_link(&page->rows, student);
@@ -81,10 +81,11 @@ void class_page_add(ClassPage *page, const Sheet *sheet) {
         const bool absent = mark->standing == LAB_MISSING || mark->standing == LAB_UNTOUCHED;
         markup_printf(&page->rows, "<td class=\"number %s\">%s</td>", standing,
                       absent ? standing : lab_mark_text(mark).text);
-        if (mark->standing != LAB_REVIEW) continue;
+    }
+    for (uint32_t i = 0; i < reviews->count; i++) {
         text_append(&page->reviews, "<li>");
         append_link(&page->reviews, student);
-        markup_printf(&page->reviews, ", lab %s: %s</li>\n", mark->lab->number, mark->remark);
+        markup_printf(&page->reviews, "%s</li>\n", reviews->items[i]);
     }
     markup_printf(&page->rows, "<td class=\"number%s\"><b>%s</b></td></tr>\n",
                   sheet->under_review ? " review" : "", sheet_total_text(sheet).text);
@@ -120,7 +121,8 @@ static void append_spread(Text *html, const Scores *scores, Points possible) {
     uint32_t bands[BANDS] = {0};
     uint32_t fullest = 1;
     for (uint32_t i = 0; i < scores->count; i++) {
-        const uint64_t band = possible ? (uint64_t)scores->items[i] * (BANDS - 1) / possible : 0;
+        const Points score = MIN(scores->items[i], possible); // Without any extra credit.
+        const uint64_t band = possible ? (uint64_t)score * (BANDS - 1) / possible : 0;
         bands[band]++;
         fullest = MAX(fullest, bands[band]);
     }

@@ -9,7 +9,7 @@
 typedef struct ClassPage ClassPage;
 
 ClassPage *class_page_create(const Grading *grading);
-void class_page_add(ClassPage *page, const Sheet *sheet);
+void class_page_add(ClassPage *page, const Sheet *sheet, const Strings *reviews);
 /** Writes the page and frees it. `notes` are about the class as a whole. */
 void class_page_finish(ClassPage *page, const Strings *notes, const char *path);
 

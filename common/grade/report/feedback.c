@@ -51,11 +51,65 @@ static void lab_as_text(const LabMark *mark, Text *text) {
     if (shows_report(mark)) text_printf(text, "\n%s", mark->outcome.report);
 }
 
+/** What besides the labs' marks makes the total, a sentence each. Free `items`. */
+static Strings total_remarks(const Sheet *sheet) {
+    Strings remarks = {0};
+    if (sheet->under_review)
+        PUSH(remarks, sheet->waits_for_a_lab ? review_notice
+                                             : "Your instructor has yet to settle the total.");
+    if (sheet->has_total_override) PUSH(remarks, "Your instructor set the total.");
+    Strings dropped = {0};
+    for (const LabMark *mark = sheet->labs; mark < sheet->labs + sheet->lab_count; mark++)
+        if (!mark->counts) PUSH(dropped, mark->lab->name);
+    if (dropped.count)
+        PUSH(remarks,
+             keep("The best %u of these labs count%s, which leaves out %s.",
+                  sheet->lab_count - dropped.count,
+                  sheet->lab_count - dropped.count == 1 ? "s" : "", strings_join(&dropped, ", ")));
+    free(dropped.items);
+    if (sheet->written)
+        PUSH(remarks,
+             keep("Points for the written answers: %s.", points_text(sheet->written->amount).text));
+    if (sheet->days_late)
+        PUSH(remarks, keep("Handed in late, by up to %u day%s.", sheet->days_late,
+                           plural(sheet->days_late)));
+    else if (sheet->late)
+        PUSH(remarks, "Handed in late.");
+    if (sheet->penalty)
+        PUSH(remarks, keep("Points taken off for that: %s.", points_text(sheet->penalty).text));
+    return remarks;
+}
+
 static void notes_as_text(const Sheet *sheet, Text *text) {
-    if (sheet->under_review) text_printf(text, "%s\n", review_notice);
-    if (sheet->late) text_append(text, "Handed in late.\n");
+    const Strings remarks = total_remarks(sheet);
+    for (uint32_t i = 0; i < remarks.count; i++) append_labelled(text, "", remarks.items[i]);
+    free(remarks.items);
     for (uint32_t i = 0; i < sheet->student->notes.count; i++)
         append_labelled(text, "Note: ", sheet->student->notes.items[i]);
+}
+
+static void remarks_as_paragraphs(const Sheet *sheet, Text *html) {
+    const Strings remarks = total_remarks(sheet);
+    for (uint32_t i = 0; i < remarks.count; i++)
+        markup_printf(html,
+                      i == 0 && sheet->under_review ? "<p class=\"review\">%s</p>" : "<p>%s</p>",
+                      remarks.items[i]);
+    free(remarks.items);
+}
+
+void feedback_as_comment(const Sheet *sheet, Text *html) {
+    markup_printf(html, "<p>Total: %s / %s</p>", sheet_total_text(sheet).text,
+                  points_text(sheet->possible).text);
+    remarks_as_paragraphs(sheet, html);
+    for (const LabMark *mark = sheet->labs; mark < sheet->labs + sheet->lab_count; mark++) {
+        markup_printf(html, "<p>%s: %s / %s%s%s", mark->lab->name, lab_mark_text(mark).text,
+                      points_text(mark->possible).text, *mark->remark ? ": " : "", mark->remark);
+        for (uint32_t i = 0; mark->standing == LAB_GRADED && i < mark->lab->rubric.count; i++)
+            if (mark->outcome.items[i].state == ITEM_FAILED)
+                markup_printf(html, "<br>Failed %s: %s", mark->lab->rubric.items[i].name,
+                              item_message(mark, i));
+        text_append(html, "</p>");
+    }
 }
 
 void feedback_as_text(const Sheet *sheet, const Course *course, Text *text) {
@@ -106,8 +160,7 @@ void feedback_as_page(const Sheet *sheet, const Course *course, Text *page) {
     page_begin(page, sheet->student->label, course->title);
     markup_printf(page, "<h2>Total: %s / %s</h2>\n", sheet_total_text(sheet).text,
                   points_text(sheet->possible).text);
-    if (sheet->under_review) markup_printf(page, "<p class=\"review\">%s</p>\n", review_notice);
-    if (sheet->late) text_append(page, "<p>Handed in late.</p>\n");
+    remarks_as_paragraphs(sheet, page);
     for (uint32_t i = 0; i < sheet->student->notes.count; i++)
         markup_printf(page, "<p>Note: %s</p>\n", sheet->student->notes.items[i]);
     for (uint32_t i = 0; i < sheet->lab_count; i++) lab_as_section(&sheet->labs[i], page);

@@ -4,9 +4,14 @@
 #ifndef GRADE_REPORT_REPORTS_H
 #define GRADE_REPORT_REPORTS_H
 
-#include "grade/report/gradebook.h"
+#include "grade/gradebook/enter.h"
 
-/** `gradebook` may be NULL. For a single student, results.json is written too. */
-void reports_write(Grading *grading, Gradebook *gradebook, bool single_student);
+typedef struct {
+    Gradebook *gradebook; ///< May be NULL.
+    bool replaces_marks;
+    bool single_student; ///< Prints the feedback, and writes results.json too.
+} ReportSettings;
+
+void reports_write(Grading *grading, const ReportSettings *settings);
 
 #endif

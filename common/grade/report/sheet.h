@@ -23,6 +23,8 @@ typedef struct {
     Points earned; ///< Under review, what is certain so far.
     Points possible;
     const char *remark;    ///< Why, unless it was simply graded.
+    const char *advice;    ///< What only the instructor is told of a review; or NULL.
+    bool counts;           ///< False for a lab that is not among the student's best.
     RubricOutcome outcome; ///< Its items are NULL if nothing was run.
 } LabMark;
 
@@ -30,13 +32,28 @@ typedef struct {
     const Student *student;
     LabMark *labs;
     uint32_t lab_count;
+    const Adjustment *written; ///< NULL if there is no mark for written answers.
+    Points penalty;
     Points earned;
     Points possible;
-    bool under_review;
     bool late;
+    uint32_t days_late; ///< Each that was begun; 0 if that is not known.
+    bool has_total_override;
+    bool has_lab_override;
+    bool misses_a_lab; ///< The total counts a lab with no file as zero.
+
+    bool under_review;     ///< There is no total.
+    bool waits_for_a_lab;  ///< A lab's review is a reason for that.
+    Strings doubts;        ///< The other reasons, for the instructor alone.
+    const char *unentered; ///< Why the gradebook does not get the total; or NULL.
 } Sheet;
 
-Sheet sheet_make(const Grading *grading, const Student *student);
+/** Brings the grading's ledger up to date, so make each student's once. */
+Sheet sheet_make(Grading *grading, const Student *student);
+/** Holds the total back. */
+void sheet_doubt(Sheet *sheet, const char *reason);
+/** What the instructor must look at, as lines to follow the label. Free `items`. */
+Strings sheet_reviews(const Sheet *sheet);
 void sheet_free(Sheet *sheet);
 /** A rubric item's share of the lab's points. The shares add up to the whole. */
 Points item_points(const LabMark *mark, uint32_t item);
@@ -45,7 +62,5 @@ PointsText lab_mark_text(const LabMark *mark);
 PointsText sheet_total_text(const Sheet *sheet);
 /** "missing". */
 const char *standing_name(LabStanding standing);
-/** Stops unless each override names one student, a lab of theirs, and possible points. */
-void check_overrides(const Grading *grading);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "grade/intake/roster.h"
 #include "grade/run/confinement.h"
+#include "grade/run/ledger.h"
 
 /** One file to put through one lab's rubric. Students who hand in the same bytes share a job. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     Course course;
     Download download;
     Roster roster;
+    GradingLedger ledger; ///< Open only while the reports are written.
     Kit kit;
     Confinement confinement;
     VECTOR(GradingJob) jobs; ///< Sorted by key, so in the same order on every machine.

@@ -100,5 +100,5 @@ bool outcome_load(RubricOutcome *outcome, const WorkbookLab *lab, const char *pa
 void outcome_free(RubricOutcome *outcome) {
     arena_free(&outcome->memory);
     free(outcome->findings.items);
-    *outcome = (Outcome){0};
+    *outcome = (RubricOutcome){0};
 }

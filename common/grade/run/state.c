@@ -19,8 +19,9 @@ static void remove_temporary_folder(void) {
 
 /** Never writes over a grades.csv or feedback that the instructor made by other means. */
 static void claim_folder(const char *out) {
-    static const char *const ours[] = {"grades.csv",   "gradebook.csv", "index.html", "junit.xml",
-                                       "problems.txt", "results.json",  "feedback"};
+    static const char *const ours[] = {"grades.csv", "gradebook.csv", "index.html",
+                                       "junit.xml",  "problems.txt",  "results.json",
+                                       "feedback",   "feedback.zip",  "sources"};
     const char *state = keep("%s/state", out);
     for (size_t i = 0; i < COUNT_OF(ours) && !is_folder(state); i++)
         if (access(keep("%s/%s", out, ours[i]), F_OK) == 0)

@@ -63,16 +63,14 @@ void markup_printf(Text *text, const char *format, ...) {
     va_end(arguments);
 }
 
-static bool looks_like_formula(const char *string) {
+bool looks_like_formula(const char *string) {
     string += strspn(string, " \t\r\n");
     if (!*string || !strchr("=+-@", *string)) return false;
     // A negative mark, and the dash that Moodle writes for "never", must import as they were.
     return *string != '-' || string[1 + strspn(string + 1, "0123456789.,")] != '\0';
 }
 
-void append_cell(Text *text, const char *string, char delimiter) {
-    // A spreadsheet in another locale splits at other delimiters than ours, so quote for all.
-    const bool quoted = strpbrk(string, "\"\r\n\t;") || strchr(string, delimiter);
+static void append_field(Text *text, const char *string, bool quoted) {
     if (quoted) text_append_char(text, '"');
     if (looks_like_formula(string)) text_append_char(text, '\'');
     while (*string) {
@@ -81,6 +79,15 @@ void append_cell(Text *text, const char *string, char delimiter) {
         text_append_utf8(text, character);
     }
     if (quoted) text_append_char(text, '"');
+}
+
+void append_cell(Text *text, const char *string, char delimiter) {
+    // A spreadsheet in another locale splits at other delimiters than ours, so quote for all.
+    append_field(text, string, strpbrk(string, "\"\r\n\t;") || strchr(string, delimiter));
+}
+
+void append_quoted_cell(Text *text, const char *string) {
+    append_field(text, string, true);
 }
 
 void append_file_name(Text *text, const char *string) {

@@ -16,6 +16,9 @@ void append_markup(Text *text, const char *string);
 void markup_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 /** One CSV field, which no spreadsheet takes for a formula. */
 void append_cell(Text *text, const char *string, char delimiter);
+void append_quoted_cell(Text *text, const char *string);
+/** Whether those two would put an apostrophe in front. */
+bool looks_like_formula(const char *string);
 /** A short file name that needs no quoting in a shell or a link. Letters of any script stay. */
 void append_file_name(Text *text, const char *string);
 

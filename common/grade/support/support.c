@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -58,6 +57,14 @@ const char *strings_join(const Strings *strings, const char *separator) {
     for (uint32_t i = 0; i < strings->count; i++)
         text_printf(&text, "%s%s", i ? separator : "", strings->items[i]);
     return keep_owned(text_take(&text));
+}
+
+const char *strings_listing(const Strings *strings) {
+    const Strings shown = {strings->items, MIN(strings->count, (uint32_t)MOST_LISTED), 0};
+    const char *list = strings_join(&shown, ", ");
+    return shown.count == strings->count
+               ? list
+               : keep("%s and %u more", list, strings->count - shown.count);
 }
 
 Strings strings_split(const char *string, const char *separators) {
@@ -163,18 +170,4 @@ void draft_flush(Draft *draft, Text *text) {
 void draft_finish(Draft *draft) {
     if (fclose(draft->file) != 0 || rename(draft->draft_path, draft->path) != 0)
         stop("cannot write %s: %s", draft->path, strerror(errno));
-}
-
-bool append_decoded(Text *text, const char *encoding, const char *bytes, size_t length) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) return false;
-    size_t room = length * 4;
-    char *decoded = allocate(room, 1);
-    char *input = (char *)bytes;
-    char *output = decoded;
-    const bool valid = iconv(converter, &input, &length, &output, &room) != (size_t)-1;
-    if (valid) text_append_bytes(text, decoded, (size_t)(output - decoded));
-    free(decoded);
-    iconv_close(converter);
-    return valid;
 }

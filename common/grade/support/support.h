@@ -12,7 +12,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { KIB = 1 << 10, MIB = 1 << 20 };
+enum { KIB = 1 << 10, MIB = 1 << 20, MOST_LISTED = 12 };
 
 typedef VECTOR(const char *) Strings;
 
@@ -34,6 +34,8 @@ Strings strings_split(const char *string, const char *separators);
 /** Without the white space at either end. */
 const char *trimmed(const char *string);
 const char *plural(size_t count);
+/** The first few, with commas between, and how many more there are. */
+const char *strings_listing(const Strings *strings);
 
 /** The names in a folder, sorted; false if it cannot be read. Release them with names_free(). */
 bool folder_names(const char *path, Strings *names);
@@ -61,8 +63,5 @@ Draft draft_open(const char *path);
 /** Writes the text and empties it. */
 void draft_flush(Draft *draft, Text *text);
 void draft_finish(Draft *draft);
-
-/** Appends the bytes as UTF-8; false if they are not valid in `encoding`, a name of iconv's. */
-bool append_decoded(Text *text, const char *encoding, const char *bytes, size_t length);
 
 #endif

@@ -1,11 +1,11 @@
-#include "grade/report/table.h"
+#include "grade/support/table.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compile/source.h"
-#include "grade/support/escape.h"
+#include "grade/support/person.h"
 
 enum { LARGEST_TABLE = 64 * MIB };
 
@@ -52,7 +52,7 @@ static void parse(Table *table, const char *text, const char *path) {
     const size_t length = strlen(text);
     if (csv_parse(&parser, text, length, take_field, take_row, &reading) != length ||
         csv_fini(&parser, take_field, take_row, &reading) != 0)
-        stop("%s is not valid CSV: row %u has a stray or unclosed quote. Download it again", path,
+        stop("%s is not valid CSV: row %u has a stray or unclosed quote", path,
              table->rows.count + 1);
     csv_free(&parser);
 }
@@ -87,7 +87,7 @@ void table_read(Table *table, const char *path) {
     Text text = {0};
     read_or_stop(path, LARGEST_TABLE, &text);
     if (starts_with(text_string(&text), "PK\3\4") || starts_with(text_string(&text), "\xD0\xCF"))
-        stop("%s is a spreadsheet or an archive; give the CSV file that was downloaded", path);
+        stop("%s is a spreadsheet or an archive; it must be a CSV file", path);
     table->has_byte_order_mark = starts_with(text_string(&text), byte_order_mark);
     table->has_carriage_returns = text.length && memchr(text.data, '\r', text.length);
     text_clear(&text);
@@ -99,29 +99,58 @@ void table_read(Table *table, const char *path) {
     text_free(&text);
 }
 
-void table_write(const Table *table, const char *path) {
-    const char delimiter = table->delimiter == ';' ? ';' : ',';
-    Text text = {0};
-    if (table->has_byte_order_mark) text_append(&text, byte_order_mark);
-    for (const Strings *row = table->rows.items; row < table->rows.items + table->rows.count;
-         row++) {
-        for (uint32_t i = 0; i < row->count; i++) {
-            if (i) text_append_char(&text, delimiter);
-            append_cell(&text, row->items[i], delimiter);
-        }
-        text_append(&text, table->has_carriage_returns ? "\r\n" : "\n");
-    }
-    write_or_stop(path, text.data, text.length);
-    text_free(&text);
+void table_free(Table *table) {
+    table_start_at(table, table->rows.count);
+    free(table->rows.items);
+}
+
+const char *table_raw_cell(const Table *table, uint32_t row, uint32_t column) {
+    const Strings *cells = &table->rows.items[row];
+    return column < cells->count ? cells->items[column] : "";
 }
 
 const char *table_cell(const Table *table, uint32_t row, uint32_t column) {
-    const Strings *cells = &table->rows.items[row];
-    return column < cells->count ? trimmed(cells->items[column]) : "";
+    return trimmed(table_raw_cell(table, row, column));
 }
 
 void table_set(Table *table, uint32_t row, uint32_t column, const char *value) {
     Strings *cells = &table->rows.items[row];
     while (cells->count <= column) PUSH(*cells, "");
     cells->items[column] = value;
+}
+
+uint32_t table_column(const Table *table, uint32_t row, const char *heading) {
+    for (uint32_t i = 0; i < table->rows.items[row].count; i++)
+        if (same_letters(table_raw_cell(table, row, i), heading)) return i;
+    return NO_COLUMN;
+}
+
+void table_start_at(Table *table, uint32_t row) {
+    if (row == 0) return;
+    for (uint32_t i = 0; i < row; i++) free(table->rows.items[i].items);
+    table->rows.count -= row;
+    memmove(table->rows.items, table->rows.items + row, table->rows.count * sizeof(Strings));
+}
+
+bool table_find_header(Table *table, const char *const *headings, size_t count, uint32_t *columns) {
+    for (uint32_t row = 0; row < table->rows.count; row++) {
+        bool complete = true;
+        for (size_t i = 0; i < count; i++) {
+            columns[i] = table_column(table, row, headings[i]);
+            complete = complete && columns[i] != NO_COLUMN;
+        }
+        if (!complete) continue;
+        table_start_at(table, row);
+        return true;
+    }
+    return false;
+}
+
+void table_require_width(const Table *table, const char *path) {
+    for (uint32_t row = 1; row < table->rows.count; row++)
+        for (uint32_t i = table->rows.items[0].count; i < table->rows.items[row].count; i++)
+            if (*table_cell(table, row, i))
+                stop("%s: the row of '%s' has more fields than the header; a field with a comma "
+                     "needs quotes",
+                     path, table_cell(table, row, 0));
 }
