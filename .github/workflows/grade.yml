@@ -36,7 +36,7 @@ jobs:
       - name: Install the tools
         run: |
           sudo apt-get update
-          sudo apt-get install -y bats bubblewrap libarchive-dev libjansson-dev libcsv-dev libyaml-dev nettle-dev
+          sudo apt-get install -y bats bubblewrap libarchive-dev libjansson-dev libyaml-dev nettle-dev
 
       - name: Keep nvcc between runs
         uses: actions/cache@v4

@@ -2,7 +2,7 @@
 
 set(grade_libraries "")
 set(grade_includes "")
-foreach(name archive jansson yaml nettle csv)
+foreach(name archive jansson yaml nettle)
   set(header ${name}.h)
   if(name STREQUAL "nettle")
     set(header nettle/sha2.h)
@@ -17,11 +17,8 @@ foreach(name archive jansson yaml nettle csv)
   # Look afresh next time: it may be installed by then, or have moved.
   unset(GRADE_${name}_INCLUDE CACHE)
   unset(GRADE_${name}_LIBRARY CACHE)
-  # conda-forge has no libcsv, and only --gradebook needs it.
-  if(NOT name STREQUAL "csv")
-    message(STATUS "No lib${name}, so no lab-grade; only instructors need it")
-    return()
-  endif()
+  message(STATUS "No lib${name}, so no lab-grade; only instructors need it")
+  return()
 endforeach()
 
 file(GLOB confine_sources CONFIGURE_DEPENDS confine/*.c)
@@ -33,7 +30,4 @@ file(GLOB grade_sources CONFIGURE_DEPENDS
 add_executable(lab-grade ${grade_sources})
 target_include_directories(lab-grade SYSTEM PRIVATE ${grade_includes})
 target_link_libraries(lab-grade PRIVATE workbook_compile ${grade_libraries})
-if(GRADE_csv_LIBRARY)
-  target_compile_definitions(lab-grade PRIVATE HAVE_LIBCSV)
-endif()
 add_dependencies(lab-grade lab lab-confine)

@@ -10,8 +10,8 @@ find_sources() {
 
 list_sources() {
     if [[ $1 == lab-grade ]]; then
-        # It is built again when a library comes or goes.
-        ls -d "$TOOLS"/{libraries,libcsv} /usr/{,local/}include/csv.h 2>/dev/null || true
+        # It is built again when the libraries come or go.
+        ls -d "$TOOLS/libraries" 2>/dev/null || true
     fi
     find_sources -printf '%p %s %T@\n'
 }

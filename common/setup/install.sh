@@ -42,8 +42,8 @@ describe_group() {
         libraries)
             title="libarchive, Jansson, libyaml and Nettle"
             conda=(libarchive jansson yaml nettle)
-            apt="libarchive-dev libjansson-dev libcsv-dev libyaml-dev nettle-dev"
-            dnf="libarchive-devel jansson-devel libcsv-devel libyaml-devel nettle-devel"
+            apt="libarchive-dev libjansson-dev libyaml-dev nettle-dev"
+            dnf="libarchive-devel jansson-devel libyaml-devel nettle-devel"
             ;;
     esac
 }
@@ -124,13 +124,6 @@ install_from_wheels() {
     [[ $group != cuda || -e $prefix/lib64 ]] || ln -s lib "$prefix/lib64"
 }
 
-# Unpacks the distribution's libcsv, which neither conda-forge nor PyPI has.
-install_from_apt() {
-    (cd "$scratch" && apt-get download libcsv-dev && dpkg-deb -x libcsv-dev_*.deb .) &&
-        mkdir -p "$prefix/lib" && mv "$scratch/usr/include" "$prefix" &&
-        mv "$scratch"/usr/lib/*/libcsv.a "$prefix/lib"
-}
-
 # attempt_install SOURCE FUNCTION ARGUMENT...: the group stays marked unfinished until FUNCTION
 # succeeds, so one that was interrupted is never used.
 attempt_install() {
@@ -158,14 +151,6 @@ install_group() {
         return 0
     fi
     ((${#wheels[@]} > 0)) && locate_pip && attempt_install PyPI install_from_wheels "$1"
-}
-
-# Only filling in a gradebook takes libcsv, so grading goes on without it.
-offer_libcsv() {
-    local title=libcsv prefix=$TOOLS/libcsv
-    if [[ ${LAB_INSTALL:-} == none ]] || ! locate apt-get; then return 0; fi
-    attempt_install "the distribution's archive" install_from_apt ||
-        say "going on without libcsv; only --gradebook needs it"
 }
 
 install_theme_from_apt() {

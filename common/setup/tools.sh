@@ -66,11 +66,6 @@ need_doxygen() {
     if is_installed theme; then export LAB_THEME=$TOOLS/theme; fi
 }
 
-has_libcsv() {
-    is_installed libcsv || c_program_builds -lcsv <<<$'#include <csv.h>\nint main(void) { return 0; }'
-}
-
 need_libraries() {
     need libraries has_libraries "the instructor's commands use libraries that are not installed"
-    has_libcsv || offer_libcsv
 }

@@ -234,6 +234,14 @@ CASES
     has out/problems.txt 'review: Di Orr: no mark can be entered: the grade is locked'
 }
 
+@test "a gradebook in a Windows code page works, unless Moodle would get other words back" {
+    sed -i 's/Doe, Jane/Do\xE9, Jane/' canvas.csv
+    grade canvas --gradebook canvas.csv
+    has out/gradebook.csv ,81,0042,jdoe,A,20
+    sed -i '/Participant 55/s/$/Tr\xE8s bien/' moodle.csv
+    refuses 'row 2 is not UTF-8' moodle --gradebook moodle.csv
+}
+
 @test "anonymous Moodle marking matches by participant" {
     put "$right" 'blind/Participant_55_assignsubmission_file/lost_update.cu'
     printf '%s\n' 'Identifier,Status,Grade,Maximum grade' 'Participant 55,Submitted for grading,,10.00' >book.csv

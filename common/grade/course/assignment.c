@@ -61,11 +61,12 @@ void assignment_read_written(Assignment *assignment) {
     if (!table_find_header(&table, headings, COUNT_OF(headings), columns))
         stop("%s needs a header row with the columns `student` and `points`", path);
     table_require_width(&table, path);
-    for (uint32_t row = 1; row < table.rows.count; row++) {
+    for (uint32_t row = 1; row < table_height(&table); row++) {
         const char *points = table_cell(&table, row, columns[1]);
         if (!*points) continue;
-        Adjustment mark = {ADJUST_WRITTEN, table_cell(&table, row, columns[0]),
-                           .origin = keep("%s, row %u", path, row + 1)};
+        table_require_utf8(&table, row, columns[0], path);
+        Adjustment mark = {ADJUST_WRITTEN, keep("%s", table_cell(&table, row, columns[0])),
+                           .origin = keep("%s, row %u", path, table.csv.rows.items[row].number)};
         if (!*mark.student) stop("%s: the points '%s' are for no student", mark.origin, points);
         if (!points_parse(points, &mark.amount))
             stop("%s: '%s' is not a number of points, such as 4 or 3.5", mark.origin, points);

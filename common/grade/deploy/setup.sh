@@ -12,7 +12,7 @@ workbook=$source_folder/workbook
 apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
     build-essential cmake python3-pip git ca-certificates bats \
-    libarchive-dev libjansson-dev libcsv-dev libyaml-dev nettle-dev
+    libarchive-dev libjansson-dev libyaml-dev nettle-dev
 
 # Ubuntu 22.04 has bats 1.2, and the rubric needs 1.7.
 if [[ ! -d $workbook/.tools/bats ]] &&

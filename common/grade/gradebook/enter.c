@@ -150,7 +150,7 @@ void gradebook_enter(Gradebook *gradebook, Grading *grading, Sheet *sheet, bool 
 
 static void append_row(Text *text, const Gradebook *gradebook, uint32_t row) {
     const Table *table = &gradebook->table;
-    const char delimiter = table->delimiter == ';' ? ';' : ',';
+    const char delimiter = table->csv.delimiter == ';' ? ';' : ',';
     for (uint32_t i = 0; i < gradebook->kept.count; i++) {
         const char *cell = table_raw_cell(table, row, gradebook->kept.items[i]);
         if (i) text_append_char(text, delimiter);

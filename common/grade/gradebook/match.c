@@ -222,7 +222,12 @@ void gradebook_match(Gradebook *gradebook, Roster *roster) {
         Student *student = &roster->students.items[i];
         if (student->row || student->unplaced) continue;
         GradebookRow *row = row_for(gradebook, student, roster->layout);
-        if (row) place(student, row);
+        if (row)
+            place(student, row);
+        else if (!gradebook->table.is_utf8)
+            student->unplaced = keep("%s. The gradebook is not UTF-8, so names with accents "
+                                     "differ; save it as CSV UTF-8",
+                                     student->unplaced);
         any_downloaded = any_downloaded || student->submission;
     }
     if (any_downloaded && roster->layout == LAYOUT_CANVAS) note_canvas_groups(roster);

@@ -110,7 +110,7 @@ static bool is_header_of(const GradebookFormat *format, const Table *table, uint
         return has_column(table, row, "Student") || has_column(table, row, "LastName");
     if (format->system == LAYOUT_BRIGHTSPACE)
         return has_column(table, row, "End-of-Line Indicator");
-    for (uint32_t i = 0; i < table->rows.items[row].count; i++)
+    for (uint32_t i = 0; i < table_width(table, row); i++)
         if (strchr(table_cell(table, row, i), '|')) return true;
     return false;
 }
@@ -118,7 +118,7 @@ static bool is_header_of(const GradebookFormat *format, const Table *table, uint
 /** Drops any title above the header. NULL for Moodle's worksheet. */
 static const GradebookFormat *find_header(Gradebook *gradebook) {
     Table *table = &gradebook->table;
-    for (uint32_t row = 0; row < table->rows.count; row++) {
+    for (uint32_t row = 0; row < table_height(table); row++) {
         const GradebookFormat *format = NULL;
         for (size_t i = 0; i < COUNT_OF(formats) && !format; i++)
             if (is_header_of(&formats[i], table, row)) format = &formats[i];
@@ -139,7 +139,7 @@ static uint32_t find_assignment(const GradebookFormat *format, const Table *tabl
                                 const char *name) {
     uint32_t found[2] = {NO_COLUMN, NO_COLUMN};
     uint32_t counts[2] = {0};
-    for (uint32_t i = 0; i < table->rows.items[0].count; i++) {
+    for (uint32_t i = 0; i < table_width(table, 0); i++) {
         const char *text = table_cell(table, 0, i);
         const ColumnHeading heading = format->read_heading(text);
         if (!heading.title || (name && !same_text(text, name) && !same_text(heading.title, name) &&
@@ -155,7 +155,7 @@ static uint32_t find_assignment(const GradebookFormat *format, const Table *tabl
 static _Noreturn void ask_for_column(const Gradebook *gradebook, const GradebookFormat *format,
                                      const char *wanted) {
     Text choices = {0};
-    for (uint32_t i = 0; i < gradebook->table.rows.items[0].count; i++) {
+    for (uint32_t i = 0; i < table_width(&gradebook->table, 0); i++) {
         const char *heading = table_cell(&gradebook->table, 0, i);
         if (format && !format->read_heading(heading).title) continue;
         text_append(&choices, "\n  --column ");
@@ -207,18 +207,19 @@ static void open_course_gradebook(Gradebook *gradebook, const GradebookFormat *f
     if (gradebook->grade_column == NO_COLUMN)
         ask_for_column(gradebook, format, column ? column : name);
     const char *text = table_cell(table, 0, gradebook->grade_column);
+    table_require_utf8(table, 0, gradebook->grade_column, gradebook->path);
     const ColumnHeading heading = format->read_heading(text);
     if (heading.refusal)
         stop("%s: marks cannot go under '%s': %s", gradebook->path, text, heading.refusal);
     gradebook->maximum = heading.maximum;
 
-    for (uint32_t i = 0; i < table->rows.items[0].count; i++) {
+    for (uint32_t i = 0; i < table_width(table, 0); i++) {
         bool is_kept = i == gradebook->grade_column;
         for (const char *const *imported = format->imported; *imported; imported++)
             is_kept = is_kept || table_column(table, 0, *imported) == i;
         if (is_kept) PUSH(gradebook->kept, i);
     }
-    for (uint32_t i = 1; i < table->rows.count; i++) {
+    for (uint32_t i = 1; i < table_height(table); i++) {
         const GradebookRow row = read_row(gradebook, format, i);
         if (*row.id) PUSH(gradebook->rows, row);
         if (*row.id || !same_text(row.name, "Points Possible")) continue;

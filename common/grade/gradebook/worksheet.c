@@ -16,10 +16,10 @@ static const char *trailing_digits(const char *string) {
 /** In any language, the rows below it start with a word and a number: "Participant 81". */
 bool is_worksheet_header(const Table *table, uint32_t row) {
     if (table_column(table, row, "Identifier") != NO_COLUMN) return true;
-    if (row + 1 >= table->rows.count || table->rows.items[row].count < 5) return false;
+    if (row + 1 >= table_height(table) || table_width(table, row) < 5) return false;
     const char *first = table_cell(table, row + 1, 0);
     const size_t word_length = (size_t)(trailing_digits(first) - first);
-    for (uint32_t i = row + 1; i < table->rows.count; i++) {
+    for (uint32_t i = row + 1; i < table_height(table); i++) {
         const char *cell = table_cell(table, i, 0);
         if (trailing_digits(cell) != cell + word_length || !cell[word_length] ||
             strncmp(cell, first, word_length) != 0)
@@ -30,10 +30,10 @@ bool is_worksheet_header(const Table *table, uint32_t row) {
 
 /** The maximum has decimals, a scale has a line for each value, and every row has the same. */
 static bool holds_the_range(const Table *table, uint32_t column) {
-    if (table->rows.count < 2) return false;
+    if (table_height(table) < 2) return false;
     const char *first = table_cell(table, 1, column);
     Points points = 0;
-    for (uint32_t row = 2; row < table->rows.count; row++)
+    for (uint32_t row = 2; row < table_height(table); row++)
         if (!equals(table_cell(table, row, column), first)) return false;
     return (strpbrk(first, ".,") && points_parse(first, &points)) ||
            (strchr(first, '\n') && *table_cell(table, 0, column + 1));
@@ -43,7 +43,7 @@ static uint32_t find_range_column(const Table *table, bool is_english) {
     if (is_english)
         return MIN(table_column(table, 0, "Maximum grade"), table_column(table, 0, "Scale"));
     // From the right: when all students already have the same grade, that column looks alike.
-    for (uint32_t i = table->rows.items[0].count; i-- > 2;)
+    for (uint32_t i = table_width(table, 0); i-- > 2;)
         if (holds_the_range(table, i)) return i;
     return NO_COLUMN;
 }
@@ -51,8 +51,8 @@ static uint32_t find_range_column(const Table *table, bool is_english) {
 /** Without comments the last column is the time of grading, which is never empty. */
 static uint32_t find_comment_column(const Table *table, bool is_english) {
     if (is_english) return table_column(table, 0, "Feedback comments");
-    const uint32_t last = table->rows.items[0].count - 1;
-    for (uint32_t row = 1; row < table->rows.count; row++)
+    const uint32_t last = table_width(table, 0) - 1;
+    for (uint32_t row = 1; row < table_height(table); row++)
         if (!*table_cell(table, row, last)) return last;
     return NO_COLUMN;
 }
@@ -120,7 +120,7 @@ static void read_rows(Gradebook *gradebook, uint32_t id_column) {
     const Table *table = &gradebook->table;
     // With anonymous marking there are no names.
     const bool has_names = id_column + 1 != gradebook->worksheet.status_column;
-    for (uint32_t i = 1; i < table->rows.count; i++) {
+    for (uint32_t i = 1; i < table_height(table); i++) {
         GradebookRow row = {i, trailing_digits(table_cell(table, i, id_column)),
                             table_cell(table, i, id_column + has_names), .sis = ""};
         for (uint32_t column = id_column + 2; column < gradebook->grade_column; column++)
@@ -134,9 +134,21 @@ static void read_rows(Gradebook *gradebook, uint32_t id_column) {
 static uint32_t guess_status_column(const Gradebook *gradebook) {
     const Table *table = &gradebook->table;
     for (uint32_t column = gradebook->grade_column; column-- > 1;)
-        for (uint32_t row = 1; row < table->rows.count; row++)
+        for (uint32_t row = 1; row < table_height(table); row++)
             if (strstr(table_cell(table, row, column), " - ")) return column;
     return gradebook->grade_column - 1;
+}
+
+/** Moodle finds its columns by their headings, and takes the comments back. */
+static void require_utf8_where_it_matters(const Gradebook *gradebook) {
+    const Table *table = &gradebook->table;
+    const Worksheet *worksheet = &gradebook->worksheet;
+    for (uint32_t i = 0; i < table_width(table, 0); i++)
+        table_require_utf8(table, 0, i, gradebook->path);
+    for (uint32_t row = 1; row < table_height(table); row++) {
+        table_require_utf8(table, row, worksheet->comment_column, gradebook->path);
+        table_require_utf8(table, row, worksheet->scale_column, gradebook->path);
+    }
 }
 
 void worksheet_open(Gradebook *gradebook, const char *column, const Assignment *assignment) {
@@ -149,7 +161,7 @@ void worksheet_open(Gradebook *gradebook, const char *column, const Assignment *
     gradebook->grade_column = table_column(table, 0, column ? column : "Grade");
     if (!column && !worksheet->is_english && range != NO_COLUMN)
         gradebook->grade_column = range - 1;
-    if (gradebook->grade_column == NO_COLUMN || table->rows.count < 2) return;
+    if (gradebook->grade_column == NO_COLUMN || table_height(table) < 2) return;
 
     worksheet->status_column = table_column(table, 0, "Status");
     if (!worksheet->is_english && worksheet->status_column == NO_COLUMN)
@@ -163,13 +175,14 @@ void worksheet_open(Gradebook *gradebook, const char *column, const Assignment *
     } else {
         gradebook->maximum = limits;
     }
-    for (uint32_t i = 0; i < table->rows.items[0].count; i++) {
+    for (uint32_t i = 0; i < table_width(table, 0); i++) {
         // Moodle itself reads only the identifier, the grade, its time and the comments.
         PUSH(gradebook->kept, i);
         if (worksheet->is_english ? i == table_column(table, 0, "Group")
                                   : i > id_column + 1 && i < gradebook->grade_column)
             PUSH(worksheet->team_columns, i);
     }
+    require_utf8_where_it_matters(gradebook);
     read_rows(gradebook, id_column);
 }
 

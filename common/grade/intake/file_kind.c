@@ -6,6 +6,9 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/encoding.h"
+#include "compile/source.h"
+
 static bool has_extension(const char *name, const char *extensions) {
     const char *dot = strrchr(path_name(name), '.');
     for (const char *rest = extensions; dot && *rest;) {
@@ -117,12 +120,18 @@ const char *why_not_source(const Text *contents) {
         {"{", "it is a notebook or other JSON"},
         {"http://", "it is a link"},
         {"https://", "it is a link"},
+        {"```", "it is Markdown"},
         {"%%", "it is a notebook's cell, with its first line"},
         {"version https://git-lfs", "it is a Git LFS pointer"}};
-    const char *start = text_string(contents);
-    start += strspn(start, " \t\r\n");
-    if (start == text_string(contents) + contents->length) return "it is empty";
-    for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (starts_with(start, signatures[i][0])) return signatures[i][1];
-    return NULL;
+    Text text = {0};
+    const bool is_decoded = text_append_saved(&text, text_string(contents), contents->length);
+    const char *start = text_string(&text) + strspn(text_string(&text), " \t\n");
+    const char *reason = NULL;
+    for (size_t i = 0; i < COUNT_OF(signatures) && !reason; i++)
+        if (starts_with(start, signatures[i][0])) reason = signatures[i][1];
+    if (!*start) reason = "it is empty";
+    if (!is_decoded || (!reason && source_is_unmarked_utf16(start)))
+        reason = "it is in an encoding that no compiler reads";
+    text_free(&text);
+    return reason;
 }

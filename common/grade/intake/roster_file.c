@@ -49,9 +49,11 @@ static RosterFile read_file(const char *path) {
     table_read(&table, path);
     find_columns(&file, &table, columns, path);
     table_require_width(&table, path);
-    for (uint32_t row = 1; row < table.rows.count; row++) {
-        const RosterLine line = {submission_in(table_cell(&table, row, columns[0])),
-                                 table_cell(&table, row, columns[1]), false};
+    for (uint32_t row = 1; row < table_height(&table); row++) {
+        table_require_utf8(&table, row, columns[0], path);
+        table_require_utf8(&table, row, columns[1], path);
+        const RosterLine line = {submission_in(keep("%s", table_cell(&table, row, columns[0]))),
+                                 keep("%s", table_cell(&table, row, columns[1])), false};
         bool is_new = *line.student != '\0';
         for (uint32_t i = 0; i < file.lines.count && is_new; i++)
             is_new = !same_text(file.lines.items[i].student, line.student) ||

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/markdown.h"
 #include "grade/publish/file_list.h"
 
 typedef struct {
@@ -58,29 +59,50 @@ static bool includes_a_secret(const Redaction *redaction, const char *line) {
 }
 
 static bool is_of_a_missing_lab(const Redaction *redaction, const char *number) {
-    const WorkbookLab *lab = number ? workbook_find_lab(redaction->workbook, number) : NULL;
+    const WorkbookLab *lab = workbook_find_lab(redaction->workbook, number);
     return lab && is_left_out(redaction, keep("labs/%s", lab->name));
 }
 
-static void redact_markdown(const Redaction *redaction, const char *rest, Text *text) {
-    // A quote is a fenced block that follows `<!-- from: PATH -->`.
-    uint32_t fences_to_drop = 0;
-    while (*rest) {
+static const char omission[] = "*(This copy of the workbook leaves that file out.)*\n";
+
+static void append_prose(const Redaction *redaction, const MarkdownBlock *block, Text *text) {
+    for (const char *rest = block->start; rest < block->end;) {
         const size_t length = strcspn(rest, "\n") + (rest[strcspn(rest, "\n")] == '\n');
         char *line = copy_substring(rest, length);
-        const char *start = line + strspn(line, " \t");
-        const bool quotes = is_secret(redaction, word_after(start, "<!-- from:"));
-        if (fences_to_drop) {
-            fences_to_drop -= starts_with(start, "```");
-        } else if (quotes || includes_a_secret(redaction, start)) {
-            text_append(text, "*(This copy of the workbook leaves that file out.)*\n");
-            fences_to_drop = quotes ? 2 : 0;
-        } else if (!is_of_a_missing_lab(redaction, word_after(start, "<!-- race:"))) {
+        if (includes_a_secret(redaction, line + strspn(line, " \t")))
+            text_append(text, omission);
+        else
             append_unlinked(redaction, text, line);
-        }
         free(line);
         rest += length;
     }
+}
+
+static bool is_marker(const MarkdownBlock *block, const char *label) {
+    return block->kind == MARKDOWN_MARKER && equals(block->label, label);
+}
+
+static void redact_markdown(const Redaction *redaction, const char *rest, Text *text) {
+    Arena arena = {0};
+    const MarkdownBlocks blocks = markdown_blocks(&arena, rest);
+    bool drops_a_quote = false;
+    for (const MarkdownBlock *block = blocks.items; block < blocks.items + blocks.count; block++) {
+        text_append_bytes(text, rest, (size_t)(block->start - rest));
+        rest = block->end;
+        const bool is_dropped =
+            (drops_a_quote && block->kind == MARKDOWN_FENCED) ||
+            (is_marker(block, "race") && is_of_a_missing_lab(redaction, block->text));
+        drops_a_quote = is_marker(block, "from") && is_secret(redaction, block->text);
+        if (drops_a_quote)
+            text_append(text, omission);
+        else if (block->kind == MARKDOWN_PROSE || block->kind == MARKDOWN_HEADING)
+            append_prose(redaction, block, text);
+        else if (!is_dropped)
+            text_append_bytes(text, block->start, (size_t)(block->end - block->start));
+    }
+    text_append(text, rest);
+    free(blocks.items);
+    arena_free(&arena);
 }
 
 void redact(Bundle *bundle, const Workbook *workbook) {

@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/csv.h"
+
 enum { REPLACEMENT = 0xFFFD, FILE_NAME_BYTES = 120 };
 
 /** Takes the next character, and replaces one that a terminal would obey or XML would reject. */
@@ -63,31 +65,26 @@ void markup_printf(Text *text, const char *format, ...) {
     va_end(arguments);
 }
 
-bool looks_like_formula(const char *string) {
-    string += strspn(string, " \t\r\n");
-    if (!*string || !strchr("=+-@", *string)) return false;
-    // A negative mark, and the dash that Moodle writes for "never", must import as they were.
-    return *string != '-' || string[1 + strspn(string + 1, "0123456789.,")] != '\0';
-}
-
-static void append_field(Text *text, const char *string, bool quoted) {
-    if (quoted) text_append_char(text, '"');
-    if (looks_like_formula(string)) text_append_char(text, '\'');
-    while (*string) {
-        const uint32_t character = take_character(&string);
-        if (character == '"') text_append_char(text, '"');
-        text_append_utf8(text, character);
-    }
-    if (quoted) text_append_char(text, '"');
-}
-
 void append_cell(Text *text, const char *string, char delimiter) {
-    // A spreadsheet in another locale splits at other delimiters than ours, so quote for all.
-    append_field(text, string, strpbrk(string, "\"\r\n\t;") || strchr(string, delimiter));
+    Text plain = {0};
+    append_plain(&plain, string);
+    csv_append_inert_cell(text, text_string(&plain), delimiter);
+    text_free(&plain);
 }
 
 void append_quoted_cell(Text *text, const char *string) {
-    append_field(text, string, true);
+    Text cell = {0};
+    append_cell(&cell, string, ',');
+    text_printf(text, *text_string(&cell) == '"' ? "%s" : "\"%s\"", text_string(&cell));
+    text_free(&cell);
+}
+
+bool looks_like_formula(const char *string) {
+    Text cell = {0};
+    append_quoted_cell(&cell, string);
+    const bool is_marked = starts_with(text_string(&cell), "\"'") && *string != '\'';
+    text_free(&cell);
+    return is_marked;
 }
 
 void append_file_name(Text *text, const char *string) {

@@ -4,11 +4,12 @@
 #ifndef GRADE_SUPPORT_TABLE_H
 #define GRADE_SUPPORT_TABLE_H
 
+#include "base/csv.h"
 #include "grade/support/support.h"
 
 typedef struct {
-    VECTOR(Strings) rows; ///< Without empty ones.
-    char delimiter;
+    CsvTable csv;
+    bool is_utf8;
     bool has_byte_order_mark;
     bool has_carriage_returns;
 } Table;
@@ -16,8 +17,9 @@ typedef struct {
 #define NO_COLUMN UINT32_MAX
 
 void table_read(Table *table, const char *path);
-/** The cells themselves last as long as the program. */
 void table_free(Table *table);
+uint32_t table_height(const Table *table);
+uint32_t table_width(const Table *table, uint32_t row);
 /** Without white space around it; empty where a row is short, and for NO_COLUMN. */
 const char *table_cell(const Table *table, uint32_t row, uint32_t column);
 /** The same with its white space. */
@@ -31,5 +33,8 @@ void table_start_at(Table *table, uint32_t row);
 bool table_find_header(Table *table, const char *const *headings, size_t count, uint32_t *columns);
 /** Stops at a row that is wider than the header: an unquoted comma has shifted its cells. */
 void table_require_width(const Table *table, const char *path);
+/** Stops if the cell is in some other encoding, which cannot be told. Most cells need not be read.
+ */
+void table_require_utf8(const Table *table, uint32_t row, uint32_t column, const char *path);
 
 #endif
