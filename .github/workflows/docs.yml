@@ -1,7 +1,7 @@
 # Builds the notes site, and publishes the default branch's on GitHub Pages.
 #
-# In the repository's settings, under Pages, choose "GitHub Actions" as the source. To leave the
-# solutions out, set the repository variable WORKBOOK_HIDE_SOLUTIONS to anything.
+# In the repository's settings, under Pages, choose "GitHub Actions" as the source. To publish the
+# solutions too, set the repository variable WORKBOOK_SHOW_SOLUTIONS to anything.
 name: Site
 
 on: [push, pull_request, workflow_dispatch]
@@ -31,9 +31,9 @@ jobs:
 
       - name: Build the site
         env:
-          HIDE_SOLUTIONS: ${{ vars.WORKBOOK_HIDE_SOLUTIONS }}
+          SHOW_SOLUTIONS: ${{ vars.WORKBOOK_SHOW_SOLUTIONS }}
           LAB_INSTALL: pip
-        run: bash lab docs ${HIDE_SOLUTIONS:+--no-solutions}
+        run: bash lab docs ${SHOW_SOLUTIONS:+--solutions}
 
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -101,7 +101,8 @@ static const Flag table[] = {
      .is_path = true},
     {"--out", "DIR", FOR_BENCH | FOR_DOCS | FOR_GRADE, "write to this folder", .text = &given.out,
      .is_path = true},
-    {"--no-solutions", NULL, FOR_DOCS, "leave the solutions out", .on = &given.no_solutions},
+    {"--solutions", NULL, FOR_DOCS, "put the solutions in", .on = &given.solutions},
+    {"--no-solutions", NULL, FOR_DOCS, "leave them out, as by default", .on = &given.no_solutions},
 };
 
 Options *flag_targets(void) {

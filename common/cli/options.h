@@ -39,6 +39,7 @@ typedef struct {
     const char *from;
     uint64_t mebibytes;
     bool compiles_only;
+    bool solutions;
     bool no_solutions;
 } Options;
 

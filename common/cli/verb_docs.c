@@ -33,7 +33,7 @@ static char *find_theme(void) {
 
 Status verb_docs(const Options *options) {
     const char *given = options->out;
-    const bool with_solutions = !options->no_solutions;
+    const bool with_solutions = options->solutions && !options->no_solutions;
     char *root = absolute_path(workbook_root());
     char *out = given ? absolute_path(given) : format_string("%s/build/docs", root);
     char *theme = find_theme();

@@ -78,14 +78,16 @@ add_lab() {
     grep -q 'href="lab-00-lost-update.html#hints">Stuck' "$html/lab-00-lost-update.html"
 }
 
-@test "--no-solutions, and a handout, build with no trace of the solutions" {
+@test "the site has no trace of the solutions unless it is asked for them" {
     add_lab
-    lab docs
+    lab docs --solutions
     grep -rq Xyzzy "$html"
-    lab docs --no-solutions
+    lab docs
+    run -1 grep -rE 'Xyzzy|solution-00' build/docs
+    lab docs --solutions --no-solutions
     run -1 grep -rE 'Xyzzy|solution-00' build/docs
     rm -r solutions
-    lab docs
+    lab docs --solutions
     [[ -z $(broken_links "$html") ]]
 }
 

@@ -7,7 +7,7 @@ setup_file() {
     needs_doxygen
     export out="$BATS_FILE_TMPDIR/the site"
     export html=$out/html built=0
-    LAB_ROOT=$root lab docs --out "$out" >"$BATS_FILE_TMPDIR/log" 2>&1 || built=$?
+    LAB_ROOT=$root lab docs --solutions --out "$out" >"$BATS_FILE_TMPDIR/log" 2>&1 || built=$?
 }
 
 # Prints the page $1 as it stands once its scripts have run.
