@@ -56,6 +56,17 @@ setup() {
     has out/feedback/ada.txt 'the instructor set this mark'
 }
 
+@test "an override of what we cannot read ends when that is handed in anew" {
+    echo '%PDF' >'moodle/Al Roe_56_assignsubmission_file_/answer.pdf'
+    rm moodle/Al*/*.cu
+    echo 'overrides: {56: {00: 2}}' >course.yml
+    grade moodle
+    has out/grades.csv 'Al Roe,2,2,'
+    echo 'A better answer.' >>'moodle/Al Roe_56_assignsubmission_file_/answer.pdf'
+    grade moodle
+    has out/grades.csv 'Al Roe,review,review,'
+}
+
 @test "a faulty course file is refused with its line and cause" {
     while IFS='|' read -r contents message; do
         printf '%b\n' "$contents" >course.yml

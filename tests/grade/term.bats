@@ -45,12 +45,15 @@ YAML
 
 @test "written marks add to the total, and a student without one is for review" {
     echo 'written: {points: 10, marks: written.csv}' >course.yml
-    printf '%s\r\n' 'Week 1' '' 'Points;Student;Remark' '7,5; JDOE ;good' ';aroe;' '4;epoe;' >written.csv
+    printf '%s\r\n' 'Week 1' '' 'Points;Student;Remark' '7,5; JDOE ;good' ';aroe;' '4;epoe;' '11,5;Total;' >written.csv
     grade canvas --gradebook canvas.csv
     [[ $(head -n 1 out/grades.csv) == *,late,written ]]
-    rows_are doejane,10,17.5,20,81,late,7.5 epoe,0,4,20,epoe,,4 roeal,3,review,20,82,,review
-    import_is 2 '"Doe, Jane",81,0042,jdoe,A,17.5' '"Poe, Ed",83,0044,epoe,A,4'
+    rows_are doejane,10,17.5,20,81,late,7.5 epoe,0,review,20,epoe,,4 roeal,3,review,20,82,,review
+    import_is 2 '"Doe, Jane",81,0042,jdoe,A,17.5'
     has out/feedback/doejane_81.txt 'written answers: 7.5'
+    printf '%s\n' student,points 81,75 >written.csv
+    grade canvas
+    has out/problems.txt 'row 2 gives more than the written answers are worth'
     while IFS='|' read -r contents message; do
         printf '%b\n' "$contents" >written.csv
         refuses "$message" canvas
@@ -69,7 +72,10 @@ CASES
     rm canvas/roeal*
     grade canvas --gradebook canvas.csv
     import_is 2 '"Doe, Jane",81,0042,jdoe,A,20'
-    has out/problems.txt 'perhaps with a lab that this download lacks'
+    has out/problems.txt 'review: aroe'
+    echo 'overrides: {aroe: {01: 1}}' >course.yml
+    grade canvas --gradebook canvas.csv --labs 00,01 --allow-missing
+    has out/problems.txt 'review: aroe: the download earns 1, and the gradebook has 13, perhaps with a lab'
 }
 
 @test "Canvas tells only that work was late, so a rule by the day needs the days" {

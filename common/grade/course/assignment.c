@@ -51,6 +51,14 @@ void assignment_adjust(Assignment *assignment, Adjustment adjustment) {
     PUSH(assignment->adjustments, adjustment);
 }
 
+/** What a spreadsheet's owner adds below the students. */
+static bool is_summary_row(const char *student) {
+    static const char *const words[] = {"total", "sum", "average", "mean", "median"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (same_letters(student, words[i])) return true;
+    return false;
+}
+
 void assignment_read_written(Assignment *assignment) {
     const char *path = assignment->written_file;
     if (!path) return;
@@ -63,7 +71,7 @@ void assignment_read_written(Assignment *assignment) {
     table_require_width(&table, path);
     for (uint32_t row = 1; row < table_height(&table); row++) {
         const char *points = table_cell(&table, row, columns[1]);
-        if (!*points) continue;
+        if (!*points || is_summary_row(table_cell(&table, row, columns[0]))) continue;
         table_require_utf8(&table, row, columns[0], path);
         Adjustment mark = {ADJUST_WRITTEN, keep("%s", table_cell(&table, row, columns[0])),
                            .origin = keep("%s, row %u", path, table.csv.rows.items[row].number)};

@@ -97,7 +97,10 @@ static GradebookRow *gradescope_row(const Gradebook *gradebook, Student *student
     const bool has_name = !equals(student->name, student->id);
     if (!(by_number && by_address) && has_name && !shares_a_name(row, student))
         return refuse(student, row, "the name differs");
-    if (has_number && *row->sis && !by_number && !by_address)
+    char *key = name_key(student->name);
+    const bool by_name = equals(key, row->name_key);
+    free(key);
+    if (has_number && *row->sis && !by_number && !(by_address && by_name))
         return refuse(student, row, "the student number differs");
     return row;
 }

@@ -47,12 +47,12 @@ static ColumnHeading read_blackboard_heading(const char *heading) {
     const char *bar = strrchr(heading, '|');
     const char *bracket = strrchr(heading, '[');
     const char *colon = bracket ? strstr(bracket, ": ") : NULL;
-    if (!bar || !colon || colon > bar || starts_with(colon, ": up to")) return (ColumnHeading){0};
+    if (!bar || !colon || colon > bar || strcasestr(colon, ": up to")) return (ColumnHeading){0};
     const char *maximum = colon + strlen(": ");
     const char *kind = maximum + strcspn(maximum, " ]");
     return (ColumnHeading){
         kept_until(heading, bracket), bar + 1, kept_until(maximum, kind),
-        starts_with(kind, " Score]") || *kind == ']'
+        strcasestr(kind, " Score]") || *kind == ']'
             ? NULL
             : "Blackboard does not show it as a score. Set its primary display to Score"};
 }
@@ -61,17 +61,18 @@ static ColumnHeading read_blackboard_heading(const char *heading) {
 static ColumnHeading read_brightspace_heading(const char *heading) {
     static const char *const others[] = {" Grade Symbol", " Text Grade", " Scheme Symbol",
                                          " Weighted Grade"};
-    const char *kind = strstr(heading, " Points Grade");
+    const char *kind = strcasestr(heading, " Points Grade");
     if (kind) {
-        const char *maximum = strstr(kind, "MaxPoints:");
+        const char *maximum = strcasestr(kind, "MaxPoints:");
         maximum = maximum ? maximum + strlen("MaxPoints:") : "";
-        return (ColumnHeading){
-            kept_until(heading, kind), "", kept_until(maximum, maximum + strcspn(maximum, " >")),
-            *maximum && strstr(kind, "<Numeric") ? NULL
-                                                 : "its heading does not say that Brightspace's "
-                                                   "item is numeric, and out of how many points"};
+        return (ColumnHeading){kept_until(heading, kind), "",
+                               kept_until(maximum, maximum + strcspn(maximum, " >")),
+                               *maximum && strcasestr(kind, "<Numeric")
+                                   ? NULL
+                                   : "its heading does not say that Brightspace's "
+                                     "item is numeric, and out of how many points"};
     }
-    for (size_t i = 0; i < COUNT_OF(others) && !kind; i++) kind = strstr(heading, others[i]);
+    for (size_t i = 0; i < COUNT_OF(others) && !kind; i++) kind = strcasestr(heading, others[i]);
     if (!kind) return (ColumnHeading){0};
     return (ColumnHeading){kept_until(heading, kind), "", "",
                            "Brightspace takes points only in a numeric item's Points Grade"};

@@ -46,7 +46,12 @@ char *download_stored_path(const Download *download, const DownloadEntry *entry)
 }
 
 static void add_entry(Download *download, EntryKind kind, const char *path, const char *detail) {
-    PUSH(download->entries, (DownloadEntry){kind, keep("%s", path), detail});
+    PUSH(download->entries, (DownloadEntry){kind, keep("%s", path), detail, 0});
+}
+
+static void add_listed(Download *download, const char *path, uint64_t size) {
+    add_entry(download, ENTRY_OTHER, path, NULL);
+    LAST(download->entries).size = size;
 }
 
 /** A path in the download, to free(). Windows writes zips with backslashes. */
@@ -199,7 +204,7 @@ static const char *take_member(Download *download, struct archive *archive, cons
     const EntryKind kind = kind_of_file(path);
     if (kind == ENTRY_ARCHIVE) return take_inner_archive(download, archive, path, size, container);
     if (!size_limit(kind)) {
-        add_entry(download, kind, path, NULL);
+        add_listed(download, path, size);
         return NULL;
     }
     Text bytes = {0};
@@ -281,13 +286,13 @@ static const char *read_archive(Download *download, const char *file, Container 
     return refusal;
 }
 
-static void take_file(Download *download, const char *file, const char *path) {
+static void take_file(Download *download, const char *file, const char *path, uint64_t size) {
     const EntryKind kind = kind_of_file(path);
     Text bytes = {0};
     if (kind == ENTRY_ARCHIVE)
         add_archive(download, file, path, (Container){0});
     else if (!size_limit(kind))
-        add_entry(download, kind, path, NULL);
+        add_listed(download, path, size);
     else if (file_read(file, size_limit(kind), &bytes))
         add_contents(download, kind, path, &bytes);
     else if (errno == EFBIG)
@@ -311,7 +316,7 @@ static void visit_file(Download *download, const char *file, const char *path) {
         add_entry(download, kind_of_file(path) == ENTRY_OTHER ? ENTRY_LINK : ENTRY_REFUSED, path,
                   "it is a link or a special file, and those are never followed");
     } else if (is_of_interest(download, path)) {
-        take_file(download, file, path);
+        take_file(download, file, path, (uint64_t)status.st_size);
     }
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     EntryKind kind;
     const char *path;   ///< From the top of the download, in the bytes that it came in.
     const char *detail; ///< The digest of what is in the store, or why it is not there; or NULL.
+    uint64_t size;      ///< Of a file that is only listed.
 } DownloadEntry;
 
 typedef struct {

@@ -70,9 +70,10 @@ static bool is_of(const RosterLine *line, const char *prefix, const Student *stu
     if (layout == LAYOUT_FOLDERS)
         return starts_with(student->name, prefix) &&
                same_text(line->submission, student->name + strlen(prefix));
-    // The systems drop spaces and punctuation from a team's name.
+    // The systems drop spaces and punctuation from a team's name. Moodle's id may be a group's.
     return same_letters(line->submission, student->name) ||
-           same_text(line->submission, student->id) || same_text(line->submission, student->email);
+           (layout != LAYOUT_MOODLE && same_text(line->submission, student->id)) ||
+           same_text(line->submission, student->email);
 }
 
 static uint32_t count_listed(const RosterFile *file, const Roster *roster, const char *prefix) {
@@ -152,15 +153,15 @@ void roster_file_apply(Roster *roster, const char *path) {
     Roster owners = {roster->layout, .notes = roster->notes};
     for (uint32_t i = 0; i < roster->students.count; i++)
         add_owners(&owners, &file, &roster->students.items[i], path);
-    free(roster->students.items);
-    *roster = owners;
-    doubt_second_submissions(roster, path);
+    doubt_second_submissions(&owners, path);
     Strings unused = {0};
     for (uint32_t i = 0; i < file.lines.count; i++)
         if (!file.lines.items[i].is_used) PUSH(unused, file.lines.items[i].student);
     if (unused.count)
-        PUSH(roster->notes, keep("the download has nothing for these students of %s: %s", path,
-                                 strings_listing(&unused)));
+        PUSH(owners.notes, keep("the download has nothing for these students of %s: %s", path,
+                                strings_listing(&unused)));
     free(unused.items);
     free(file.lines.items);
+    free(roster->students.items);
+    *roster = owners;
 }

@@ -18,7 +18,8 @@ static void describe_upload(Text *text, const Upload *upload) {
     if (upload->entry->kind == ENTRY_SOURCE)
         text_printf(text, "%s\n", upload->entry->detail);
     else
-        text_printf(text, "%s %" PRIu64 "\n", upload->path, upload->sequence);
+        text_printf(text, "%s %" PRIu64 " %" PRIu64 "\n", upload->path, upload->sequence,
+                    upload->entry->size);
 }
 
 static void describe_work(Text *text, const Student *student, const LabAnswer *answer) {

@@ -120,6 +120,23 @@ void sheet_doubt(Sheet *sheet, const char *reason) {
     sheet->under_review = true;
 }
 
+static void add_written(Sheet *sheet, Points possible) {
+    if (!sheet->written) {
+        if (possible) sheet_doubt(sheet, "the written answers have no mark yet");
+        return;
+    }
+    sheet->earned += sheet->written->amount;
+    if (sheet->written->amount > possible)
+        sheet_doubt(sheet, keep("%s gives more than the written answers are worth; for extra "
+                                "credit, set `total` under overrides",
+                                sheet->written->origin));
+    // The code may be in a team's submission, or under a name that we could not match.
+    if (!sheet->student->submission && sheet->misses_a_lab && !sheet->has_lab_override)
+        sheet_doubt(
+            sheet,
+            "there is a mark for written answers, and no submission; set `total` under overrides");
+}
+
 /** It is the instructor's last word, and settles every doubt but one about itself. */
 static void apply_total_override(Sheet *sheet, Grading *grading) {
     const WorkRecord work = work_record(grading, sheet->student, ALL_LABS);
@@ -150,9 +167,7 @@ Sheet sheet_make(Grading *grading, const Student *student) {
     for (uint32_t i = 0; i < student->doubts.count; i++)
         sheet_doubt(&sheet, student->doubts.items[i]);
 
-    if (sheet.written) sheet.earned += sheet.written->amount;
-    if (course->assignment.written && !sheet.written)
-        sheet_doubt(&sheet, "the written answers have no mark yet");
+    add_written(&sheet, course->assignment.written);
     const char *late_doubt = lateness_apply(&sheet, &course->assignment);
     if (late_doubt) sheet_doubt(&sheet, late_doubt);
     sheet.earned -= sheet.penalty;

@@ -21,12 +21,21 @@ static bool follows_a_teammate(const Roster *roster, const Student *student) {
     return false;
 }
 
+/** `starters` shows that the folder is ours, so it stays even if this is cut short. */
+static void empty_folder(const char *top) {
+    Strings names = {0};
+    folder_names(top, &names);
+    if (names.count && !strings_have(&names, "starters"))
+        stop("%s was not written by `lab grade`; move it away, and run this again", top);
+    for (uint32_t i = 0; i < names.count; i++)
+        if (!equals(names.items[i], "starters")) folder_remove(keep("%s/%s", top, names.items[i]));
+    names_free(&names);
+}
+
 void sources_write(const Grading *grading) {
     const CourseLabs *labs = &grading->course.labs;
     const char *top = keep("%s/sources", grading->out);
-    if (is_folder(top) && !is_folder(keep("%s/starters", top)))
-        stop("%s was not written by `lab grade`; move it away, and run this again", top);
-    folder_remove(top);
+    empty_folder(top);
     for (uint32_t i = 0; i < labs->count; i++) {
         const WorkbookLab *lab = labs->items[i].lab;
         copy_or_stop(lab->starter, keep("%s/starters/%s/%s", top, lab->name, lab->file));
