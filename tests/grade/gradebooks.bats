@@ -226,6 +226,10 @@ CASES
     import_is 1 'Participant 55,Jane,R&D,10,10.00'
     has out/problems.txt 'review: Gone'
     has out/problems.txt 'review: Di: the teams "A:1" and "A1"'
+    put "$right" 'french/Groupe 56_56_assignsubmission_file/lost_update.cu'
+    printf '%s\n' 'Identifiant,Nom,Statut,Groupe,Note,Maximum' 'Participant 56,Al,Remis,Bleu,,"10,00"' >book.csv
+    grade french --gradebook book.csv
+    import_is 1
 }
 
 @test "a worksheet in another language: drafts, locks, scales and comments" {

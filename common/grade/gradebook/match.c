@@ -130,14 +130,11 @@ static GradebookRow *own_systems_row(const Gradebook *gradebook, Student *studen
     // A team's number is a group's, and may also be some participant's.
     const Worksheet *worksheet = &gradebook->worksheet;
     char *key = name_key(student->name);
-    char *identifier = name_key(table_cell(&gradebook->table, row->index, 0));
-    const bool is_anonymous =
-        starts_with(table_cell(&gradebook->table, row->index, 0), student->name) ||
-        keys_overlap(key, identifier);
+    const bool is_anonymous = same_letters(table_cell(&gradebook->table, row->index, 0),
+                                           keep("%s%s", student->name, student->id));
     const bool is_theirs = worksheet->is_english && worksheet->team_columns.count
                                ? equals(key, row->name_key)
                                : is_anonymous || shares_a_name(row, student);
-    free(identifier);
     free(key);
     return is_theirs ? row : refuse(student, row, "the name differs, and no team is called so");
 }

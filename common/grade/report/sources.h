@@ -7,7 +7,8 @@
 
 #include "grade/run/grading.h"
 
-/** Replaces the folder. A team's work is in it once, or it would match itself. */
+/** Brings the graded labs' folders up to date. A team's work is in it once, or it would match
+ * itself. */
 void sources_write(const Grading *grading);
 
 #endif

@@ -13,7 +13,7 @@ enum { MARKS_VERSION = 1, LONGEST_REPORT = 32 * KIB };
 typedef struct {
     Strings tap;
     Strings marks;
-} Evidence;
+} RubricEvidence;
 
 static void place(const Grading *grading, const DownloadEntry *entry, const char *folder,
                   const char *name) {
@@ -83,8 +83,8 @@ static bool may_pass_another_time(const char *refusal) {
 }
 
 /** A mark stands only if the test and the marks file agree on it. */
-static void judge_item(RubricOutcome *outcome, const Evidence *evidence, const WorkbookLab *lab,
-                       uint32_t index) {
+static void judge_item(RubricOutcome *outcome, const RubricEvidence *evidence,
+                       const WorkbookLab *lab, uint32_t index) {
     const RubricRow *row = &lab->rubric.items[index];
     const char *rest = line_after(&evidence->marks, keep("item\t%s\t", row->name));
     const Strings fields = strings_split(rest ? rest : "", "\t");
@@ -167,8 +167,8 @@ static void judge(const Grading *grading, const GradingJob *job, const char *res
     const char *marks = read_left_file(keep("%s/%s.tsv", results, lab->number), MIB);
     const char *report = read_left_file(keep("%s/%s.txt", results, lab->number), LONGEST_REPORT);
     const bool readable = starts_with(marks, keep("version\t%d\n", MARKS_VERSION));
-    const Evidence evidence = {strings_split(tap, "\n"),
-                               strings_split(readable ? marks : "", "\n")};
+    const RubricEvidence evidence = {strings_split(tap, "\n"),
+                                     strings_split(readable ? marks : "", "\n")};
     RubricOutcome outcome = outcome_begin(lab);
     for (uint32_t i = 0; i < lab->rubric.count; i++) judge_item(&outcome, &evidence, lab, i);
     collect_findings(&outcome, &evidence.marks);
