@@ -103,8 +103,8 @@ static const Flag table[] = {
      .is_path = true},
     {"--out", "DIR", FOR_BENCH | FOR_DOCS | FOR_GRADE, "write to this folder", .text = &given.out,
      .is_path = true},
-    {"--no-solutions", NULL, FOR_DOCS, "leave the solutions out", .on = &given.no_solutions},
-    {"--solutions", NULL, FOR_INIT, "put the solutions in too", .on = &given.with_solutions},
+    {"--solutions", NULL, FOR_DOCS | FOR_INIT, "put the solutions in", .on = &given.solutions},
+    {"--no-solutions", NULL, FOR_DOCS, "leave them out, as by default", .on = &given.no_solutions},
     {"--finish", NULL, FOR_UPDATE, "only complete an update that was cut short",
      .on = &given.only_finishes},
 };

@@ -39,8 +39,8 @@ typedef struct {
     const char *from;
     uint64_t mebibytes;
     bool compiles_only;
+    bool solutions;
     bool no_solutions;
-    bool with_solutions;
     bool only_finishes;
 } Options;
 

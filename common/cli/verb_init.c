@@ -65,11 +65,11 @@ Status verb_init(const Options *options) {
     if (installed_workbook()) workbook_use(installed_workbook());
     if (!workbook_find())
         usage_error("cannot find share/cuda-atomics-workbook beside this program's folder");
-    if (options->with_solutions && !has_solutions())
+    if (options->solutions && !has_solutions())
         usage_error("%s has no solutions.%s", workbook_root(),
                     installed_workbook() ? " -DWORKBOOK_INSTALL_SOLUTIONS=ON installs them." : "");
 
-    Release release = gather(options->with_solutions);
+    Release release = gather(options->solutions);
     Text problem = {0};
     const bool is_new = claim(folder);
     if (is_new) remember_folder(folder);
@@ -80,7 +80,7 @@ Status verb_init(const Options *options) {
     forget_folder(folder);
     const Screen screen = screen_for(stdout);
     say(&screen, PLAIN, "Made a workbook in %s, %s solutions. Go there, and run `%s`.\n", folder,
-        options->with_solutions ? "with" : "without", installed_workbook() ? "lab" : "./lab");
+        options->solutions ? "with" : "without", installed_workbook() ? "lab" : "./lab");
     release_free(&release);
     return STATUS_PASS;
 }

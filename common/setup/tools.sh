@@ -41,8 +41,8 @@ has_doxygen() {
 has_libraries() {
     local flags=()
     if is_installed libraries; then flags=("-I$TOOLS/libraries/include" "-L$TOOLS/libraries/lib"); fi
-    printf '%s\n' '#include <'{archive,jansson,yaml}'.h>' 'int main(void) { return 0; }' |
-        c_program_builds ${flags[@]+"${flags[@]}"} -larchive -ljansson -lyaml
+    printf '%s\n' '#include <'{archive,jansson,yaml,nettle/sha2}'.h>' 'int main(void) { return 0; }' |
+        c_program_builds ${flags[@]+"${flags[@]}"} -larchive -ljansson -lyaml -lnettle
 }
 
 need_build_tools() {
@@ -66,11 +66,6 @@ need_doxygen() {
     if is_installed theme; then export LAB_THEME=$TOOLS/theme; fi
 }
 
-has_libcsv() {
-    is_installed libcsv || c_program_builds -lcsv <<<$'#include <csv.h>\nint main(void) { return 0; }'
-}
-
 need_libraries() {
     need libraries has_libraries "the instructor's commands use libraries that are not installed"
-    has_libcsv || offer_libcsv
 }

@@ -23,7 +23,7 @@ is_ready() {
 
 # For setup: a test starts in an empty folder, with a course file that sets nothing.
 begin_test() {
-    is_ready || skip "needs the solutions, and libarchive, Jansson and libyaml"
+    is_ready || skip "needs the solutions, and libarchive, Jansson, libyaml and Nettle"
     cd "$BATS_TEST_TMPDIR" || return
     echo 'version: 1' >course.yml
     if [[ -d $BATS_FILE_TMPDIR/out ]]; then cp -R "$BATS_FILE_TMPDIR/out" out; fi
@@ -39,7 +39,12 @@ grade_the_usual_answers() {
     put "$partial" class/b/lost_update.cu
     put "$wrong" class/c/lost_update.cu
     lab_grade grade class --out out --course course.yml
+    keep_only_outcomes
+}
+
+keep_only_outcomes() {
     find out -mindepth 1 -maxdepth 1 ! -name state -exec rm -r {} +
+    rm -r out/state/ledger
 }
 
 needs() {
@@ -75,9 +80,11 @@ has() {
     grep -qF -- "$2" "$1" || { echo "$1 lacks: $2" && cat "$1" && false; }
 }
 
-# lacks TEXT FILE_OR_FOLDER...
+# lacks TEXT FILE_OR_FOLDER...: each exists, and none holds the text.
 lacks() {
-    ! grep -rF -- "$1" "${@:2}"
+    local status=0
+    grep -rF -- "$1" "${2:?}" "${@:3}" || status=$?
+    ((status == 1))
 }
 
 # The rows of grades.csv, after its header, are exactly these.
@@ -94,4 +101,19 @@ meddle_with_nvcc() {
     printf '#!/usr/bin/env bash\n[[ $1 == --version ]] || { %s; }\nexec %q "$@"\n' "$1" "$nvcc" >toolkit/bin/nvcc
     chmod +x toolkit/bin/nvcc
     export LAB_NVCC=$PWD/toolkit/bin/nvcc toolkit=${nvcc%/bin/*}
+}
+
+# The rows of gradebook.csv, after its first $1 lines, are exactly the rest.
+import_is() {
+    diff <(printf '%s\n' "${@:2}" | grep .) <(tail -n "+$(($1 + 1))" out/gradebook.csv)
+}
+
+# blackboard_attempt TITLE USER TIME FILE: adds the file and its receipt to board/.
+blackboard_attempt() {
+    local name=board/$1_$2_attempt_$3
+    put "$4" "${name}_lost_update.cu"
+    printf '%s\r\n' "Name: A Student ($2)" "Assignment: $1" '' 'Submission Field:' \
+        'There is no student submission text data for this assignment.' '' 'Comments:' \
+        'There are no student comments for this assignment.' '' 'Files:' \
+        $'\tOriginal filename: lost_update.cu' >"$name.txt"
 }

@@ -1,14 +1,14 @@
 /** @file
- * The pure parts of lab-grade: names, digests, escaping and points.
+ * The pure parts of lab-grade: names, times, escaping and points.
  */
 #include <stdlib.h>
 
 #include "../unit/unit.h"
 #include "base/memory.h"
 #include "grade/intake/submission_name.h"
-#include "grade/support/digest.h"
 #include "grade/support/escape.h"
 #include "grade/support/points.h"
+#include "grade/support/timestamp.h"
 
 #define PART(part) (int)(part).length, (part).length ? (part).start : ""
 
@@ -55,6 +55,60 @@ static void test_submission_names(void) {
     }
 }
 
+static void test_timed_names(void) {
+    // Each gives "student|id|file|time".
+    static const struct {
+        Layout layout;
+        const char *name;
+        const char *parts;
+    } cases[] = {
+        {LAYOUT_BLACKBOARD, "Lab 1_ada_attempt_1970-01-02-00-00-01_a.cu", "Lab 1_ada||a.cu|86401"},
+        {LAYOUT_BLACKBOARD, "Lab_ada_poging_1970-01-02-00-00-01.txt", "Lab_ada|||86401"},
+        {LAYOUT_BLACKBOARD, "L_ada_attempt_1970-01-02-00-00-01_L_bo_attempt_1970-01-03-00-00-01_a",
+         "L_ada||L_bo_attempt_1970-01-03-00-00-01_a|86401"},
+        {LAYOUT_BLACKBOARD, "ada_1970-01-02-00-00-01_a.cu", ""},
+        {LAYOUT_BLACKBOARD, "Lab_ada_attempt_1970-13-02-00-00-01_a.cu", ""},
+        {LAYOUT_BRIGHTSPACE, "1-2 - Al Roe - Jan 2, 1970 1201 AM", "Al Roe|1||86460"},
+        {LAYOUT_BRIGHTSPACE, "1-2 - Al Roe - Jan 1, 1970 1201\u202FPM - a - b.cu",
+         "Al Roe|1|a - b.cu|43260"},
+        {LAYOUT_BRIGHTSPACE, "1-2 - N1 - Al Roe- 1 January 1970 13_00", "N1 - Al Roe|1||46800"},
+        {LAYOUT_BRIGHTSPACE, "1-2 - Al - 1-2-1970 100", "Al - 1-2-1970 100|1||0"},
+        {LAYOUT_BRIGHTSPACE, "2026-27 - spring", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        SubmissionName name;
+        char *found = submission_name_read(cases[i].name, cases[i].layout, &name)
+                          ? format_string("%.*s|%.*s|%.*s|%" PRIu64, PART(name.student),
+                                          PART(name.id), PART(name.file), name.sequence)
+                          : copy_string("");
+        EXPECT_STRING(found, cases[i].parts);
+        free(found);
+    }
+}
+
+static void test_timestamps(void) {
+    static const char *const readable[][2] = {
+        {"1970-01-01", "86399|0|0"},
+        {"1970-01-01 0:01", "119|0|0"},
+        {"1970-01-02T00:00:01Z", "86401|1|0"},
+        {"1970-01-01 00:01:00.000000000 -05:30", "60|1|-19800"},
+        {"1970-01-01 +0100", "86399|1|3600"}};
+    static const char *const refused[] = {"",
+                                          "01/02/2027",
+                                          "2027-02-29",
+                                          "2027-02-01 24:00",
+                                          "2027-02-01 11:59 PM",
+                                          "2027-02-01 23:59 EST"};
+    Timestamp time;
+    for (size_t i = 0; i < COUNT_OF(readable); i++) {
+        if (!EXPECT(timestamp_parse(readable[i][0], &time))) continue;
+        char *found = format_string("%" PRId64 "|%d|%d", time.clock, time.has_offset, time.offset);
+        EXPECT_STRING(found, readable[i][1]);
+        free(found);
+    }
+    for (size_t i = 0; i < COUNT_OF(refused); i++) EXPECT(!timestamp_parse(refused[i], &time));
+}
+
 static void test_file_names(void) {
     static const char *const cases[][2] = {
         {"lost_update.cu", "lost_update|.cu|0"},
@@ -74,20 +128,6 @@ static void test_file_names(void) {
         EXPECT_STRING(found, cases[i][1]);
         free(found);
     }
-}
-
-/** The examples that NIST publishes with the standard. */
-static void test_digests(void) {
-    EXPECT_STRING(digest_string("").hex,
-                  "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
-    EXPECT_STRING(digest_string("abc").hex,
-                  "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
-    EXPECT_STRING(digest_string("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq").hex,
-                  "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
-    char *million = memset(allocate(1000000, 1), 'a', 1000000);
-    EXPECT_STRING(digest_bytes(million, 1000000).hex,
-                  "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
-    free(million);
 }
 
 static void test_escaping(void) {
@@ -128,8 +168,9 @@ static void test_points(void) {
 
 int main(void) {
     test_submission_names();
+    test_timed_names();
+    test_timestamps();
     test_file_names();
-    test_digests();
     test_escaping();
     test_points();
     return unit_finish();
