@@ -13,7 +13,7 @@
 #include "protocol.h"
 
 typedef uintptr_t Stream;
-typedef uintptr_t Event;
+typedef uintptr_t EventHandle;
 
 typedef struct {
     uint32_t x, y, z;

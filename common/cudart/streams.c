@@ -11,7 +11,7 @@ static CudaError create(const char *name, uint16_t call, uintptr_t *handle, unsi
     return error;
 }
 
-static CudaError act(const char *name, uint16_t call, Stream stream, Event event) {
+static CudaError act(const char *name, uint16_t call, Stream stream, EventHandle event) {
     return standin_call(name, (Request){.call = call, .stream = stream, .events = {event}}, NULL);
 }
 
@@ -65,39 +65,39 @@ CudaError cudaStreamQuery(Stream stream) {
     return act(__func__, CALL_STREAM_QUERY, stream, 0);
 }
 
-CudaError cudaStreamWaitEvent(Stream stream, Event event, unsigned flags) {
+CudaError cudaStreamWaitEvent(Stream stream, EventHandle event, unsigned flags) {
     return act(__func__, CALL_STREAM_WAIT_EVENT, stream, event);
 }
 
-CudaError cudaEventCreate(Event *event) {
+CudaError cudaEventCreate(EventHandle *event) {
     return create(__func__, CALL_EVENT_CREATE, event, 0);
 }
 
-CudaError cudaEventCreateWithFlags(Event *event, unsigned flags) {
+CudaError cudaEventCreateWithFlags(EventHandle *event, unsigned flags) {
     return create(__func__, CALL_EVENT_CREATE, event, flags);
 }
 
-CudaError cudaEventDestroy(Event event) {
+CudaError cudaEventDestroy(EventHandle event) {
     return act(__func__, CALL_EVENT_DESTROY, 0, event);
 }
 
-CudaError cudaEventRecord(Event event, Stream stream) {
+CudaError cudaEventRecord(EventHandle event, Stream stream) {
     return act(__func__, CALL_EVENT_RECORD, stream, event);
 }
 
-CudaError cudaEventRecordWithFlags(Event event, Stream stream, unsigned flags) {
+CudaError cudaEventRecordWithFlags(EventHandle event, Stream stream, unsigned flags) {
     return act(__func__, CALL_EVENT_RECORD, stream, event);
 }
 
-CudaError cudaEventSynchronize(Event event) {
+CudaError cudaEventSynchronize(EventHandle event) {
     return act(__func__, CALL_EVENT_WAIT, 0, event);
 }
 
-CudaError cudaEventQuery(Event event) {
+CudaError cudaEventQuery(EventHandle event) {
     return act(__func__, CALL_EVENT_QUERY, 0, event);
 }
 
-CudaError cudaEventElapsedTime(float *milliseconds, Event start, Event end) {
+CudaError cudaEventElapsedTime(float *milliseconds, EventHandle start, EventHandle end) {
     if (!milliseconds)
         return standin_fail(__func__, CUDA_INVALID_VALUE, "the result's address is NULL");
     uint64_t nanoseconds = 0;
@@ -126,6 +126,6 @@ CudaError cudaStreamAddCallback(Stream stream, void (*function)(Stream, CudaErro
 }
 
 /** Its name in CUDA 12.8 and 12.9. */
-CudaError cudaEventElapsedTime_v2(float *milliseconds, Event start, Event end) {
+CudaError cudaEventElapsedTime_v2(float *milliseconds, EventHandle start, EventHandle end) {
     return cudaEventElapsedTime(milliseconds, start, end);
 }

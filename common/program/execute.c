@@ -33,7 +33,7 @@ typedef struct {
     double deadline;
     bool is_overdue;
     bool is_over; ///< We end the program, so its exit status says nothing.
-} Run;
+} Attendance;
 
 static bool has_seccomp;
 
@@ -58,7 +58,7 @@ static bool is_inherited(const Input *input, int descriptor) {
 }
 
 /** Returns only if the program could not be started. */
-static void become(const Run *run, const Words *command, int theirs[PIPE_COUNT]) {
+static void become(const Attendance *run, const Words *command, int theirs[PIPE_COUNT]) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     // Host addresses show in findings, which should be the same each time. A sandbox may refuse.
@@ -88,13 +88,13 @@ static void become(const Run *run, const Words *command, int theirs[PIPE_COUNT])
         execv(command->items[0], (char *const *)command->items);
 }
 
-static void close_pipe(Run *run, Pipe which) {
+static void close_pipe(Attendance *run, Pipe which) {
     if (run->ours[which] >= 0) close(run->ours[which]);
     run->ours[which] = -1;
 }
 
 /** On false, errno says why. */
-static bool start(Run *run) {
+static bool start(Attendance *run) {
     int theirs[PIPE_COUNT];
     bool is_ready = run->feed.theirs >= 0;
     for (Pipe which = 0; which < PIPE_COUNT; which++) {
@@ -126,20 +126,20 @@ static bool start(Run *run) {
 }
 
 /** The number of bytes read, 0 if there are none now. */
-static size_t read_pipe(Run *run, Pipe which, char *chunk) {
+static size_t read_pipe(Attendance *run, Pipe which, char *chunk) {
     const ssize_t size = run->ours[which] < 0 ? -1 : read(run->ours[which], chunk, CHUNK_BYTES);
     if (size == 0) close_pipe(run, which);
     return size > 0 ? (size_t)size : 0;
 }
 
-static size_t write_pipe(Run *run, Pipe which, const char *bytes, size_t size) {
+static size_t write_pipe(Attendance *run, Pipe which, const char *bytes, size_t size) {
     const ssize_t sent = run->ours[which] < 0 ? 0 : write(run->ours[which], bytes, size);
     if (sent < 0 && errno == EPIPE) close_pipe(run, which);
     return sent > 0 ? (size_t)sent : 0;
 }
 
 /** False if there was none to take. */
-static bool take_output(Run *run) {
+static bool take_output(Attendance *run) {
     char chunk[CHUNK_BYTES];
     const size_t size = read_pipe(run, PIPE_OUTPUT, chunk);
     const Limits *limits = &run->execution->runtime.limits;
@@ -154,7 +154,7 @@ static bool take_output(Run *run) {
     return false;
 }
 
-static void take_requests(Run *run) {
+static void take_requests(Attendance *run) {
     char chunk[CHUNK_BYTES];
     size_t size = read_pipe(run, PIPE_REQUESTS, chunk);
     for (const char *bytes = chunk; size && !run->is_over;) {
@@ -180,7 +180,7 @@ static void take_requests(Run *run) {
 }
 
 /** True while the program is reading. */
-static bool feed_input(Run *run) {
+static bool feed_input(Attendance *run) {
     const bool is_reading = feed_more(&run->feed);
     if (run->feed.sent <= INPUT_LIMIT) return is_reading;
     refusal_set(&run->evidence->refusal, REFUSAL_LIMIT, NULL, 0,
@@ -189,7 +189,7 @@ static bool feed_input(Run *run) {
     return false;
 }
 
-static void watch_clock(Run *run) {
+static void watch_clock(Attendance *run) {
     if (monotonic_seconds() < run->deadline) return;
     run->is_over = run->is_overdue;
     run->is_overdue = true;
@@ -208,7 +208,7 @@ static bool has_exited(pid_t child) {
            information.si_pid != 0;
 }
 
-static void serve(Run *run) {
+static void serve(Attendance *run) {
     run->deadline = monotonic_seconds() + (double)run->execution->host_seconds;
     while (!run->is_over) {
         const Text *reply = &run->reply;
@@ -233,7 +233,7 @@ static void serve(Run *run) {
     }
 }
 
-static void judge_end(Run *run, int status) {
+static void judge_end(Attendance *run, int status) {
     if (run->is_over || run->is_overdue) return;
     const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (number == SIGSYS && run->execution->kind == RUN_REHEARSAL) {
@@ -262,7 +262,7 @@ static uint64_t run_once(const Execution *execution, Evidence *evidence, bool *m
 
     RuntimeOptions options = execution->runtime;
     options.is_rehearsal = execution->kind == RUN_REHEARSAL;
-    Run run = {.execution = execution,
+    Attendance run = {.execution = execution,
                .evidence = evidence,
                .runtime = runtime_create(&options, evidence),
                .feed = feed_open(execution->input),

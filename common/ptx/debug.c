@@ -143,7 +143,6 @@ static void add_registers(const DebugInfo *info, uint64_t offset, DebugVariable 
                           DebugVariables *variables) {
     Cursor list = cursor_over(&info->dwarf.locations);
     read_block(&list, offset);
-    // Each entry is a range of code, and then where the variable is. An empty range ends them.
     while (read_fixed(&list, POINTER_BYTES)) {
         read_block(&list, POINTER_BYTES);
         add_register(variables, variable, read_block(&list, read_fixed(&list, 2)));

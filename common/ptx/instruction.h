@@ -220,7 +220,7 @@ typedef enum {
     FLAG_INTEGRAL = 8,    ///< `.rni` and its kin: round to a whole number.
     FLAG_KEEP_NAN = 16,   ///< `.NaN` on a minimum or maximum.
     FLAG_VECTOR = 32,     ///< The data of a load or store is at the frame's byte `vector`.
-    FLAG_GUESSES = 64,    ///< What this load reads may become the value that a CAS expects.
+    FLAG_GUESSES = 64,    ///< A load whose value a CAS may expect, or a CAS that may expect one.
     FLAG_STEERS = 128,    ///< A branch may depend on what this load reads.
     // The byte has no bit to spare, so these share bits that their instructions do not use.
     FLAG_ALIGNED = FLAG_GUESSES,    ///< All threads must wait at this very barrier.

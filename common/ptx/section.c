@@ -23,8 +23,15 @@ static uint32_t width_of(Span directive) {
     return 0;
 }
 
-static uint64_t value_of(Section *section, Token token) {
+static uint64_t value_of(Section *section, Lexer *text) {
+    Token token = lexer_next(text);
     Number number = {0};
+    // A section's name, perhaps with `+131`, is a place in that section.
+    if (token.text.length && *token.text.start == '.') {
+        Lexer ahead = *text;
+        if (!span_is(lexer_next(&ahead).text, "+")) return 0;
+        token = lexer_next(&ahead);
+    }
     if (token.kind == TOKEN_NUMBER && number_from_text(token.text, &number)) return number.bits;
     PUSH(section->symbols, token.text);
     return section->symbols.count;
@@ -36,12 +43,12 @@ Section section_assemble(Lexer text, const char *name) {
     uint32_t width = 0;
     for (Token token = lexer_next(&text); token.kind != TOKEN_END && !span_is(token.text, "}");
          token = lexer_next(&text)) {
-        // Only what follows a width or a comma is a value. Labels and `+131` take no room.
+        // Only what follows a width or a comma is a value. Labels take no room.
         if (width_of(token.text))
             width = width_of(token.text);
         else if (!span_is(token.text, ","))
             continue;
-        const uint64_t value = value_of(&section, lexer_next(&text));
+        const uint64_t value = value_of(&section, &text);
         for (uint32_t i = 0; i < width; i++) PUSH(section.bytes, (uint8_t)(value >> 8 * i));
     }
     return section;

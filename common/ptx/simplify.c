@@ -224,7 +224,19 @@ static void mark_loads_for(PtxFunction *function, Wants *wants, uint8_t flag) {
     free(wanted);
 }
 
+/** A CAS that expects a constant means every byte of it. */
+static void mark_guessing_swaps(PtxFunction *function) {
+    bool *is_computed = allocate(function->slots.count, sizeof(bool));
+    Instruction *const code = function->code.items;
+    for (uint32_t i = 0; i < function->code.count; i++) is_computed[code[i].d] = code[i].d != SLOT_ZERO;
+    for (uint32_t i = 0; i < function->code.count; i++)
+        if (code[i].opcode == OP_ATOMIC && code[i].mode == ATOMIC_CAS && is_computed[code[i].b])
+            code[i].flags |= FLAG_GUESSES;
+    free(is_computed);
+}
+
 void mark_loads(PtxFunction *function) {
+    mark_guessing_swaps(function);
     mark_loads_for(function, may_steer, FLAG_STEERS);
     mark_loads_for(function, may_be_expected, FLAG_GUESSES);
     mark_loads_for(function, may_be_data, FLAG_DATA);

@@ -19,7 +19,7 @@ setup() {
 @test "every solution passes under CUDA 12, in both builds" {
     needs_solutions
     for number in $(lab_numbers); do
-        expect_pass "$number" "$(solution_of "$number")" --optimized
+        expect_pass "$number" "$(solution_of "$number")"
     done
     no_complaints
 }

@@ -5,7 +5,7 @@ source "$BATS_TEST_DIRNAME/answers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    unset SUBMISSION LAB_SEED LAB_OPTIMIZED LAB_RESULTS
+    unset SUBMISSION LAB_SEED LAB_RESULTS
     mkdir "hand in"
 }
 
@@ -98,11 +98,11 @@ all_three_say() {
     done
 }
 
-@test "without SUBMISSION it grades labs/, with the seed and the build asked for" {
+@test "without SUBMISSION it grades labs/, with the seed asked for" {
     stub_lab 0 pass
-    LAB_SEED=77 LAB_OPTIMIZED=1 grade 00
+    LAB_SEED=77 grade 00
     ((status == 0))
-    [[ $(<calls) == "check 00 "*" --seed 77 --optimized" ]]
+    [[ $(<calls) == "check 00 "*" --seed 77" ]]
 }
 
 @test "a missing file is not submitted, and a missing folder is not graded" {

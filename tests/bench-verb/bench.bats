@@ -80,7 +80,7 @@ has_row() {
 @test "a kernel that hangs on the simulator is never launched" {
     make_handout 'while (atomicAdd(&cells[0], 0) != 123456789) {}'
     run -1 on_pretend_card 00 --mib 1
-    [[ $output == *"not launched; the check found hang"* && ! -e $PRETEND_LOG ]]
+    [[ $output == *"not launched: on the simulator this code hangs"* && ! -e $PRETEND_LOG ]]
     has_row naive 4.00
 }
 

@@ -181,7 +181,7 @@ said() {
     said 1 "answer.cu:15: error: race on global"
 }
 
-@test "code that is right only under -G fails with --optimized" {
+@test "code that is right only under -G fails, and --optimized is still accepted" {
     check_with_line $'\n#ifdef __CUDACC_DEBUG__\natomicAdd(&cells[cell], amount);\n#endif\n' --optimized
     said 1 "in the optimised build"
 }

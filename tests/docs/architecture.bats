@@ -91,11 +91,11 @@ twice_defined() {
 @test "a folder or file that only one side has is found" {
     enter_copy
     mv common/site common/pages
-    rm common/sim/race.c
+    rm common/sim/detect/race.c
     run -0 mismatches
     [[ $output == *"common/pages/ is not in the table"* ]]
     [[ $output == *"common/site/site.h does not exist"* ]]
-    [[ $output == *"common/sim/race.c does not exist"* ]]
+    [[ $output == *"common/sim/detect/race.c does not exist"* ]]
 }
 
 @test "an include from below, or of a private header, is found" {
@@ -110,10 +110,9 @@ twice_defined() {
 }
 
 @test "no two types share a name" {
-    # These are still shared. Take each out when it is renamed, and add none.
-    local shared='Access|Entry|Event|ItemState|Job|Lines|Outcome|Request|Token'
     run -0 twice_defined
-    run -1 grep -Ev "^($shared):|^$" <<<"$output"
+    echo "$output"
+    [[ -z $output ]]
 }
 
 @test "a shared name is found, whatever kind of type has it" {

@@ -147,5 +147,5 @@ CUDA
     grade class
     grep -E '^ada,([0-9]+),\1,\1,' out/grades.csv
     has out/grades.csv bo,review,review,
-    has out/problems.txt 'system call'
+    has out/problems.txt 'may only compute and print'
 }

@@ -17,7 +17,6 @@ setup() {
 @test "code that is right only under -G scores nothing" {
     mkdir -p debug/ada
     sed 's/^ *atomicAdd.*/#ifdef __CUDACC_DEBUG__\n&\n#endif/' "$right" >debug/ada/lost_update.cu
-    "$programs/lab" check 00 --file debug/ada/lost_update.cu
     grade debug
     rows_are ada,0,0,10,,
 }

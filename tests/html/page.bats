@@ -87,7 +87,7 @@ __global__ void add_to_cells(int *cells, const int *, int, int) {
     for (int k = 0; k < 3; k++) atomicAdd(&wide[k < 2 ? 1999 : 1997], 1);
 }
 SOURCE
-    run -1 lab check 00 --file heat.cu --optimized --html heat.html
+    run -1 lab check 00 --file heat.cu --html heat.html
     run -0 browse 1200 'heat.html?probe=heat'
     [[ ${lines[0]} == *": 64 atomics;tallyshared|cellsglobal|wideglobal;"*"wide[1999], with 4 "* ]]
     [[ ${lines[1]} == "squares=tally: 40 atomics|cells[3]: 14 atomics|cells[9]: 4 atomics|wide[1996 to 1999]: 4 atomics on the busiest" ]]

@@ -38,6 +38,9 @@ static Deed deed_for(const Sim *sim, const Generated *kernel, const Event *event
     deed.reads = instruction->opcode != OP_STORE;
     deed.writes = event->wrote;
     deed.strength = site->strength;
+    deed.is_reduction = instruction->opcode == OP_ATOMIC && instruction->flags & FLAG_REDUCTION;
+    deed.is_word_loop = site->strength == STRENGTH_ATOMIC && instruction->flags & FLAG_GUESSES;
+    deed.changed = event->wrote ? event->before ^ event->after : 0;
     return deed;
 }
 
@@ -61,10 +64,10 @@ static void show_trace(const Deed *deeds, uint32_t count, uint32_t variables) {
                     deed->order);
         else
             fprintf(stderr,
-                    "%c thread %u (block %u) %s%s v%u+%u, size %u strength %u scope %u order %u\n",
+                    "%c thread %u (block %u) %s%s v%u+%u, size %u strength %u scope %u order %u, changes %" PRIx64 "\n",
                     variables >> deed->variable & 1 ? '*' : ' ', deed->thread, deed->block,
                     deed->reads ? "R" : "", deed->writes ? "W" : "", deed->variable, deed->offset,
-                    deed->size, deed->strength, deed->scope, deed->order);
+                    deed->size, deed->strength, deed->scope, deed->order, deed->changed);
     }
 }
 

@@ -88,10 +88,23 @@ static void write_atomic(Writer *writer, Actor actor, uint32_t variable, const c
                 *operation == 'c' ? "0, " : "", ++writer->next_value);
 }
 
+static void write_reduction(Writer *writer, Actor actor, uint32_t variable, const char *order) {
+    text_printf(act(writer, actor), "@%%go red.%s.%s.add.u32 [v%u], 1;\n", order, any_scope(writer), variable);
+}
+
+/** One round of a loop that changes a byte by a CAS on its word. */
+static void write_word_loop(Writer *writer, Actor actor, uint32_t variable) {
+    const char *scope = any_scope(writer);
+    text_printf(act(writer, actor),
+                "@%%go ld.relaxed.%s.u32 %%old, [v%u]; xor.b32 %%y, %%old, %u;\n"
+                "@%%go atom.relaxed.%s.cas.b32 %%y, [v%u], %%old, %%y;\n",
+                scope, variable, 0x80U << 8 * random_below(writer->random, 4), scope, variable);
+}
+
 static void write_signal(Writer *writer, Actor actor, uint32_t flag, bool releases) {
     const char *order = releases ? "release" : "relaxed";
     if (one_in(writer, 2))
-        write_atomic(writer, actor, flag, order);
+        (one_in(writer, 4) ? write_reduction : write_atomic)(writer, actor, flag, order);
     else if (!releases && one_in(writer, 6))
         text_printf(act(writer, actor), "@%%go st.volatile.u32 [v%u], %u;\n", flag,
                     ++writer->next_value);
@@ -103,7 +116,7 @@ static void write_signal(Writer *writer, Actor actor, uint32_t flag, bool releas
 static void write_look(Writer *writer, Actor actor, uint32_t flag, bool acquires) {
     const char *order = acquires ? "acquire" : "relaxed";
     if (one_in(writer, 2))
-        write_atomic(writer, actor, flag, order);
+        (!acquires && one_in(writer, 6) ? write_reduction : write_atomic)(writer, actor, flag, order);
     else if (!acquires && one_in(writer, 6))
         text_printf(act(writer, actor), "@%%go ld.volatile.u32 %%x, [v%u];\n", flag);
     else
@@ -154,6 +167,7 @@ static void write_handover(Writer *writer) {
 
         const bool by_acquire = one_in(writer, 3);
         actor = any_actor(writer);
+        if (one_in(writer, 4)) write_look(writer, actor, flag, false);
         write_look(writer, actor, flag, by_acquire);
         actor = pass_on(writer, actor);
         if (!by_acquire && !one_in(writer, 8)) write_fence(writer, actor);
@@ -209,6 +223,21 @@ static void write_crowd(Writer *writer) {
         write_plain(writer, last, variable, !one_in(writer, 4));
 }
 
+/** Word loops among plain accesses to parts of the word. */
+static void write_neighbours(Writer *writer) {
+    const uint32_t variable = any_variable(writer);
+    for (uint32_t count = 2 + random_below(writer->random, 3); count; count--) {
+        const uint32_t size = 1 + one_in(writer, 2);
+        const uint32_t offset = random_below(writer->random, 4 / size) * size;
+        if (one_in(writer, 2))
+            write_word_loop(writer, any_actor(writer), variable);
+        else if (one_in(writer, 2))
+            text_printf(act(writer, any_actor(writer)), "@%%go ld.u%u %%x, [v%u+%u];\n", 8 * size, variable, offset);
+        else
+            text_printf(act(writer, any_actor(writer)), "@%%go st.u%u [v%u+%u], %u;\n", 8 * size, variable, offset, ++writer->next_value);
+    }
+}
+
 Generated generate_kernel(Random *random) {
     static const uint32_t thread_counts[] = {1, 2, 3, 4, 34};
     Generated kernel = {.blocks = 1 + random_below(random, 3)};
@@ -219,13 +248,14 @@ Generated generate_kernel(Random *random) {
         text_printf(&kernel.ptx, ".%s .align 8 .b8 v%u[8];\n",
                     i >= FIRST_SHARED_VARIABLE && i != GLOBAL_LOCK ? "shared" : "global", i);
     text_append(&kernel.ptx, ".visible .entry k() {\n.reg .pred %go; .reg .b64 %x;\n"
-                             ".reg .b32 %y, %block, %thread, %lane;\nmov.u32 %block, %ctaid.x;\n"
+                             ".reg .b32 %y, %old, %block, %thread, %lane;\nmov.u32 %block, %ctaid.x;\n"
                              "mov.u32 %thread, %tid.x; mov.u32 %lane, %lanemask_eq;\n");
     for (uint32_t episodes = 1 + random_below(random, 4); episodes; episodes--) {
-        switch (random_below(random, 6)) {
+        switch (random_below(random, 7)) {
         case 0: write_critical_section(&writer); break;
         case 1:
         case 2: write_crowd(&writer); break;
+        case 3: write_neighbours(&writer); break;
         default: write_handover(&writer); break;
         }
         if (one_in(&writer, 2)) write_meeting(&writer, EVERY);

@@ -54,9 +54,19 @@ static bool within_scopes(const Deed *a, const Deed *b) {
     return a->block == b->block || (a->scope != SCOPE_BLOCK && b->scope != SCOPE_BLOCK);
 }
 
+static bool is_around(const Deed *loop, const Deed *narrow) {
+    return loop->is_word_loop && narrow->size < loop->size;
+}
+
+static bool is_beside(const Deed *loop, const Deed *narrow) {
+    if (!is_around(loop, narrow)) return false;
+    const uint64_t bits = (UINT64_C(1) << 8 * narrow->size) - 1;
+    return !(loop->changed >> 8 * (narrow->offset - loop->offset) & bits);
+}
+
 static bool can_synchronise(const Deed *a, const Deed *b) {
-    return a->strength != STRENGTH_PLAIN && b->strength != STRENGTH_PLAIN && a->size == b->size &&
-           within_scopes(a, b);
+    return a->strength != STRENGTH_PLAIN && b->strength != STRENGTH_PLAIN &&
+           (a->size == b->size || (a->strength == b->strength && (is_around(a, b) || is_around(b, a)))) && within_scopes(a, b);
 }
 
 static bool touches(const Deed *deed, const Deed *like, uint32_t byte) {
@@ -78,38 +88,45 @@ static uint32_t observed_by(const Oracle *oracle, uint32_t index, uint32_t byte)
     return oracle->deeds[index].reads ? strong_predecessor(oracle, index, byte) : NONE;
 }
 
-/** A release goes on through atomics, and through its own thread's next atomic stores. */
-static uint32_t continues(const Oracle *oracle, uint32_t index, uint32_t byte) {
-    const uint32_t before = strong_predecessor(oracle, index, byte);
-    const Deed *deed = &oracle->deeds[index];
-    if (before == NONE || deed->reads) return before;
-    const Deed *earlier = &oracle->deeds[before];
-    const bool is_own_store = earlier->thread == deed->thread && !earlier->reads &&
-                              earlier->strength == STRENGTH_ATOMIC &&
-                              deed->strength == STRENGTH_ATOMIC;
-    return is_own_store ? before : NONE;
-}
-
 static void acquire(Oracle *oracle, const Deed *deed, const Releases *releases) {
     for (uint32_t i = 0; deed->order & ORDER_ACQUIRE && i < releases->count; i++)
         if (within_scopes(&oracle->deeds[releases->items[i]], deed))
             join(&oracle->minds[deed->thread].clock, &oracle->clocks[releases->items[i]]);
 }
 
+/** Adds the releases that a read is passed: those of the write that it sees, and of the atomics
+ * that led to that. */
+static void add_seen(const Oracle *oracle, uint32_t read, Releases *seen) {
+    const Deed *deed = &oracle->deeds[read];
+    if (deed->is_reduction) return;
+    for (uint32_t byte = deed->offset; byte < deed->offset + deed->size; byte++)
+        for (uint32_t write = observed_by(oracle, read, byte); write != NONE;
+             write = observed_by(oracle, write, byte))
+            add_all(seen, &oracle->passed[write]);
+}
+
+static bool is_own_at_same_place(const Deed *earlier, const Deed *deed) {
+    return earlier->kind == DEED_ACCESS && earlier->thread == deed->thread &&
+           earlier->variable == deed->variable && earlier->offset == deed->offset;
+}
+
 static void do_access(Oracle *oracle, uint32_t index) {
     const Deed *deed = &oracle->deeds[index];
     Mind *mind = &oracle->minds[deed->thread];
     Releases seen = {0};
-    for (uint32_t byte = deed->offset; byte < deed->offset + deed->size; byte++)
-        for (uint32_t write = observed_by(oracle, index, byte); write != NONE;
-             write = continues(oracle, write, byte))
-            add_all(&seen, &oracle->passed[write]);
+    add_seen(oracle, index, &seen);
     add_all(&mind->heard, &seen);
+    // An access that acquires or releases also serves its thread's others of that address.
+    for (uint32_t i = 0; deed->reads && i < index; i++)
+        if (is_own_at_same_place(&oracle->deeds[i], deed)) add_seen(oracle, i, &seen);
     acquire(oracle, deed, &seen);
     free(seen.items);
     if (!deed->writes) return;
     add_all(&oracle->passed[index], &mind->fences);
-    if (deed->order & ORDER_RELEASE) add(&oracle->passed[index], index);
+    for (uint32_t i = 0; i <= index; i++)
+        if (is_own_at_same_place(&oracle->deeds[i], deed) && oracle->deeds[i].writes &&
+            oracle->deeds[i].order & ORDER_RELEASE)
+            add(&oracle->passed[index], i);
 }
 
 static bool meets(const Deed *deed, const Deed *other) {
@@ -154,6 +171,14 @@ static void mark_observed(const Oracle *oracle, uint32_t later, uint32_t byte, b
     }
 }
 
+/** Whether a word loop meant nothing by a byte, which a store of its own has since taken over. */
+static bool is_taken_over(const Oracle *oracle, uint32_t loop, uint32_t end, uint32_t byte) {
+    const Deed *first = &oracle->deeds[loop];
+    for (const Deed *deed = first; deed < oracle->deeds + end; deed++)
+        if (touches(deed, first, byte) && deed->writes && is_beside(first, deed)) return true;
+    return false;
+}
+
 /** Compares an access with all before it. Its clock is that of just before it acquires anything. */
 static void compare(const Oracle *oracle, uint32_t later, Judgement *judgement) {
     const Deed *second = &oracle->deeds[later];
@@ -163,7 +188,7 @@ static void compare(const Oracle *oracle, uint32_t later, Judgement *judgement) 
         for (uint32_t i = 0; i < later; i++) {
             const Deed *first = &oracle->deeds[i];
             if (!touches(first, second, byte) || first->thread == second->thread ||
-                !(first->writes || second->writes))
+                !(first->writes || second->writes) || is_beside(first, second) || is_beside(second, first) || is_taken_over(oracle, i, later, byte))
                 continue;
             if (first->strength == STRENGTH_ATOMIC && second->strength == STRENGTH_ATOMIC &&
                 can_synchronise(first, second))

@@ -25,6 +25,9 @@ typedef struct {
     uint32_t size;
     bool reads;
     bool writes;
+    bool is_reduction;
+    bool is_word_loop; ///< Part of a loop that updates a narrow value by a CAS on its word.
+    uint64_t changed;  ///< The bits that it has changed.
     Strength strength;
     Scope scope;
     uint32_t order;

@@ -38,10 +38,6 @@ fails_at_its_fault() {
     done
 }
 
-@test "the optimised builds of the textbook kernels pass too" {
-    passes "$BATS_TEST_DIRNAME/textbook.good.cu" --optimized
-}
-
 @test "the runtime and the libraries of CUDA 12 work too" {
     needs_cuda_12
     export LAB_NVCC=$LAB_NVCC_12

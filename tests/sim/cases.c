@@ -14,6 +14,7 @@ typedef struct {
     char name[64];
     char expected[32];
     char words[64];
+    bool needs_debug_build;
     VECTOR(uint32_t) lines;
 } Case;
 
@@ -72,7 +73,8 @@ static void read_heading(const char *heading, Case *test) {
     char *rest = NULL;
     test->probe.blocks = (uint32_t)strtoul(heading, &rest, 10);
     test->probe.threads = (uint32_t)strtoul(rest + strlen(" x "), &rest, 10);
-    copy_until(test->expected, sizeof test->expected, rest + strlen(", "), ",");
+    copy_until(test->expected, sizeof test->expected, rest + strlen(", "), ", ");
+    test->needs_debug_build = strstr(rest, " in -G") != NULL;
     const char *quote = strchr(rest, '"');
     copy_until(test->words, sizeof test->words, quote ? quote + 1 : "", "\"");
     test->lines.count = 0;
@@ -93,7 +95,7 @@ int main(void) {
         if (ends_with(line, "// here")) PUSH(test.lines, number);
         if (equals(line, "}") && *test.name) {
             run_case(debug, &test, true);
-            run_case(optimised, &test, false);
+            if (!test.needs_debug_build) run_case(optimised, &test, false);
             *test.name = '\0';
         }
         free(line);

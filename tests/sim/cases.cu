@@ -1,6 +1,6 @@
 // Small kernels with known verdicts, for cases.c. A case opens with
 //   // case: BLOCKS x THREADS, EXPECTED [, "words of the finding"]
-// where EXPECTED is `clean`, `note`, `unsupported` or an error kind. Lines marked `// here` must be
+// where EXPECTED is `clean`, `note`, `unsupported` or an error kind, and may end `in -G`. Lines marked `// here` must be
 // exactly those that the finding names. `data` and `flag` are 1024 zeros each; `fresh` has 1024
 // uninitialised ints. The verdicts are model-labelled.
 #include <assert.h>
@@ -564,8 +564,8 @@ CASE(spin_barrier_that_does_not_fit) {
 
 __device__ short lone_short;
 
-// case: 1 x 1, unsupported, "`lone_short` fills only in part"
-CASE(word_around_a_narrow_atomic) {
+// case: 1 x 1, out-of-bounds, "`lone_short` holds 2 bytes"
+CASE(word_around_a_narrow_variable) {
     asm volatile("ld.relaxed.gpu.b32 %0, [%1];" : "=r"(*data) : "l"(&lone_short)); // here
 }
 
@@ -586,4 +586,178 @@ __device__ __noinline__ int depth_of(const volatile int *flag, int depth) {
 // case: 1 x 1, unsupported, "--max-call-depth"
 CASE(endless_recursion) {
     *data = depth_of(flag, 0);
+}
+
+// The read-only cache.
+
+// case: 1 x 2, global-race, "read-only cache"
+CASE(cached_load_after_a_barrier) {
+    data[threadIdx.x] = 1; // here
+    __syncthreads();
+    flag[threadIdx.x] = __ldg(&data[1 - threadIdx.x]); // here
+}
+
+// case: 1 x 1, global-race, "read-only cache"
+CASE(cached_load_then_an_atomic) {
+    *flag = __ldg(data); // here
+    atomicAdd(data, 1);  // here
+}
+
+// case: 1 x 32, clean
+CASE(cached_load_beside_what_is_written) {
+    data[32 + threadIdx.x] = __ldg(&data[threadIdx.x]) + 1;
+}
+
+// Idioms, on both sides of where they stop being harmless.
+
+// case: 4 x 1, global-race, "waits for a plain read"
+CASE(plain_spin_before_a_cas) {
+    int seen;
+    do seen = *flag; // here
+    while (seen != 0 || atomicCAS(flag, seen, 1) != 0);
+    atomicAdd(data, 1);
+    atomicExch(flag, 0);
+}
+
+// case: 2 x 1, global-race, "acquire fence"
+CASE(volatile_update_under_a_lock_with_no_acquire) {
+    while (atomicCAS(flag, 0, 1) != 0) continue;
+    *(volatile int *)data = *(volatile int *)data + 1; // here
+    __threadfence();
+    atomicExch(flag, 0);
+}
+
+// case: 2 x 32, note, "guards no other data"
+CASE(volatile_flag_that_only_stops_a_search) {
+    for (int i = 0; i < 4 && !*(volatile int *)flag; i++) // here
+        if (threadIdx.x == 7 && i == 2) *(volatile int *)flag = 1;
+}
+
+// case: 2 x 1, global-race
+CASE(volatile_flag_that_guards_data_with_no_fence) {
+    if (blockIdx.x == 0) {
+        *data = 5; // here
+        *(volatile int *)flag = 1;
+    } else if (*(volatile int *)flag) {
+        data[1] = *data; // here
+    }
+}
+
+// case: 2 x 32, global-race
+CASE(volatile_counter) {
+    *(volatile int *)data = *(volatile int *)data + 1; // here
+}
+
+// Release and acquire patterns.
+
+#define ASM(text, ...) asm volatile(text : __VA_ARGS__ : "memory")
+
+// case: 2 x 1, clean
+CASE(red_releases) {
+    int seen = 0;
+    if (blockIdx.x == 0) {
+        *data = 5;
+        ASM("red.release.gpu.add.u32 [%0], 1;", : "l"(flag));
+        return;
+    }
+    while (!seen) ASM("ld.acquire.gpu.u32 %0, [%1];", "=r"(seen) : "l"(flag));
+    data[1] = *data;
+}
+
+// case: 2 x 1, clean
+CASE(acquire_after_a_relaxed_read_of_the_same_word) {
+    int seen = 0;
+    if (blockIdx.x == 0) {
+        *data = 5;
+        ASM("st.release.gpu.u32 [%0], 1;", : "l"(flag));
+        ASM("st.relaxed.gpu.u32 [%0], 2;", : "l"(flag));
+        return;
+    }
+    while (!seen) ASM("ld.relaxed.gpu.u32 %0, [%1];", "=r"(seen) : "l"(flag));
+    ASM("st.relaxed.gpu.u32 [%0], 3;", : "l"(flag));
+    ASM("ld.acquire.gpu.u32 %0, [%1];", "=r"(seen) : "l"(flag));
+    data[1] = *data;
+}
+
+// case: 2 x 1, global-race
+CASE(release_of_one_word_does_not_serve_another) {
+    int seen = 0;
+    if (blockIdx.x == 0) {
+        *data = 5; // here
+        ASM("st.release.gpu.u32 [%0], 1;", : "l"(flag + 1));
+        ASM("st.relaxed.gpu.u32 [%0], 1;", : "l"(flag));
+        return;
+    }
+    while (!seen) ASM("ld.acquire.gpu.u32 %0, [%1];", "=r"(seen) : "l"(flag));
+    data[1] = *data; // here
+}
+
+// Narrow atomics.
+
+__device__ void add_to_low_byte(int *word) {
+    int old = atomicAdd(word + 1, 0), guess;
+    do old = atomicCAS(word, guess = old, (old & ~0xFF) | ((old + 1) & 0xFF));
+    while (old != guess);
+}
+
+// case: 2 x 1, clean
+CASE(word_loop_beside_a_plain_byte) {
+    if (blockIdx.x == 0) add_to_low_byte(data);
+    if (blockIdx.x == 1) ((char *)data)[2] = 7;
+}
+
+// case: 2 x 1, global-race
+CASE(word_loop_on_a_plain_byte) {
+    if (blockIdx.x == 0) add_to_low_byte(data);
+    if (blockIdx.x == 1) *flag = ((char *)data)[0]; // here
+}
+
+// case: 2 x 1, global-race
+CASE(cas_that_expects_a_constant_means_every_byte) {
+    if (blockIdx.x == 0) atomicCAS(data, 0, 1); // here
+    if (blockIdx.x == 1) ((char *)data)[2] = 7; // here
+}
+
+// Undefined values. The optimiser may give an unset local any value, so only -G can show one.
+
+// case: 1 x 32, uninitialized in -G, "local `best`"
+CASE(local_set_on_one_path) {
+    int best; // here
+    if (threadIdx.x > 3) best = 1;
+    data[threadIdx.x] = best;
+}
+
+// case: 1 x 1, uninitialized in -G, "local `counts`"
+CASE(local_array_never_cleared) {
+    int counts[4]; // here
+    for (int i = 0; i < 8; i++) counts[flag[i] & 3]++;
+    *data = counts[0];
+}
+
+// case: 1 x 32, clean
+CASE(local_used_only_where_it_is_set) {
+    int best;
+    const bool has_best = threadIdx.x > 3;
+    if (has_best) best = flag[threadIdx.x];
+    const int copy = best;
+    if (has_best) data[threadIdx.x] = copy;
+}
+
+struct Fields {
+    unsigned low : 3, high : 5;
+    int rest;
+};
+
+// case: 1 x 1, clean
+CASE(bit_field_of_an_unset_structure) {
+    Fields fields;
+    fields.low = *flag;
+    if (fields.low == 0) *data = 1;
+}
+
+// case: 1 x 32, clean
+CASE(undefined_value_overwritten_unread) {
+    data[threadIdx.x] = fresh[threadIdx.x] * 2;
+    __syncthreads();
+    data[31 - threadIdx.x] = 1;
 }

@@ -29,7 +29,7 @@ typedef struct {
     bool landlock;
     bool isolate; ///< No sockets and no capabilities. bubblewrap needs both, and sees to it itself.
     char **command;
-} Job;
+} JobTerms;
 
 _Noreturn void confine_fail(const char *what) {
     fprintf(stderr, "lab-confine: %s: %s\n", what, strerror(errno));
@@ -48,8 +48,8 @@ static uint64_t number(const char *text) {
 }
 
 /** Every option has one value. --read and --write are taken up later, by restrict_files(). */
-static Job read_options(char **options) {
-    Job job = {0};
+static JobTerms read_options(char **options) {
+    JobTerms job = {0};
     clearenv();
     for (; options[0] && options[1] && !equals(options[0], "--"); options += 2) {
         if (equals(options[0], "--seconds")) job.seconds = number(options[1]);
@@ -107,7 +107,7 @@ static void drop_capabilities(void) {
 }
 
 static char **enter_job(char **options) {
-    const Job job = read_options(options);
+    const JobTerms job = read_options(options);
     close_inherited_descriptors();
     supervise((uint32_t)job.seconds);
     umask(077);

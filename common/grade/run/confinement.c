@@ -183,7 +183,7 @@ ProcessResult confinement_run(const Confinement *confinement, const ConfinedRun 
  * them. Returns what is wrong, or NULL. */
 static const char *trial(const Confinement *confinement) {
     static const char script[] =
-        "bats=$1; shift\n"
+        "bats=$1 confine=$2; shift 2\n"
         "for secret; do\n"
         "    if [ -d \"$secret\" ] && [ -x \"$secret\" ] || [ -r \"$secret\" ]; then\n"
         "        open=\"$open '$secret'\"\n"
@@ -192,9 +192,10 @@ static const char *trial(const Confinement *confinement) {
         "[ -z \"$open\" ] || { echo \"any user can read these; run: chmod o-rx$open\"; exit 1; }\n"
         "echo >\"$TMPDIR/empty.cpp\" && gcc -E \"$TMPDIR/empty.cpp\" >/dev/null &&\n"
         "    \"$LAB_NVCC\" --version >/dev/null && \"$bats\" --version >/dev/null &&\n"
-        "    \"$LAB_CONFINE\" /bin/true\n";
+        "    \"$confine\" /bin/true\n";
     ConfinedRun run = {keep("%s/trial", confinement->jobs_folder), .seconds = TRIAL_SECONDS};
-    ADD(&run.command, "/bin/sh", "-c", script, "trial", confinement->kit->bats);
+    ADD(&run.command, "/bin/sh", "-c", script, "trial", confinement->kit->bats,
+        keep("%s/bin/lab-confine", confinement->kit->folder));
     for (uint32_t i = 0;
          confinement->kind == CONFINEMENT_USER_ONLY && i < confinement->secrets.count; i++)
         PUSH(run.command, confinement->secrets.items[i]);

@@ -101,7 +101,6 @@ static void describe_environment(Kit *kit, Text *contents_list) {
     PUSH(kit->environment, keep("LAB_NVCC=%s", kit->nvcc));
     PUSH(kit->environment, keep("LAB_ROOT=%s", kit->folder));
     PUSH(kit->environment, keep("LAB_PROGRAM=%s/bin/lab", kit->folder));
-    PUSH(kit->environment, keep("LAB_CONFINE=%s/bin/lab-confine", kit->folder));
 
     const char *arguments[] = {kit->nvcc, "--version", NULL};
     if (!process_succeeded(process_run(&(Command){.arguments = arguments}, contents_list)))

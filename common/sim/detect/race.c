@@ -35,8 +35,9 @@ static bool can_pair(const Access *access, Record record) {
     const Site *later = access->site;
     const Sim *sim = access->sim;
     return earlier->strength != STRENGTH_PLAIN &&
-           (earlier->grain == later->grain || is_loop_around(sim, earlier, later) ||
-            is_loop_around(sim, later, earlier)) &&
+           (earlier->grain == later->grain ||
+            (earlier->strength == later->strength &&
+             (is_loop_around(sim, earlier, later) || is_loop_around(sim, later, earlier)))) &&
            (record.block == access->record.block ||
             MIN(earlier->scope, later->scope) > SCOPE_BLOCK);
 }
@@ -57,7 +58,9 @@ static bool is_strong_with_all(const History *history, const Access *access) {
 static bool has_observer(const StampedList *entries, const Stamped *write, const Access *access) {
     for (uint32_t i = entries->count; i--;) {
         const Stamped *entry = &entries->items[i];
+        // A read that was excused its fence may be stale, and vouches for no write after it.
         if (entry->chain == write->chain && entry->version >= write->version &&
+            !(access->writes && site_of(access, entry->record)->detect.lacks_acquire) &&
             precedes(entry->record, access))
             return true;
     }
@@ -82,6 +85,12 @@ static bool changes_byte(const Access *access, uint32_t in_word) {
     return (uint8_t)((access->before ^ access->after) >> 8 * in_word) != 0;
 }
 
+static bool follows_changes(const History *history, uint32_t byte, const Access *access) {
+    const Changers *changers = history ? history->changers : NULL;
+    return !changers || (write_precedes(history, &changers[byte].latest, access) &&
+                         write_precedes(history, &changers[byte].overwritten, access));
+}
+
 /** Whether one of the two is a word loop that leaves the other's bytes as they are. */
 static bool is_beside(const History *history, const Access *access, Record record, bool wrote) {
     if (!follows_changers(access) || record.block < access->sim->detect.first_block) return false;
@@ -91,7 +100,7 @@ static bool is_beside(const History *history, const Access *access, Record recor
     const uint32_t size = loop_is_later ? earlier->size : access->size;
     for (uint32_t byte = access->in_word / size * size, end = byte + size; byte < end; byte++)
         if (loop_is_later ? changes_byte(access, byte)
-                          : wrote && history && !write_precedes(history, &history->changers[byte], access))
+                          : wrote && !follows_changes(history, byte, access))
             return false;
     return true;
 }
@@ -257,11 +266,15 @@ static void shorten_chain(History *history, uint32_t chain, const Access *access
 }
 
 static void note_changer(History *history, Stamped write, const Access *access) {
-    if (!history->changers) history->changers = allocate(LOOP_BYTES, sizeof(Stamped));
+    if (!history->changers) history->changers = allocate(LOOP_BYTES, sizeof(Changers));
     const bool is_loop = is_word_loop(access->sim, access->site);
-    for (uint32_t i = 0; i < MIN(access->size, LOOP_BYTES); i++)
-        if (!is_loop || changes_byte(access, i))
-            history->changers[(access->offset + i) % LOOP_BYTES] = write;
+    for (uint32_t i = 0; i < MIN(access->size, LOOP_BYTES); i++) {
+        if (is_loop && !changes_byte(access, i)) continue;
+        Changers *changers = &history->changers[(access->offset + i) % LOOP_BYTES];
+        if (changers->latest.chain != write.chain && !precedes(changers->latest.record, access))
+            changers->overwritten = changers->latest;
+        changers->latest = write;
+    }
 }
 
 static void record_atomic_write(const Cell *cell, uint32_t chain, const Access *access) {
@@ -309,12 +322,14 @@ static void record_strong_access(Cell *cell, const Access *access) {
     if (site->instruction->opcode == OP_ATOMIC) count_atomic(&history->atomics, access);
 }
 
+static bool is_store(const Access *access) {
+    return access->writes && access->site->strength != STRENGTH_ATOMIC;
+}
+
 static void check_cell(Cell *cell, const Access *access) {
     assert(!cell->has_streak && "the loads are where a streak would be");
     History *history = cell->history ? history_for(cell, access) : NULL;
-    const Strength strength = access->site->strength;
-    const bool is_store = access->writes && strength != STRENGTH_ATOMIC;
-    const bool repeats = is_store && !access->changes && !(history && history->writes.count);
+    const bool repeats = is_store(access) && !access->changes && !(history && history->writes.count);
 
     if (!precedes(cell->store, access) && !is_beside(history, access, cell->store, true)) {
         const Stamped store = store_entry(cell);
@@ -328,14 +343,16 @@ static void check_cell(Cell *cell, const Access *access) {
     }
     if (history && history->twins.count && !repeats) {
         check_twins(history, access);
-        if (is_store) history->twins.count = 0;
+        if (is_store(access)) history->twins.count = 0;
     }
     if (history && history->writes.count) check_atomic_writes(history, access);
     if (access->writes) check_all_reads(cell, history, access);
+}
 
-    if (is_store)
-        record_store(cell, history, access);
-    else if (strength == STRENGTH_PLAIN)
+static void record_in_cell(Cell *cell, const Access *access) {
+    if (is_store(access))
+        record_store(cell, cell->history, access);
+    else if (access->site->strength == STRENGTH_PLAIN)
         record_plain_load(cell, access);
     else
         record_strong_access(cell, access);
@@ -360,12 +377,18 @@ void check_access(Access access) {
         shadow_prepare_page(access.region, access.offset, access.size, is_load);
     if (page->is_light && record_first_loads(page, &access)) return;
     if (page->is_light) shadow_prepare_page(access.region, access.offset, access.size, false);
-    Cell *cell = &page->cells[cell_index(page, access.offset)];
-    for (const Cell *end = cell + (access.size >> page->cell_bits); cell < end; cell++) {
+    Cell *const first = &page->cells[cell_index(page, access.offset)];
+    const Cell *const end = first + (access.size >> page->cell_bits);
+    // What it acquires at one cell must not excuse it at the next.
+    const bool records_later = end - first > 1 && access.site->strength == STRENGTH_ATOMIC && access.site->instruction->order & ORDER_ACQUIRE;
+    for (Cell *cell = first; cell < end; cell++) {
         access.in_word = ((uint32_t)(cell - page->cells) << page->cell_bits) % LOOP_BYTES;
-        if (record_common_access(cell, &access)) continue;
+        if (!records_later && record_common_access(cell, &access)) continue;
         end_streak(cell);
         check_cell(cell, &access);
+        if (records_later) continue;
+        record_in_cell(cell, &access);
         if (access.reads && access.writes) consider_streak(cell, &access);
     }
+    for (Cell *cell = first; records_later && cell < end; cell++) record_in_cell(cell, &access);
 }

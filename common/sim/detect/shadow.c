@@ -30,8 +30,8 @@ static History *history_copy(const History *history) {
     copy_entries(&copy->reads, &history->reads);
     copy_entries(&copy->witnesses, &history->witnesses);
     if (history->changers)
-        copy->changers = memcpy(allocate(LOOP_BYTES, sizeof(Stamped)), history->changers,
-                                LOOP_BYTES * sizeof(Stamped));
+        copy->changers = memcpy(allocate(LOOP_BYTES, sizeof(Changers)), history->changers,
+                                LOOP_BYTES * sizeof(Changers));
     copy->published = (Published){0};
     clock_assign(&copy->published.to_device, history->published.to_device);
     for (uint32_t i = 0; i < history->published.to_blocks.count; i++) {

@@ -18,6 +18,12 @@ typedef VECTOR(Stamped) StampedList;
 enum { MIXED_SIZES = 255 };
 #define MANY_BLOCKS UINT32_MAX
 
+/** The atomic writes that changed one byte. */
+typedef struct {
+    Stamped latest;
+    Stamped overwritten; ///< The last of an earlier chain, if nothing orders it before the latest.
+} Changers;
+
 /** The part of a cell that few cells need. */
 typedef struct {
     StampedList loads;  ///< Plain loads that the cell has no room for.
@@ -25,7 +31,7 @@ typedef struct {
     StampedList writes; ///< Atomic writes since the cell's store.
     StampedList reads;  ///< Atomic and volatile reads since then.
     StampedList witnesses; ///< Atomic writes that now matter only for what they saw.
-    Stamped *changers;     ///< For each byte of the word, its latest atomic write; see narrow.h.
+    Changers *changers;    ///< For each byte of the word; see narrow.h.
     Published published;
     uint32_t newest_block;
     uint32_t version;

@@ -47,6 +47,7 @@ typedef struct {
     bool is_unconfirmed; ///< A thread has gone on with what it loaded, and made no CAS there.
     bool is_spun_on;     ///< A thread has waited, by this plain read, for the value to change.
     bool is_polled;      ///< A thread has read the same value here twice.
+    bool lacks_acquire;  ///< A volatile read here has been excused its missing fence.
     bool modifies;       ///< An atomic here has changed memory.
 } SiteHabits;
 

@@ -101,7 +101,7 @@ static const char *missing_order(const RacingPair *pair) {
     // No barrier can stand between two threads that are on the same line.
     if (site_line(sim, pair->earlier) == site_line(sim, access->site))
         return "No barrier lies between them, and lanes of one warp need not run in lockstep.";
-    return "No __syncwarp() or __syncthreads() lies between them, and lanes of one warp need not "
+    return "No __syncthreads() or __syncwarp() lies between them, and lanes of one warp need not "
            "run in lockstep.";
 }
 

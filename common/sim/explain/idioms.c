@@ -28,8 +28,7 @@ static bool is_fenced_flag(const RacingPair *pair, const Site *writer, Record wr
 static bool is_bare_flag(const RacingPair *pair) {
     const Site *later = pair->access->site;
     const Site *reader = pair->earlier_wrote ? later : pair->earlier;
-    const uint32_t uses = reader->instruction->flags & (FLAG_STEERS | FLAG_DATA);
-    return reader->instruction->opcode == OP_LOAD && uses == FLAG_STEERS &&
+    return reader->instruction->opcode == OP_LOAD && !(reader->instruction->flags & FLAG_DATA) &&
            pair->earlier->grain == later->grain && !pair->access->region->needs_order &&
            (pair->same_block || MIN(pair->earlier->scope, later->scope) > SCOPE_BLOCK);
 }

@@ -85,6 +85,7 @@ void report_race(const Access *access, Record record, Earlier earlier) {
                              earlier != EARLIER_READ, record.block == access->record.block};
     Race *race = count_race(access, RACE_UNORDERED, pair.earlier, excuse_for(&pair, earlier));
     if (race->finding.instances == 1) describe_race(&pair, race);
+    access->site->detect.lacks_acquire |= race->excuse == EXCUSE_VOLATILE_DATA;
     if (race->excuse == EXCUSE_BARE_FLAG && !race->follows_signal)
         race->follows_signal = signal_between(&pair) || lacks_only_acquire(&pair);
 }

@@ -58,6 +58,7 @@ static void refusals(const char *what) {
     }
     if (!strcmp(what, "handshake")) {
         cudaMallocHost(&flag, sizeof(int));
+        *flag = 0;
         await_host<<<1, 1>>>(flag); // [handshake]
         *flag = 1;
     }
@@ -87,6 +88,6 @@ int main(int argc, char **argv) {
     crashes(argv[1], d_cells);
     refusals(argv[1]);
     if (!strcmp(argv[1], "input")) return use_input_and_file(argv[2]);
-    if (!strcmp(argv[1], "orphan") && fork() == 0) pause();
+    if (!strcmp(argv[1], "orphan") && fork() == 0) return sleep(5);
     if (!strcmp(argv[1], "orphan")) speak<<<1, 1>>>();
 }

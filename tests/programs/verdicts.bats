@@ -1,0 +1,37 @@
+#!/usr/bin/env bats
+# Programs whose verdicts are easy to get wrong. Each opens with `// expect:` and `clean`, a kind of
+# error, `error` for any kind, or `shown` for at least a note. A `// fault` line must be named.
+
+source "$BATS_TEST_DIRNAME/../run/run.bash"
+
+names_a_fault() {
+    local line
+    for line in $(lines_with "// fault" "$1"); do
+        awk -F '\t' -v expected="$2" -v line=",$line," '
+            $1 == "finding" && index("," $4 ",", line) &&
+                (expected == "shown" || ($3 == "error" && (expected == "error" || expected == $2))) { found = 1 }
+            END { exit !found }' "$marks" && return 0
+    done
+    return 1
+}
+
+@test "every program gets its result" {
+    cd "$BATS_TEST_TMPDIR"
+    echo 1 2 3 4 >numbers
+    for program in "$BATS_TEST_DIRNAME"/verdicts/*.cu; do
+        echo "$program"
+        expected=$(sed -n '1s|^// expect: ||p' "$program")
+        status=1
+        if [[ $expected =~ clean|shown ]]; then status=0; fi
+        lab_run "$status" "$program" -- numbers
+        [[ $expected == clean ]] || names_a_fault "$program" "$expected"
+        case ${program##*/} in
+        file-in-place.*) [[ $(<numbers) == "2 4 6 8 " && $output == *"2 4 6 8"* ]] ;;
+        mkdir-output.*) [[ -d results && $output == *"host code is not run again"* ]] ;;
+        lanes-need-syncwarp.*) [[ $output == *__syncwarp* && $output != *__threadfence* ]] ;;
+        local-unset.*) [[ $output == *"local \`sum\` is used before it is set"* ]] ;;
+        output-differs.*) [[ $output == *"does not print the same"*PASSED*FAILED* ]] ;;
+        trace-names-element.*) [[ $output == *"load    queues[0].length: 0"* ]] ;;
+        esac
+    done
+}
