@@ -148,10 +148,10 @@ bool check_launch(Check *check, const Launch *launch) {
     }
     if (check->lacks_memory || refusal->message || check->items[check->item].is_stuck) return false;
 
-    declared->has_run = true;
     const LaunchEnd end = accepts_launch(check, kernel, launch)
                               ? run_on_device(check, kernel, launch)
                               : LAUNCH_TRAPPED;
+    declared->has_finished |= end == LAUNCH_FINISHED;
     if (sim) take_output(check);
     if (end == LAUNCH_REFUSED && sim) refusal_adopt(refusal, sim_refusal(sim));
     if (end == LAUNCH_FINISHED || end == LAUNCH_REFUSED) return end == LAUNCH_FINISHED;

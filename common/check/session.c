@@ -198,9 +198,8 @@ static void close_session(Check *check) {
         if (check->items[i].failure)
             PUSH(evidence->failures, (ItemFailure){i, check->items[i].failure});
     }
-    evidence->is_cut_short |= check->has_unfinished_launch;
     for (uint32_t i = 0; i < check->kernels.count; i++)
-        evidence->is_cut_short |= !check->kernels.items[i].has_run;
+        evidence->is_cut_short |= !check->kernels.items[i].has_finished;
     if (check->device) {
         text_append(&evidence->problem, text_string(&check->device->problem));
         check->device->destroy(check->device);

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const PtxFunction *function;
-    bool has_run;
+    bool has_finished;
 } DeclaredKernel;
 
 struct Check {

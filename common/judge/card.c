@@ -17,7 +17,7 @@ static Screening screen_finding(const Finding *finding) {
     case FINDING_BARRIER_DIVERGENCE: return SCREENING_MAY_HANG;
     case FINDING_OUT_OF_BOUNDS:
     case FINDING_MISALIGNED:
-    case FINDING_BAD_ADDRESS: return SCREENING_CUT_SHORT;
+    case FINDING_BAD_ADDRESS: return SCREENING_MAY_CRASH;
     // The simulator never holds a stale value for ever, but a cache or a register may.
     default: return finding->blame >= BLAME_SPIN ? SCREENING_MAY_HANG : SCREENING_SAFE;
     }
@@ -97,7 +97,7 @@ void judge_on_card(Subject *subject, const BuildSet *set, const GpuInfo *gpu,
     for (uint32_t i = 0; i < set->builds.count; i++)
         if (!card.simulated || set->builds.items[i].target.architecture <= gpu->architecture)
             card.simulated = &set->builds.items[i];
-    if (result->screening == SCREENING_SAFE) {
+    if (result->screening >= SCREENING_MAY_CRASH) {
         settings_tell_stage(settings, "running on the GPU");
         if (card.simulated && card.simulated->target.architecture > gpu->architecture)
             result->gpu_message = copy_string("Not launched: this card is too old for the code.");

@@ -35,6 +35,7 @@ const char *screening_reason(Screening screening) {
         [SCREENING_MAY_HANG] = "on the simulator this code hangs, or waits in a way that may",
         [SCREENING_CUT_SHORT] = "the simulator could not run every kernel to its end",
         [SCREENING_UNJUDGED] = "the simulator could not tell whether this code ends",
+        [SCREENING_MAY_CRASH] = "it makes a bad access",
         [SCREENING_SAFE] = "nothing stands in the way"};
     return reasons[screening];
 }

@@ -29,12 +29,13 @@ typedef struct {
     char *message; ///< Why it did not pass; NULL if it did.
 } ItemResult;
 
-/** Whether the code may be launched on a real card, from worst to best. Only the last may be. */
+/** Whether the code may be launched on a real card, from worst to best. */
 typedef enum {
     SCREENING_NOT_BUILT,
     SCREENING_MAY_HANG,
     SCREENING_CUT_SHORT,
     SCREENING_UNJUDGED, ///< Also when `Settings.screens_for_card` did not ask.
+    SCREENING_MAY_CRASH, ///< It ends, so a checker may launch it. A benchmark may not.
     SCREENING_SAFE,
 } Screening;
 

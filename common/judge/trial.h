@@ -53,7 +53,7 @@ typedef struct {
     VECTOR(ItemFailure) failures;
     Refusal refusal;
     Text problem;      ///< A fault of the set-up, not of the code.
-    bool is_cut_short; ///< Some kernel did not run to its end, so a worse fault may lie beyond.
+    bool is_cut_short; ///< Some kernel was not seen to end, so a worse fault may lie beyond.
     Text output;
     char *output_case; ///< What was running when that was printed; may be NULL.
 

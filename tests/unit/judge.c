@@ -58,7 +58,7 @@ static void test_screening(void) {
         {{.finding = {FINDING_HANG, .message = fault}, .in_optimized = true}, SCREENING_MAY_HANG},
         {{.finding = {FINDING_GLOBAL_RACE, .blame = BLAME_SPIN, .message = fault}}, SCREENING_MAY_HANG},
         {{.finding = {FINDING_UNINITIALIZED, .blame = BLAME_GARBAGE, .message = fault}}, SCREENING_MAY_HANG},
-        {{.finding = {FINDING_OUT_OF_BOUNDS, .message = fault}}, SCREENING_CUT_SHORT},
+        {{.finding = {FINDING_OUT_OF_BOUNDS, .message = fault}}, SCREENING_MAY_CRASH},
         {{.is_cut_short = true}, SCREENING_CUT_SHORT},
         {{.is_refused = true}, SCREENING_UNJUDGED},
     };
