@@ -118,10 +118,10 @@ void findings_merge(Findings *findings, Findings *from) {
 static bool follows_from(const Finding *effect, const Finding *cause) {
     const bool is_minor =
         effect->kind == FINDING_UNINITIALIZED || effect->severity == SEVERITY_NOTE;
-    const bool explains =
-        finding_is_race(cause->kind) || (cause->kind == effect->kind && effect->severity == SEVERITY_NOTE);
-    return is_minor && effect->variable && explains &&
-           cause->severity == SEVERITY_ERROR && same_text(effect->variable, cause->variable);
+    const bool explains = finding_is_race(cause->kind) ||
+                          (cause->kind == effect->kind && effect->severity == SEVERITY_NOTE);
+    return is_minor && effect->variable && explains && cause->severity == SEVERITY_ERROR &&
+           same_text(effect->variable, cause->variable);
 }
 
 static uint32_t rank(const Finding *finding) {

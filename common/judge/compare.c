@@ -91,13 +91,31 @@ static void add_writers(Finding *finding, const Evidence *evidence, const char *
     }
 }
 
+/** How many of the first trial's lines differ even where the device gave the same, as times do. */
+static uint32_t count_noisy_lines(const Evidence *evidence, uint32_t count,
+                                  const OutputLines *first) {
+    uint32_t twin = 1;
+    while (twin < count && evidence[twin].result_digest != evidence->result_digest) twin++;
+    if (twin == count) return 0;
+    OutputLines lines[2] = {sorted_lines(&evidence->output), sorted_lines(&evidence[twin].output)};
+    drop_common_lines(lines);
+    uint32_t noisy = 0;
+    for (uint32_t i = 0; i < first->count; i++)
+        noisy += lines->count && bsearch(&first->items[i], lines->items, lines->count,
+                                         sizeof(const char *), compare_places);
+    free(lines[0].items);
+    free(lines[1].items);
+    return noisy;
+}
+
 /** False, with no note, if the two printed the same lines. */
 static bool note_difference(const Trial *trials, const Evidence *evidence, uint32_t count,
                             uint32_t other, Findings *notes) {
     OutputLines lines[2] = {sorted_lines(&evidence[0].output),
                             sorted_lines(&evidence[other].output)};
     drop_common_lines(lines);
-    const bool differs = lines[0].count || lines[1].count;
+    const bool differs =
+        MAX(lines[0].count, lines[1].count) > count_noisy_lines(evidence, count, lines);
     if (differs) {
         Text cause = {0};
         text_append(&cause,

@@ -34,7 +34,7 @@ typedef enum {
     SCREENING_NOT_BUILT,
     SCREENING_MAY_HANG,
     SCREENING_CUT_SHORT,
-    SCREENING_UNJUDGED, ///< Also when `Settings.screens_for_card` did not ask.
+    SCREENING_UNJUDGED,  ///< Also when `Settings.screens_for_card` did not ask.
     SCREENING_MAY_CRASH, ///< It ends, so a checker may launch it. A benchmark may not.
     SCREENING_SAFE,
 } Screening;

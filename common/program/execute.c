@@ -263,10 +263,10 @@ static uint64_t run_once(const Execution *execution, Evidence *evidence, bool *m
     RuntimeOptions options = execution->runtime;
     options.is_rehearsal = execution->kind == RUN_REHEARSAL;
     Attendance run = {.execution = execution,
-               .evidence = evidence,
-               .runtime = runtime_create(&options, evidence),
-               .feed = feed_open(execution->input),
-               .reader.payload_limit = options.limits.of[LIMIT_MEMORY]};
+                      .evidence = evidence,
+                      .runtime = runtime_create(&options, evidence),
+                      .feed = feed_open(execution->input),
+                      .reader.payload_limit = options.limits.of[LIMIT_MEMORY]};
     if (run.runtime && start(&run)) {
         runtime_attach(run.runtime, run.child);
         serve(&run);

@@ -162,6 +162,7 @@ static void move_rows(Runtime *runtime, bool to_program, bool from_program) {
             sim_write(runtime->sim, to.address, runtime->payload->data + row * to.size, to.size);
         } else if (to_program) {
             sim_read(runtime->sim, from.address, buffer, from.size);
+            add_to_results(runtime, sim_digest_range(runtime->sim, from.address, from.size));
             sim_deliver(runtime->sim, from.address, from.size, DELIVERY_COPY);
             text_append_bytes(&runtime->data, buffer, from.size);
         } else {
@@ -169,8 +170,6 @@ static void move_rows(Runtime *runtime, bool to_program, bool from_program) {
         }
         if (!to_program) push_row(runtime, to);
     }
-    if (to_program)
-        add_to_results(runtime, hash_bytes(0, runtime->data.data, runtime->data.length));
     free(buffer);
 }
 

@@ -228,7 +228,8 @@ static void mark_loads_for(PtxFunction *function, Wants *wants, uint8_t flag) {
 static void mark_guessing_swaps(PtxFunction *function) {
     bool *is_computed = allocate(function->slots.count, sizeof(bool));
     Instruction *const code = function->code.items;
-    for (uint32_t i = 0; i < function->code.count; i++) is_computed[code[i].d] = code[i].d != SLOT_ZERO;
+    for (uint32_t i = 0; i < function->code.count; i++)
+        is_computed[code[i].d] = code[i].d != SLOT_ZERO;
     for (uint32_t i = 0; i < function->code.count; i++)
         if (code[i].opcode == OP_ATOMIC && code[i].mode == ATOMIC_CAS && is_computed[code[i].b])
             code[i].flags |= FLAG_GUESSES;

@@ -66,7 +66,8 @@ static PtxDeclared variable_in(const PtxModule *module, const PtxFunction *funct
         for (uint32_t i = 0; i < function->declared.count; i++)
             if (function->declared.items[i].offset == 8 * (int32_t)homes[k])
                 return function->declared.items[i];
-    return (PtxDeclared){.location = module->locations.items[function->locations.items[first_read]]};
+    return (PtxDeclared){.location =
+                             module->locations.items[function->locations.items[first_read]]};
 }
 
 static void mark_slot(PtxModule *module, const PtxFunction *function, uint32_t slot,

@@ -166,7 +166,9 @@ bool sim_would_race(const Sim *sim, uint64_t address, uint64_t size, bool writes
 /** The line of the latest kernel write to a byte; false if none is known. */
 bool sim_last_writer(const Sim *sim, uint64_t address, HostLine *line);
 
-/** A hash of all that is in the buffer or variable that holds `address`. */
+/** A hash of these bytes, in which undefined values all count alike. */
+uint64_t sim_digest_range(const Sim *sim, uint64_t address, uint64_t size);
+/** Likewise, of the whole buffer or variable that holds `address`. */
 uint64_t sim_digest(const Sim *sim, uint64_t address);
 
 typedef enum {

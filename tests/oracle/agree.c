@@ -64,7 +64,8 @@ static void show_trace(const Deed *deeds, uint32_t count, uint32_t variables) {
                     deed->order);
         else
             fprintf(stderr,
-                    "%c thread %u (block %u) %s%s v%u+%u, size %u strength %u scope %u order %u, changes %" PRIx64 "\n",
+                    "%c thread %u (block %u) %s%s v%u+%u, size %u strength %u scope %u order %u, "
+                    "changes %" PRIx64 "\n",
                     variables >> deed->variable & 1 ? '*' : ' ', deed->thread, deed->block,
                     deed->reads ? "R" : "", deed->writes ? "W" : "", deed->variable, deed->offset,
                     deed->size, deed->strength, deed->scope, deed->order, deed->changed);

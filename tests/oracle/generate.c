@@ -89,7 +89,8 @@ static void write_atomic(Writer *writer, Actor actor, uint32_t variable, const c
 }
 
 static void write_reduction(Writer *writer, Actor actor, uint32_t variable, const char *order) {
-    text_printf(act(writer, actor), "@%%go red.%s.%s.add.u32 [v%u], 1;\n", order, any_scope(writer), variable);
+    text_printf(act(writer, actor), "@%%go red.%s.%s.add.u32 [v%u], 1;\n", order, any_scope(writer),
+                variable);
 }
 
 /** One round of a loop that changes a byte by a CAS on its word. */
@@ -116,7 +117,8 @@ static void write_signal(Writer *writer, Actor actor, uint32_t flag, bool releas
 static void write_look(Writer *writer, Actor actor, uint32_t flag, bool acquires) {
     const char *order = acquires ? "acquire" : "relaxed";
     if (one_in(writer, 2))
-        (!acquires && one_in(writer, 6) ? write_reduction : write_atomic)(writer, actor, flag, order);
+        (!acquires && one_in(writer, 6) ? write_reduction : write_atomic)(writer, actor, flag,
+                                                                          order);
     else if (!acquires && one_in(writer, 6))
         text_printf(act(writer, actor), "@%%go ld.volatile.u32 %%x, [v%u];\n", flag);
     else
@@ -232,9 +234,11 @@ static void write_neighbours(Writer *writer) {
         if (one_in(writer, 2))
             write_word_loop(writer, any_actor(writer), variable);
         else if (one_in(writer, 2))
-            text_printf(act(writer, any_actor(writer)), "@%%go ld.u%u %%x, [v%u+%u];\n", 8 * size, variable, offset);
+            text_printf(act(writer, any_actor(writer)), "@%%go ld.u%u %%x, [v%u+%u];\n", 8 * size,
+                        variable, offset);
         else
-            text_printf(act(writer, any_actor(writer)), "@%%go st.u%u [v%u+%u], %u;\n", 8 * size, variable, offset, ++writer->next_value);
+            text_printf(act(writer, any_actor(writer)), "@%%go st.u%u [v%u+%u], %u;\n", 8 * size,
+                        variable, offset, ++writer->next_value);
     }
 }
 
@@ -247,9 +251,10 @@ Generated generate_kernel(Random *random) {
     for (uint32_t i = 0; i <= GLOBAL_LOCK; i++)
         text_printf(&kernel.ptx, ".%s .align 8 .b8 v%u[8];\n",
                     i >= FIRST_SHARED_VARIABLE && i != GLOBAL_LOCK ? "shared" : "global", i);
-    text_append(&kernel.ptx, ".visible .entry k() {\n.reg .pred %go; .reg .b64 %x;\n"
-                             ".reg .b32 %y, %old, %block, %thread, %lane;\nmov.u32 %block, %ctaid.x;\n"
-                             "mov.u32 %thread, %tid.x; mov.u32 %lane, %lanemask_eq;\n");
+    text_append(&kernel.ptx,
+                ".visible .entry k() {\n.reg .pred %go; .reg .b64 %x;\n"
+                ".reg .b32 %y, %old, %block, %thread, %lane;\nmov.u32 %block, %ctaid.x;\n"
+                "mov.u32 %thread, %tid.x; mov.u32 %lane, %lanemask_eq;\n");
     for (uint32_t episodes = 1 + random_below(random, 4); episodes; episodes--) {
         switch (random_below(random, 7)) {
         case 0: write_critical_section(&writer); break;

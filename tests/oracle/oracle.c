@@ -66,7 +66,9 @@ static bool is_beside(const Deed *loop, const Deed *narrow) {
 
 static bool can_synchronise(const Deed *a, const Deed *b) {
     return a->strength != STRENGTH_PLAIN && b->strength != STRENGTH_PLAIN &&
-           (a->size == b->size || (a->strength == b->strength && (is_around(a, b) || is_around(b, a)))) && within_scopes(a, b);
+           (a->size == b->size ||
+            (a->strength == b->strength && (is_around(a, b) || is_around(b, a)))) &&
+           within_scopes(a, b);
 }
 
 static bool touches(const Deed *deed, const Deed *like, uint32_t byte) {
@@ -188,7 +190,8 @@ static void compare(const Oracle *oracle, uint32_t later, Judgement *judgement) 
         for (uint32_t i = 0; i < later; i++) {
             const Deed *first = &oracle->deeds[i];
             if (!touches(first, second, byte) || first->thread == second->thread ||
-                !(first->writes || second->writes) || is_beside(first, second) || is_beside(second, first) || is_taken_over(oracle, i, later, byte))
+                !(first->writes || second->writes) || is_beside(first, second) ||
+                is_beside(second, first) || is_taken_over(oracle, i, later, byte))
                 continue;
             if (first->strength == STRENGTH_ATOMIC && second->strength == STRENGTH_ATOMIC &&
                 can_synchronise(first, second))

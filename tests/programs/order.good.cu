@@ -49,7 +49,8 @@ static void host_functions() {
     OK(cudaMemcpyAsync(device, pinned, BYTES, cudaMemcpyHostToDevice, apart));
     add_one<<<1, N, 0, apart>>>(device);
     OK(cudaMemcpyAsync(pinned, device, BYTES, cudaMemcpyDeviceToHost, apart));
-    OK(cudaLaunchHostFunc(apart, [](void *values) { seen = ((int *)values)[5]; }, pinned));
+    OK(cudaLaunchHostFunc(
+        apart, [](void *values) { seen = ((int *)values)[5]; }, pinned));
     while (!seen) usleep(100);
     EXPECT(seen == 8 && pinned[N - 1] == 8);
 }

@@ -40,3 +40,8 @@ effects() {
     run -0 effects open <(echo only)
     [[ $output == *$'\nonly\n'* && $output == *"reads the stream"* ]]
 }
+
+@test "a printed time is no difference between schedules, even where unprinted results differ" {
+    run -0 effects clock
+    [[ $output == *"ends at"* && $output != *note:* ]]
+}

@@ -1,8 +1,8 @@
 // Small kernels with known verdicts, for cases.c. A case opens with
 //   // case: BLOCKS x THREADS, EXPECTED [, "words of the finding"]
-// where EXPECTED is `clean`, `note`, `unsupported` or an error kind, and may end `in -G`. Lines marked `// here` must be
-// exactly those that the finding names. `data` and `flag` are 1024 zeros each; `fresh` has 1024
-// uninitialised ints. The verdicts are model-labelled.
+// where EXPECTED is `clean`, `note`, `unsupported` or an error kind, and may end `in -G`. Lines
+// marked `// here` must be exactly those that the finding names. `data` and `flag` are 1024 zeros
+// each; `fresh` has 1024 uninitialised ints. The verdicts are model-labelled.
 #include <assert.h>
 #include <stdio.h>
 
@@ -650,45 +650,54 @@ CASE(volatile_counter) {
 
 // Release and acquire patterns.
 
-#define ASM(text, ...) asm volatile(text : __VA_ARGS__ : "memory")
+#define ASM(text, ...) asm volatile(text:__VA_ARGS__ : "memory")
+
+__device__ int load_relaxed(const int *word) {
+    int value;
+    ASM("ld.relaxed.gpu.u32 %0, [%1];", "=r"(value) : "l"(word));
+    return value;
+}
+
+__device__ int load_acquire(const int *word) {
+    int value;
+    ASM("ld.acquire.gpu.u32 %0, [%1];", "=r"(value) : "l"(word));
+    return value;
+}
 
 // case: 2 x 1, clean
 CASE(red_releases) {
-    int seen = 0;
     if (blockIdx.x == 0) {
         *data = 5;
         ASM("red.release.gpu.add.u32 [%0], 1;", : "l"(flag));
         return;
     }
-    while (!seen) ASM("ld.acquire.gpu.u32 %0, [%1];", "=r"(seen) : "l"(flag));
+    while (!load_acquire(flag)) continue;
     data[1] = *data;
 }
 
 // case: 2 x 1, clean
 CASE(acquire_after_a_relaxed_read_of_the_same_word) {
-    int seen = 0;
     if (blockIdx.x == 0) {
         *data = 5;
         ASM("st.release.gpu.u32 [%0], 1;", : "l"(flag));
         ASM("st.relaxed.gpu.u32 [%0], 2;", : "l"(flag));
         return;
     }
-    while (!seen) ASM("ld.relaxed.gpu.u32 %0, [%1];", "=r"(seen) : "l"(flag));
+    while (!load_relaxed(flag)) continue;
     ASM("st.relaxed.gpu.u32 [%0], 3;", : "l"(flag));
-    ASM("ld.acquire.gpu.u32 %0, [%1];", "=r"(seen) : "l"(flag));
+    load_acquire(flag);
     data[1] = *data;
 }
 
 // case: 2 x 1, global-race
 CASE(release_of_one_word_does_not_serve_another) {
-    int seen = 0;
     if (blockIdx.x == 0) {
         *data = 5; // here
         ASM("st.release.gpu.u32 [%0], 1;", : "l"(flag + 1));
         ASM("st.relaxed.gpu.u32 [%0], 1;", : "l"(flag));
         return;
     }
-    while (!seen) ASM("ld.acquire.gpu.u32 %0, [%1];", "=r"(seen) : "l"(flag));
+    while (!load_acquire(flag)) continue;
     data[1] = *data; // here
 }
 
@@ -709,7 +718,7 @@ CASE(word_loop_beside_a_plain_byte) {
 // case: 2 x 1, global-race
 CASE(word_loop_on_a_plain_byte) {
     if (blockIdx.x == 0) add_to_low_byte(data);
-    if (blockIdx.x == 1) *flag = ((char *)data)[0]; // here
+    if (blockIdx.x == 1) *flag = ((unsigned char *)data)[0]; // here
 }
 
 // case: 2 x 1, global-race

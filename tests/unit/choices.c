@@ -28,7 +28,8 @@ static Turns run(const PtxModule *module, SimOptions options) {
     options.limits = limits_default();
     Sim *sim = sim_create(module, &options);
     Turns turns = {{0}};
-    const uint64_t address = sim_allocate(sim, &(SimAllocation){.name = "turns", .size = sizeof turns});
+    const uint64_t address =
+        sim_allocate(sim, &(SimAllocation){.name = "turns", .size = sizeof turns});
     EXPECT_EQUAL(sim_launch(sim, &(SimLaunch){.kernel = ptx_find_function(module, 0, "k"),
                                               .grid = {BLOCKS, 1, 1},
                                               .block = {THREADS, 1, 1},
@@ -59,7 +60,8 @@ static void test_steering(const PtxModule *module, Schedule schedule) {
     for (uint32_t i = 0; i < path.count; i++) {
         Choice other = path.items[i];
         other.taken = (other.taken + 1) % other.count;
-        const Turns steered = run(module, (SimOptions){schedule, 1, .follow = &(Path){&other, 1, 0}});
+        const Turns steered =
+            run(module, (SimOptions){schedule, 1, .follow = &(Path){&other, 1, 0}});
         uint32_t taken[BLOCKS * THREADS] = {0};
         for (uint32_t k = 0; k < TICKETS; k++) taken[steered.threads[k] % COUNT_OF(taken)]++;
         for (uint32_t k = 0; k < COUNT_OF(taken); k++) EXPECT_EQUAL(taken[k], ROUNDS);
@@ -75,7 +77,8 @@ int main(void) {
     if (!EXPECT(ptx_add_unit(module, ptx, strlen(ptx), &error))) return unit_finish();
     ptx_link(module);
     test_replay(module);
-    for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) test_steering(module, schedule);
+    for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++)
+        test_steering(module, schedule);
     ptx_destroy(module);
     return unit_finish();
 }

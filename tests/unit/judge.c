@@ -56,8 +56,10 @@ static void test_screening(void) {
         {{.finding = {FINDING_HANG, SEVERITY_NOTE, .message = fault}}, SCREENING_SAFE},
         {{.finding = {FINDING_HANG, .message = fault}}, SCREENING_MAY_HANG},
         {{.finding = {FINDING_HANG, .message = fault}, .in_optimized = true}, SCREENING_MAY_HANG},
-        {{.finding = {FINDING_GLOBAL_RACE, .blame = BLAME_SPIN, .message = fault}}, SCREENING_MAY_HANG},
-        {{.finding = {FINDING_UNINITIALIZED, .blame = BLAME_GARBAGE, .message = fault}}, SCREENING_MAY_HANG},
+        {{.finding = {FINDING_GLOBAL_RACE, .blame = BLAME_SPIN, .message = fault}},
+         SCREENING_MAY_HANG},
+        {{.finding = {FINDING_UNINITIALIZED, .blame = BLAME_GARBAGE, .message = fault}},
+         SCREENING_MAY_HANG},
         {{.finding = {FINDING_OUT_OF_BOUNDS, .message = fault}}, SCREENING_MAY_CRASH},
         {{.is_cut_short = true}, SCREENING_CUT_SHORT},
         {{.is_refused = true}, SCREENING_UNJUDGED},
@@ -70,7 +72,8 @@ static void test_screening(void) {
 }
 
 static void test_a_finding_names_its_trial(void) {
-    Pretence pretence = {.finding = {FINDING_MISALIGNED, .message = (char[]){"fault"}}, .in_optimized = true};
+    Pretence pretence = {.finding = {FINDING_MISALIGNED, .message = (char[]){"fault"}},
+                         .in_optimized = true};
     Result result = judge_pretence(&pretence, false);
     EXPECT_EQUAL(pretence.trials, 2 * SCHEDULE_COUNT);
     EXPECT_EQUAL(result.screening, SCREENING_UNJUDGED);

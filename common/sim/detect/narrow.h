@@ -14,8 +14,8 @@ enum { LOOP_BYTES = 4 };
 
 /** Whether it is a CAS on a word that expects a guess, or an atomic load that may give one. */
 static inline bool is_word_loop(const Sim *sim, const Site *site) {
-    return site->size == LOOP_BYTES && site->strength == STRENGTH_ATOMIC && sim->run.uses & USES_CAS &&
-           site->instruction->flags & FLAG_GUESSES;
+    return site->size == LOOP_BYTES && site->strength == STRENGTH_ATOMIC &&
+           sim->run.uses & USES_CAS && site->instruction->flags & FLAG_GUESSES;
 }
 
 /** Whether `wide` may be such a loop, beside or around the value that `narrow` accesses. */

@@ -329,7 +329,8 @@ static bool is_store(const Access *access) {
 static void check_cell(Cell *cell, const Access *access) {
     assert(!cell->has_streak && "the loads are where a streak would be");
     History *history = cell->history ? history_for(cell, access) : NULL;
-    const bool repeats = is_store(access) && !access->changes && !(history && history->writes.count);
+    const bool repeats =
+        is_store(access) && !access->changes && !(history && history->writes.count);
 
     if (!precedes(cell->store, access) && !is_beside(history, access, cell->store, true)) {
         const Stamped store = store_entry(cell);
@@ -380,7 +381,8 @@ void check_access(Access access) {
     Cell *const first = &page->cells[cell_index(page, access.offset)];
     const Cell *const end = first + (access.size >> page->cell_bits);
     // What it acquires at one cell must not excuse it at the next.
-    const bool records_later = end - first > 1 && access.site->strength == STRENGTH_ATOMIC && access.site->instruction->order & ORDER_ACQUIRE;
+    const bool records_later = end - first > 1 && access.site->strength == STRENGTH_ATOMIC &&
+                               access.site->instruction->order & ORDER_ACQUIRE;
     for (Cell *cell = first; cell < end; cell++) {
         access.in_word = ((uint32_t)(cell - page->cells) << page->cell_bits) % LOOP_BYTES;
         if (!records_later && record_common_access(cell, &access)) continue;

@@ -3,6 +3,7 @@
  */
 #include <assert.h>
 
+#include "sim/detect/taint.h"
 #include "sim/exec/memory.h"
 
 Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *options) {
@@ -26,7 +27,24 @@ Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *op
     return sim;
 }
 
+uint64_t sim_digest_range(const Sim *sim, uint64_t address, uint64_t size) {
+    const Region *region = nearest_region(sim, address);
+    if (!is_live_at(region, address, size)) return 0;
+    uint64_t digest = 0;
+    uint8_t chunk[4096];
+    for (uint64_t at = address - region->address, end = at + size; at < end; at += sizeof chunk) {
+        const size_t count = MIN(end - at, sizeof chunk);
+        memcpy(chunk, region->bytes + at, count);
+        for (size_t i = 0; region->took_undefined && region->undefined && i < count; i++)
+            if (region->undefined[at + i] && region->undefined[at + i] != NEVER_WRITTEN)
+                chunk[i] = 0;
+        digest = hash_bytes(digest, chunk, count);
+    }
+    return digest;
+}
+
 uint64_t sim_digest(const Sim *sim, uint64_t address) {
     const Region *region = nearest_region(sim, address);
-    return is_live_at(region, address, 1) ? hash_bytes(0, region->bytes, region->size) : 0;
+    return is_live_at(region, address, 1) ? sim_digest_range(sim, region->address, region->size)
+                                          : 0;
 }
