@@ -19,6 +19,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "check/tolerance.h"
 #include "finding/finding.h"
 #include "sim/tally.h"
 
@@ -93,6 +94,11 @@ Buffer *check_output(Check *check, const char *name, size_t count, size_t elemen
 void check_require_order(Check *check, const Buffer *buffer);
 /** A copy of what the buffer holds now, which lives until the next case. */
 void *check_read(Check *check, const Buffer *buffer);
+/** Copies `values` to the start of the student's `__constant__` variable `name`, where they stay
+ * until they are set again. False if there is no such variable, or it is too small: every item has
+ * then failed, and the checker should leave the case. */
+bool check_constant(Check *check, const char *name, const void *values, size_t count,
+                    size_t element_size);
 
 enum { CHECK_POISON = 0xA5 };
 /**@}*/
@@ -115,10 +121,20 @@ Argument arg_u64(uint64_t value);
 Argument arg_f32(float value);
 Argument arg_f64(double value);
 
+/** The size of a grid or a block, like a `dim3`: a `y` or `z` that is left out counts as 1. */
+typedef struct {
+    uint32_t x, y, z;
+} Shape;
+
+/** `SHAPE(16, 16)`, or `SHAPE(8, 8, 4)`. */
+#define SHAPE(...) ((Shape){.x = __VA_ARGS__})
+
 typedef struct {
     const char *kernel; ///< Its plain name: "add_to_cells".
     uint32_t blocks;
     uint32_t threads;
+    Shape grid;            ///< In place of `blocks`, for two or three dimensions.
+    Shape block;           ///< Likewise in place of `threads`.
     uint32_t shared_bytes; ///< Dynamic shared memory.
     /** On the simulator, the most blocks that run at once; 0 for as many as its card holds. A small
      * number exposes a kernel that waits for a block that has not started. */
@@ -149,6 +165,14 @@ bool check_launch(Check *check, const Launch *launch);
                                   .threads = (thread_count),                                       \
                                   ARGUMENTS(__VA_ARGS__)})
 
+/** Likewise in two or three dimensions: `CHECK_LAUNCH_GRID(check, "blur", SHAPE(4, 3),
+ * SHAPE(16, 16), arg_buffer(image))`. */
+#define CHECK_LAUNCH_GRID(check, name, grid_shape, block_shape, ...)                               \
+    check_launch(check, &(Launch){.kernel = (name),                                                \
+                                  .grid = (grid_shape),                                            \
+                                  .block = (block_shape),                                          \
+                                  ARGUMENTS(__VA_ARGS__)})
+
 /** The counts of the latest launch; NULL on a GPU. */
 const Work *check_work(Check *check);
 /** Its accesses to one buffer; NULL on a GPU. */
@@ -165,6 +189,9 @@ bool check_that(Check *check, bool holds, const char *message, ...) PRINTF_LIKE(
 /** Judges any item. `line`, unless 0, is the line of the student's file to show. */
 bool check_item(Check *check, const char *item, uint32_t line, bool holds, const char *message, ...)
     PRINTF_LIKE(5, 6);
+/** Judges the item of the current case by a buffer of `float` or `double`: each element must be
+ * close to its `expected` value. One that no kernel wrote is wrong, whatever the tolerance. */
+bool check_floats(Check *check, const Buffer *buffer, const double *expected, Tolerance tolerance);
 /**@}*/
 
 #endif

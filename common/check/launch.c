@@ -9,6 +9,7 @@
 #include "check/signature.h"
 
 enum { BUDGET_BASE = 20000000, BUDGET_PER_THREAD = 10000 };
+enum { MOST_BLOCK_DEPTH = 64, MOST_GRID_HEIGHT = 65535 };
 
 Argument arg_buffer(const Buffer *buffer) {
     return arg_u64(buffer->address);
@@ -52,18 +53,48 @@ const PtxFunction *check_kernel(const Check *check, const char *name) {
     return kernel_named(check, name)->function;
 }
 
+/** The size that a launch gives as a `count` or as a `shape`, and which must fit within `most`. */
+static Dim3 dimensions(const Launch *launch, const char *what, uint32_t count, Shape shape,
+                       Dim3 most) {
+    if (count && (shape.x || shape.y || shape.z))
+        checker_fault("its launch of `%s` gives the %s's size twice", launch->kernel, what);
+    const Dim3 size = {count ? count : shape.x, MAX(shape.y, 1), MAX(shape.z, 1)};
+    if (!size.x || size.x > most.x || size.y > most.y || size.z > most.z)
+        checker_fault("its launch of `%s` has a %s of %u x %u x %u, which no GPU allows",
+                      launch->kernel, what, size.x, size.y, size.z);
+    return size;
+}
+
+static Dim3 grid_of(const Launch *launch) {
+    return dimensions(launch, "grid", launch->blocks, launch->grid,
+                      (Dim3){INT32_MAX, MOST_GRID_HEIGHT, MOST_GRID_HEIGHT});
+}
+
+static Dim3 block_of(const Launch *launch) {
+    return dimensions(launch, "block", launch->threads, launch->block,
+                      (Dim3){SIM_THREADS_PER_BLOCK, SIM_THREADS_PER_BLOCK, MOST_BLOCK_DEPTH});
+}
+
+static uint64_t volume_of(Dim3 size) {
+    return (uint64_t)size.x * size.y * size.z;
+}
+
 static bool accepts_launch(Check *check, const PtxFunction *kernel, const Launch *launch) {
-    if (launch->argument_count != kernel->parameters.count || launch->blocks == 0 ||
-        launch->threads == 0 || launch->threads > SIM_THREADS_PER_BLOCK)
-        checker_fault("its launch of `%s` has the wrong arguments or sizes", launch->kernel);
+    const uint32_t threads = (uint32_t)volume_of(block_of(launch));
+    if (threads > SIM_THREADS_PER_BLOCK)
+        checker_fault("its launch of `%s` has %u threads a block, and a GPU allows %d",
+                      launch->kernel, threads, SIM_THREADS_PER_BLOCK);
+    if (launch->argument_count != kernel->parameters.count)
+        checker_fault("its launch of `%s` has %zu arguments for %u parameters", launch->kernel,
+                      launch->argument_count, kernel->parameters.count);
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
         if (!check_that(check, kernel->parameters.items[i].size == launch->arguments[i].size,
                         "parameter %u of `%s` takes %u bytes, but the checker passes %u", i + 1,
                         kernel->name, kernel->parameters.items[i].size, launch->arguments[i].size))
             return false;
-    return check_that(check, !kernel->most_threads || launch->threads <= kernel->most_threads,
+    return check_that(check, !kernel->most_threads || threads <= kernel->most_threads,
                       "__launch_bounds__ allows `%s` %u threads a block, but it must work with %u",
-                      kernel->name, kernel->most_threads, launch->threads);
+                      kernel->name, kernel->most_threads, threads);
 }
 
 static void forbid_idiom(Finding *finding) {
@@ -113,11 +144,11 @@ static void take_output(Check *check) {
 static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const Launch *launch) {
     const void **arguments = check_scratch(check, launch->argument_count, sizeof *arguments);
     for (size_t i = 0; i < launch->argument_count; i++) arguments[i] = &launch->arguments[i].bits;
-    const uint64_t threads = (uint64_t)launch->blocks * launch->threads;
+    const uint64_t threads = volume_of(grid_of(launch)) * volume_of(block_of(launch));
     const SimLaunch request = {
         .kernel = kernel,
-        .grid = {launch->blocks, 1, 1},
-        .block = {launch->threads, 1, 1},
+        .grid = grid_of(launch),
+        .block = block_of(launch),
         .dynamic_shared_bytes = launch->shared_bytes,
         .arguments = arguments,
         .resident_blocks = launch->resident_blocks,

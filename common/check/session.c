@@ -66,9 +66,11 @@ static Buffer *add_buffer(Check *check, SimAllocation allocation, const void *va
     if (!check->device) checker_fault("a lab with host code has no buffers of its own");
     allocation.size = count * element_size;
     allocation.element_size = (uint32_t)element_size;
+    PUSH(check->scratch, copy_string(allocation.name ? allocation.name : "buffer"));
+    const char *name = LAST(check->scratch);
     Buffer *buffer = check_scratch(check, 1, sizeof *buffer);
     *buffer = (Buffer){check->device->allocate(check->device, &allocation, values), allocation.size,
-                       element_size};
+                       element_size, name};
     check->lacks_memory |= !buffer->address;
     PUSH(check->buffers, buffer);
     return buffer;
@@ -174,6 +176,7 @@ bool check_item(Check *check, const char *item, uint32_t line, bool holds, const
 static void open_session(Check *check) {
     const Lab *lab = check->lab;
     const PtxModule *module = (check->card ? check->card->simulated : check->trial->build)->module;
+    check->module = module;
     for (const char *const *declaration = lab->kernels; *declaration; declaration++)
         PUSH(check->kernels, (DeclaredKernel){find_kernel(module, *declaration, lab->kernels,
                                                           &check->evidence->findings),

@@ -11,6 +11,7 @@ struct Buffer {
     uint64_t address;
     uint64_t size;
     uint64_t element_size;
+    const char *name;
 };
 
 typedef struct {
@@ -34,6 +35,7 @@ struct Check {
     Limits limits;
     Evidence *evidence;
 
+    const PtxModule *module;
     Device *device; ///< NULL for host code.
     VECTOR(DeclaredKernel) kernels;
     ItemState *items;

@@ -14,6 +14,9 @@ struct Device {
     uint64_t (*allocate)(Device *device, const SimAllocation *allocation, const void *values);
     void (*release)(Device *device, uint64_t address);
     void (*read)(Device *device, uint64_t address, void *bytes, uint64_t size);
+    /** Sets the first `size` bytes of a variable of the module, which has that many. */
+    void (*write_variable)(Device *device, const PtxVariable *variable, const void *bytes,
+                           uint64_t size);
     /** Runs a kernel to its end, and adds what went wrong to `findings`. */
     LaunchEnd (*launch)(Device *device, const SimLaunch *launch, Findings *findings);
     void (*destroy)(Device *device);

@@ -34,6 +34,7 @@ bool driver_load(Driver *driver, Text *problem) {
         {&driver->query_stream, "cuStreamQuery"},
         {&driver->load_module, "cuModuleLoadData"},
         {&driver->function, "cuModuleGetFunction"},
+        {&driver->variable, "cuModuleGetGlobal_v2"},
         {&driver->allocate, "cuMemAlloc_v2"},
         {&driver->release, "cuMemFree_v2"},
         {&driver->fill, "cuMemsetD8_v2"},

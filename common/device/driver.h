@@ -44,6 +44,7 @@ typedef struct {
     DriverResult (*query_stream)(void *stream);
     DriverResult (*load_module)(void **module, const void *image);
     DriverResult (*function)(void **function, void *module, const char *symbol);
+    DriverResult (*variable)(uint64_t *address, size_t *size, void *module, const char *symbol);
     DriverResult (*allocate)(uint64_t *address, size_t size);
     DriverResult (*release)(uint64_t address);
     DriverResult (*fill)(uint64_t address, uint8_t byte, size_t size);

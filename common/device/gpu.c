@@ -76,6 +76,16 @@ static void read_buffer(Device *device, uint64_t address, void *bytes, uint64_t 
         succeeded(gpu, gpu->driver.read(bytes, address, size), "copy a buffer back");
 }
 
+static void write_variable(Device *device, const PtxVariable *variable, const void *bytes,
+                           uint64_t size) {
+    Gpu *gpu = (Gpu *)device;
+    uint64_t address = 0;
+    if (size && is_usable(gpu) &&
+        succeeded(gpu, gpu->driver.variable(&address, NULL, gpu->module, variable->symbol),
+                  "find a variable"))
+        succeeded(gpu, gpu->driver.write(address, bytes, size), "set a variable");
+}
+
 static DriverResult wait_for_kernel(const Gpu *gpu) {
     const double deadline = monotonic_seconds() + WATCHDOG_SECONDS;
     while (gpu->driver.query_stream(NULL) == DRIVER_NOT_READY) {
@@ -140,8 +150,8 @@ static void destroy(Device *device) {
 
 Device *gpu_device(const void *cubin) {
     Gpu *gpu = allocate(1, sizeof *gpu);
-    gpu->device =
-        (Device){allocate_buffer, release_buffer, read_buffer, launch_kernel, destroy, NULL, {0}};
+    gpu->device = (Device){allocate_buffer, release_buffer, read_buffer, write_variable,
+                           launch_kernel,   destroy,        NULL,        {0}};
     const Driver *driver = &gpu->driver;
     if (driver_load(&gpu->driver, &gpu->device.problem) &&
         succeeded(gpu, driver->device(&gpu->card, 0), "be opened") &&

@@ -20,6 +20,11 @@ static void read_buffer(Device *device, uint64_t address, void *bytes, uint64_t 
     sim_read(device->sim, address, bytes, size);
 }
 
+static void write_variable(Device *device, const PtxVariable *variable, const void *bytes,
+                           uint64_t size) {
+    sim_write(device->sim, variable->address, bytes, size);
+}
+
 static LaunchEnd launch_kernel(Device *device, const SimLaunch *launch, Findings *findings) {
     const LaunchEnd end = sim_launch(device->sim, launch);
     sim_take_findings(device->sim, findings);
@@ -37,6 +42,7 @@ Device *simulator_device(const PtxModule *module, const SimOptions *options) {
     *device = (Device){allocate_buffer,
                        release_buffer,
                        read_buffer,
+                       write_variable,
                        launch_kernel,
                        destroy,
                        sim_create(module, options),

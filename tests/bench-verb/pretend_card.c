@@ -96,6 +96,10 @@ int cuModuleGetFunction(void **function, void *module, const char *name) {
     return *function ? 0 : NOT_FOUND;
 }
 
+int cuModuleGetGlobal_v2(uint64_t *address, size_t *size, void *module, const char *name) {
+    return NOT_FOUND;
+}
+
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *function, int threads,
                                                 size_t shared_bytes) {
     *blocks = 2;
