@@ -10,11 +10,11 @@
 #include "check/check.h"
 
 /** Judges `item` by who read the input `buffer`, called `name`, in the latest launch. Does nothing
- * on a GPU, where nothing is counted. */
+ * where cost is not counted. */
 static inline void check_threads_share(Check *check, const char *item, const Buffer *buffer,
                                        const char *name, uint32_t reads_per_thread) {
+    if (!check_counts_cost(check)) return;
     const Tally *tally = check_tally(check, buffer);
-    if (!tally) return;
     // A compare-and-swap loop may read its element again on each retry. That is no sign of hoarding
     // where many threads of each block read.
     const Work *work = check_work(check);
@@ -30,12 +30,22 @@ static inline void check_threads_share(Check *check, const char *item, const Buf
  * kernel whose threads take several elements each still keeps a few of them busy. */
 static inline void check_blocks_share(Check *check, const char *item, const Buffer *buffer,
                                       const char *name) {
+    if (!check_counts_cost(check)) return;
     const Tally *tally = check_tally(check, buffer);
-    if (!tally) return;
     check_item(check, item, tally->load_line, 2 * tally->busiest_block <= tally->loads,
                "one block made %" PRIu64 " of the %" PRIu64
                " reads of `%s`, and the limit is half: let every block do its part",
                tally->busiest_block, tally->loads, name);
+}
+
+/** Judges `item` by whether the other threads got past one that was paused in the latest launch. */
+static inline void check_nobody_waits(Check *check, const char *item) {
+    const Work *work = check_work(check);
+    if (!work) return;
+    check_item(check, item, work->hardships.wait_line, !work->hardships.was_blocked,
+               "a thread cannot finish while another is paused at line %u: no thread may wait for "
+               "another",
+               work->hardships.pause_line);
 }
 
 /** The blocks that give each of `n` elements a thread; at least one, since a launch needs one. */

@@ -33,10 +33,9 @@ static inline uint64_t stream_budget(uint32_t n, Grid grid) {
 static inline void check_stream_shared(Check *check, const char *item, const Buffer *buffer,
                                        const char *name, uint64_t size, Grid grid) {
     enum { MOST_PASSES = 16, MOST_SHARES = 4, RAGGED_LOADS = 32 };
+    if (!check_counts_cost(check)) return;
     const Tally *tally = check_tally(check, buffer);
-    if (!tally) return;
-    // Without a bound, idle reads could hide that one thread does the real work. It is a loose one,
-    // because under -G every mention of an element is a load.
+    // Without a bound, idle reads could hide that one thread does the real work.
     check_item(check, item, tally->load_line,
                tally->bytes_loaded >= size && tally->bytes_loaded <= MOST_PASSES * size,
                "the kernel read %" PRIu64 " bytes of `%s`, which has %" PRIu64

@@ -66,6 +66,16 @@ void check_case(Check *check, const char *item, const char *description, ...) PR
 bool check_on_gpu(const Check *check);
 /** True under the `warp` schedule, the one where `__activemask()` shows whole warps. */
 bool check_in_lockstep(const Check *check);
+/** True on the simulator in the optimised build. Judge cost only there: under `-G` every mention of
+ * an element is a load, and a wide load may be several. */
+bool check_counts_cost(const Check *check);
+/** The condition of a loop whose body is one hard case of `item`:
+ *
+ *     while (check_under(check, "sums", HARDSHIP_PAUSES)) run_case(check, &two_blocks);
+ *
+ * The body runs in one trial only, never on a GPU, and not if the item has failed already. It runs
+ * once, or for HARDSHIP_PAUSES once for each of the first 100 steps of thread 0 of block 0. */
+bool check_under(Check *check, const char *item, Hardship hardship);
 /** Seeded from `--seed`, the schedule and the case. */
 Random *check_random(Check *check);
 /** Zeroed host memory that lives until the next case. */

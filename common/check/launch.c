@@ -156,10 +156,13 @@ static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const La
                                   ? launch->instruction_budget
                                   : BUDGET_BASE + BUDGET_PER_THREAD * threads,
         .may_stall = launch->may_stall,
+        .hardship = check->hardship,
+        .pause_step = check->pause_step,
         .label = check->description,
     };
     Findings findings = {0};
     const LaunchEnd end = check->device->launch(check->device, &request, &findings);
+    if (check->hardship) session_describe_hardships(check);
     session_take_findings(check, &findings);
     return end;
 }

@@ -16,7 +16,7 @@ _Noreturn void checker_fault(const char *format, ...) {
     _Exit(STATUS_SETUP);
 }
 
-static uint32_t item_named(const Check *check, const char *name) {
+uint32_t session_item(const Check *check, const char *name) {
     for (uint32_t i = 0; i < check->item_count; i++)
         if (equals(check->lab->rubric[i].name, name)) return i;
     checker_fault("its rubric has no item `%s`", name);
@@ -38,8 +38,9 @@ void check_case(Check *check, const char *item, const char *description, ...) {
     Text text = {0};
     TEXT_PRINTF_REST(&text, description);
     if (check->card) text_append(&text, ", on the GPU");
+    check->plain_length = text.length;
     check->description = text_take(&text);
-    check->item = item_named(check, item);
+    check->item = session_item(check, item);
     check->items[check->item].has_case = true;
     check->random.state = hash_combine(check->input_seed, check->case_count++);
 }
@@ -168,7 +169,7 @@ bool check_item(Check *check, const char *item, uint32_t line, bool holds, const
     if (holds) return true;
     va_list arguments;
     va_start(arguments, message);
-    fail_answer(check, item_named(check, item), line, message, arguments);
+    fail_answer(check, session_item(check, item), line, message, arguments);
     va_end(arguments);
     return false;
 }
@@ -192,6 +193,20 @@ static void open_session(Check *check) {
     }
 }
 
+/** Tells the judge of the items that cannot count now, since one that they need has failed. */
+static void add_consequences(const Check *check) {
+    Evidence *evidence = check->evidence;
+    for (uint32_t i = 0; i < check->item_count; i++) {
+        const char *needs = check->lab->rubric[i].needs;
+        bool is_lost = false;
+        for (uint32_t k = 0; needs && k < evidence->failures.count; k++) {
+            const uint32_t failed = evidence->failures.items[k].item;
+            is_lost |= failed < i && has_word(needs, check->lab->rubric[failed].name);
+        }
+        if (is_lost) PUSH(evidence->failures, (ItemFailure){i, NULL});
+    }
+}
+
 static void close_session(Check *check) {
     Evidence *evidence = check->evidence;
     for (uint32_t i = 0; i < check->item_count; i++) {
@@ -201,6 +216,7 @@ static void close_session(Check *check) {
         if (check->items[i].failure)
             PUSH(evidence->failures, (ItemFailure){i, check->items[i].failure});
     }
+    add_consequences(check);
     for (uint32_t i = 0; i < check->kernels.count; i++)
         evidence->is_cut_short |= !check->kernels.items[i].has_finished;
     if (check->device) {

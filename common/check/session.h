@@ -41,12 +41,19 @@ struct Check {
     ItemState *items;
     uint32_t item_count;
     uint32_t program_count;
+    uint32_t long_case_count;
     bool has_unfinished_launch;
+
+    // The current round of check_under().
+    Hardship hardship;
+    uint32_t pause_step;
+    bool was_paused;
 
     // The current case.
     uint32_t case_count;
     uint32_t item;
     char *description;
+    size_t plain_length; ///< Of that, before any word on hardships.
     Random random;
     VECTOR(void *) scratch;
     VECTOR(Buffer *) buffers;
@@ -55,6 +62,9 @@ struct Check {
 
 /** Runs the checker and fills in the evidence, given the fields down to that. */
 void session_run(Check *check);
+uint32_t session_item(const Check *check, const char *name);
+/** Adds to the case's description what the latest launch was put through. */
+void session_describe_hardships(Check *check);
 /** Fails the item, unless it has failed already. Takes over `reason`. */
 void session_fail(Check *check, uint32_t item, char *reason);
 /** Moves them into the evidence, and fails the items that they count against. */

@@ -10,6 +10,7 @@
 #include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "judge/builds.h"
@@ -27,8 +28,17 @@ typedef struct {
     bool has_rubric;
 } Hearing;
 
-static void plan_trials(Hearing *hearing, const Build *build) {
-    const uint32_t schedules = hearing->settings->schedules;
+/** Only code that asks which lanes are with it can tell `split` from the other schedules. */
+static uint32_t schedules_needed(uint32_t asked, const Build *builds, uint32_t count) {
+    uint32_t uses = 0;
+    for (const Build *build = builds; build < builds + count; build++)
+        for (uint32_t i = 0; build->module && i < build->module->functions.count; i++)
+            uses |= build->module->functions.items[i]->uses;
+    const uint32_t others = asked & ~(1U << SCHEDULE_SPLIT);
+    return others && !(uses & USES_ACTIVE_MASK) ? others : asked;
+}
+
+static void plan_trials(Hearing *hearing, const Build *build, uint32_t schedules) {
     assert(schedules && schedules <= ALL_SCHEDULES);
     // Only in lockstep does code that combines a warp's atomics get to combine them.
     const Schedule main_schedule =
@@ -56,29 +66,26 @@ static void run_trial(void *context, uint32_t index) {
         if (atomic_compare_exchange_weak(&hearing->end, &end, index + 1)) break;
 }
 
-/** Whether the trials before `end` have failed every item, so that no other can change a mark. */
-static bool marks_are_settled(const Hearing *hearing, uint32_t end, uint32_t item_count) {
-    bool *has_failed = allocate(item_count, sizeof(bool));
-    uint32_t failed = 0;
-    for (const Evidence *evidence = hearing->evidence; evidence < hearing->evidence + end;
-         evidence++) {
-        for (uint32_t i = 0; i < evidence->failures.count; i++) {
-            failed += !has_failed[evidence->failures.items[i].item];
-            has_failed[evidence->failures.items[i].item] = true;
-        }
-    }
-    free(has_failed);
-    return item_count && failed == item_count;
+/** Notes the items that the trials so far have failed. True if no other trial can change a mark. */
+static bool marks_are_settled(const Hearing *hearing, bool *is_lost, uint32_t item_count) {
+    for (const Evidence *one = hearing->evidence; one < hearing->evidence + hearing->first; one++)
+        for (uint32_t i = 0; i < one->failures.count; i++) is_lost[one->failures.items[i].item] = true;
+    return item_count && !memchr(is_lost, false, item_count);
 }
 
 static void run_trials(Hearing *hearing, uint32_t each, uint32_t item_count) {
     const Settings *settings = hearing->settings;
     settings_tell_trials(settings, 0, hearing->trials.count);
+    bool *is_lost = allocate(item_count, sizeof(bool));
     for (; hearing->first < hearing->end; hearing->first += each) {
-        if (!settings->screens_for_card && marks_are_settled(hearing, hearing->first, item_count))
+        if (!settings->screens_for_card && marks_are_settled(hearing, is_lost, item_count))
             hearing->end = hearing->first;
+        Trial *trials = hearing->trials.items + hearing->first;
+        for (uint32_t i = 0; i < each; i++) trials[i].lost_items = is_lost;
         run_in_parallel(each, settings->jobs, run_trial, hearing);
+        for (uint32_t i = 0; i < each; i++) trials[i].lost_items = NULL;
     }
+    free(is_lost);
 }
 
 void judge_builds(Subject *subject, const Build *builds, uint32_t count, const Settings *settings,
@@ -86,7 +93,8 @@ void judge_builds(Subject *subject, const Build *builds, uint32_t count, const S
     for (uint32_t i = 0; subject->accept && i < count; i++)
         if (!subject->accept(subject, &builds[i], &result->findings)) return;
     Hearing hearing = {subject, settings, .has_rubric = result->items.count > 0};
-    for (uint32_t i = 0; i < count; i++) plan_trials(&hearing, &builds[i]);
+    const uint32_t schedules = schedules_needed(settings->schedules, builds, count);
+    for (uint32_t i = 0; i < count; i++) plan_trials(&hearing, &builds[i], schedules);
     Trial *trials = hearing.trials.items;
     const uint32_t planned = hearing.trials.count;
     hearing.end = planned;

@@ -34,6 +34,7 @@ typedef struct {
     bool device_lags;   ///< The device is as slow to finish as the CUDA runtime allows.
     bool is_first;      ///< Of them all. It is the one whose output and effects count.
     bool is_main;       ///< The one of its build for checks that need be made only once.
+    const bool *lost_items; ///< For each rubric item, whether earlier builds have failed it; or NULL.
     Heat *heat;         ///< Where its launches' heat maps go; NULL for nowhere.
 } Trial;
 
@@ -44,7 +45,7 @@ SimOptions trial_sim_options(const Trial *trial, const Limits *limits);
 /** A rubric item that a trial fails. */
 typedef struct {
     uint32_t item;
-    char *reason;
+    char *reason; ///< NULL if it only follows from the failure of another.
 } ItemFailure;
 
 /** Zero is the empty one. It owns its strings. */

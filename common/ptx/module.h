@@ -116,6 +116,7 @@ typedef enum {
     USES_ACQUIRING_ACCESS = 64, ///< An access that acquires by itself, with no fence.
     USES_READ_ONLY_CACHE = 128,
     USES_NARROW_ACCESS = 256, ///< One of 1 or 2 bytes.
+    USES_ACTIVE_MASK = 512,
 } Uses;
 
 typedef struct {

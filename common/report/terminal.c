@@ -221,7 +221,7 @@ static void show_verdict(const Screen *screen, const Result *result) {
     else
         say(screen, PLAIN, "%s", result->targets.count ? ": a fault was found." : "");
     show_architectures(screen, result);
-    if (verdict == VERDICT_PASS && result->schedules != ALL_SCHEDULES)
+    if (verdict == VERDICT_PASS && __builtin_popcount(result->schedules) == 1)
         say(screen, YELLOW, " Only one schedule ran.");
     if (verdict == VERDICT_FAIL && result->lab)
         say(screen, PLAIN, " Stuck? ./lab hint %.2s", result->lab);

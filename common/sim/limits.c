@@ -7,7 +7,7 @@
 
 const char *schedule_name(Schedule schedule) {
     static const char *const names[SCHEDULE_COUNT] = {"serial",     "warp",     "reverse",
-                                                      "interleave", "overtake", "random"};
+                                                      "interleave", "overtake", "random", "split"};
     return names[schedule];
 }
 

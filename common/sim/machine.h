@@ -38,6 +38,7 @@ struct Site {
     Context *context;
     Region *region;   ///< Where its last global access went.
     Context *callees; ///< A list.
+    bool was_outwaited; ///< A thread has polled here through a long pause of another.
     SiteHabits detect;
     SiteRaces explain;
 };

@@ -30,6 +30,7 @@ typedef enum {
     SCHEDULE_INTERLEAVE, ///< All resident threads take turns, one memory access each.
     SCHEDULE_OVERTAKE,   ///< A thread stops just after an atomic, and later threads overtake it.
     SCHEDULE_RANDOM,     ///< Seeded bursts of random threads.
+    SCHEDULE_SPLIT,      ///< Like warp, but seeded groups of lanes fall behind and catch up.
     SCHEDULE_COUNT
 } Schedule;
 
@@ -200,6 +201,8 @@ typedef struct {
     uint64_t instruction_budget;  ///< Past this many the launch is a hang; 0 for no such bound.
     uint64_t grid_workspace;      ///< A cooperative launch's barrier words (`%envreg1`, `2`), or 0.
     bool may_stall;    ///< If every thread ends up waiting, the launch counts as finished.
+    Hardship hardship;
+    uint32_t pause_step; ///< For HARDSHIP_PAUSES: the accesses that the thread makes first.
     const char *label; ///< Names its heat map; NULL names that after the grid and block.
 } SimLaunch;
 

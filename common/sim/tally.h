@@ -12,9 +12,6 @@
 typedef struct {
     uint64_t loads;  ///< Load instructions, of any width; atomic and volatile loads too.
     uint64_t stores; ///< Store instructions, likewise.
-    /** Loads of 4 bytes or more from the same aligned 16 bytes of global memory as the thread's
-     * load before. `-G` often splits the load of a `uint4` into one load and three of these. */
-    uint64_t continued_loads;
     uint64_t bytes_loaded;
     uint64_t bytes_stored;
     uint64_t atomics; ///< Read-modify-write instructions; a failed CAS counts too.
@@ -39,6 +36,25 @@ typedef struct {
     uint32_t line_by_scope[SCOPE_COUNT];
 } Tally;
 
+/** What makes a launch hard. See check_under(). */
+typedef enum {
+    HARDSHIP_NONE,
+    HARDSHIP_SIZE,       ///< Only its size.
+    HARDSHIP_LOST_SWAPS, ///< One thread loses its compare-and-swap to every other that can win.
+    HARDSHIP_PAUSES,     ///< One thread stops until the others have ended, or have waited very long.
+} Hardship;
+
+/** What a hardship has come to. */
+typedef struct {
+    uint64_t lost_swaps;
+    uint64_t lost_in_a_row; ///< By one thread.
+    bool was_paused;        ///< False if the thread ended before its pause.
+    bool was_blocked;       ///< Others were still waiting for it when it went on.
+    uint64_t polls;         ///< How often each of them looked.
+    uint32_t pause_line;
+    uint32_t wait_line; ///< 0 if unknown.
+} Hardships;
+
 /** The work of one launch. */
 typedef struct {
     Tally global;             ///< All buffers and `__device__` variables together.
@@ -46,6 +62,7 @@ typedef struct {
     uint64_t barriers;        ///< Block barriers passed, once for each block.
     uint64_t fences;          ///< Fence instructions.
     uint64_t warp_operations; ///< Shuffles, votes, matches and `__syncwarp`, once for each lane.
+    Hardships hardships;
 } Work;
 
 #endif

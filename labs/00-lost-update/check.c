@@ -4,26 +4,27 @@
 #include "check/check.h"
 #include "../spread.h"
 
-enum { CELL_COUNT = 10, READS_PER_THREAD = 32 };
+enum { CELL_COUNT = 10, READS_PER_THREAD = 32, LARGEST_SUM = 2000000000, MOST_THREADS = 150000 };
 
 typedef struct {
     const char *item;
     uint32_t n;
     uint32_t threads;
     bool as_in_story; ///< Cells start at zero and the amount is 10; otherwise both are random.
+    bool is_crowded;  ///< All add to one cell.
 } Case;
 
 static const Case simulator_cases[] = {
-    {"exact-sums", 64, 32, true},    {"exact-sums", 1, 1, false},
-    {"exact-sums", 0, 32, false},    {"exact-sums", 40, 3, false},
-    {"exact-sums", 333, 100, false}, {"exact-sums", 1030, 1024, false},
-    {"parallel", 6144, 192, false},
+    {"exact-sums", 64, 32, true, false},    {"exact-sums", 1, 1, false, false},
+    {"exact-sums", 0, 32, false, false},    {"exact-sums", 40, 3, false, false},
+    {"exact-sums", 333, 100, false, false}, {"exact-sums", 1030, 1024, false, false},
+    {"parallel", 6144, 192, false, false},
 };
 
 static const Case gpu_cases[] = {
-    {"exact-sums", 128000, 128, true},
-    {"exact-sums", 100003, 1000, false},
-    {"exact-sums", 1, 1, false},
+    {"exact-sums", 128000, 128, true, false},
+    {"exact-sums", 100003, 1000, false, false},
+    {"exact-sums", 1, 1, false, false},
 };
 
 static void run_case(Check *check, const Case *test) {
@@ -32,15 +33,18 @@ static void run_case(Check *check, const Case *test) {
                plural(blocks), test->threads, plural(test->threads));
     Random *random = check_random(check);
 
-    const int32_t amount = test->as_in_story ? 10 : random_between(random, 2, 999);
+    // Sums of either sign fill most of an int, which neither a float nor a narrower type can hold.
+    const int32_t reach = LARGEST_SUM / 2 / (int32_t)MAX(test->n, 1);
+    const int32_t size = random_between(random, reach / 2, reach) | 1;
+    const int32_t amount = test->as_in_story ? 10 : test->n % 2 ? -size : size;
     int32_t expected[CELL_COUNT];
     for (uint32_t cell = 0; cell < CELL_COUNT; cell++)
-        expected[cell] = test->as_in_story ? 0 : random_between(random, -9999, 9999);
+        expected[cell] = test->as_in_story ? 0 : random_between(random, -LARGEST_SUM / 2, LARGEST_SUM / 2);
     const Buffer *cells = check_state(check, "cells", expected, CELL_COUNT, sizeof(int32_t));
 
     int32_t *chosen = check_scratch(check, test->n, sizeof(int32_t));
     for (uint32_t i = 0; i < test->n; i++) {
-        chosen[i] = (int32_t)random_below(random, CELL_COUNT);
+        chosen[i] = test->is_crowded ? CELL_COUNT - 1 : (int32_t)random_below(random, CELL_COUNT);
         expected[chosen[i]] += amount;
     }
     const Buffer *targets = check_input(check, "targets", chosen, test->n, sizeof(int32_t));
@@ -69,6 +73,12 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
+    while (check_under(check, "exact-sums", HARDSHIP_SIZE))
+        run_case(check, &(Case){"exact-sums", .n = MOST_THREADS, .threads = 2});
+    while (check_under(check, "exact-sums", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"exact-sums", .n = 70001, .threads = 1024, .is_crowded = true});
+    while (check_under(check, "exact-sums", HARDSHIP_PAUSES))
+        run_case(check, &(Case){"exact-sums", .n = 2, .threads = 1, .is_crowded = true});
 }
 
 static const char *const kernels[] = {

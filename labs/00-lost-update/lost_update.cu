@@ -2,8 +2,8 @@
 //
 // Contract
 //   For each i below n, add `amount` to cells[targets[i]].
-//   - There are 10 cells. They need not start at zero.
-//   - The launch has at least n threads, in blocks of any size.
+//   - There are 10 cells. They need not start at zero. `amount` may be negative. No sum overflows.
+//   - n is at most 150,000. The launch has at least n threads, in blocks of any size.
 //   - Share the work: no thread reads `targets` more than 32 times, and in a large launch no block
 //     makes more than half of the reads.
 

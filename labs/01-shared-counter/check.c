@@ -5,6 +5,7 @@
 #include "../spread.h"
 
 enum { READS_PER_THREAD = 32, SHARED_ACCESSES_PER_THREAD = 100, BARRIERS_PER_BLOCK = 40 };
+enum { LARGEST_COUNT = 1500000000 };
 
 typedef struct {
     const char *item;
@@ -55,8 +56,11 @@ static void run_case(Check *check, const Case *test) {
     const uint32_t n = test->blocks * test->threads;
     int32_t *chosen = check_scratch(check, n, sizeof(int32_t));
     int32_t *expected = check_scratch(check, test->blocks, sizeof(int32_t));
+    // Counts of either sign fill most of an int, which neither a float nor a narrower type can hold.
+    const int32_t reach = LARGEST_COUNT / (int32_t)(test->threads * MAX(test->rounds, 1));
     for (uint32_t i = 0; i < n; i++) {
-        chosen[i] = test->as_in_story ? 1 : random_between(check_random(check), 1, 999);
+        const int32_t size = random_between(check_random(check), reach / 2, reach);
+        chosen[i] = test->as_in_story ? 1 : (i / test->threads % 2) != (i % 7 == 3) ? -size : size;
         expected[i / test->threads] += chosen[i] * (int32_t)test->rounds;
     }
     const Buffer *steps = check_input(check, "steps", chosen, n, sizeof(int32_t));
@@ -76,7 +80,7 @@ static void run_case(Check *check, const Case *test) {
                         found[i]))
             return;
     }
-    if (equals(test->item, "parallel")) judge_sharing(check, test, steps);
+    if (equals(test->item, "parallel") && check_counts_cost(check)) judge_sharing(check, test, steps);
 }
 
 static void run(Check *check) {
@@ -84,6 +88,14 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
+    while (check_under(check, "exact-totals", HARDSHIP_SIZE))
+        run_case(check, &(Case){"exact-totals", .blocks = 70000, .threads = 2, .rounds = 1});
+    while (check_under(check, "exact-totals", HARDSHIP_SIZE))
+        run_case(check, &(Case){"exact-totals", .blocks = 1, .threads = 2, .rounds = 70000});
+    while (check_under(check, "exact-totals", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"exact-totals", .blocks = 1, .threads = 1024, .rounds = 12});
+    while (check_under(check, "exact-totals", HARDSHIP_PAUSES))
+        run_case(check, &(Case){"exact-totals", .blocks = 1, .threads = 2, .rounds = 1});
 }
 
 static const char *const kernels[] = {

@@ -8,7 +8,7 @@
 #include "../spread.h"
 #include "check/check.h"
 
-enum { READS_PER_THREAD = 64, LARGE_LAUNCH = 32 /* blocks */, FAR_AWAY = 1000000 };
+enum { READS_PER_THREAD = 64, LARGE_LAUNCH = 32 /* blocks */, FAR_AWAY = 10000000, LARGEST_SAMPLE = 4000000 };
 
 typedef struct {
     const char *item;
@@ -41,10 +41,11 @@ typedef struct {
     float x, y;
 } Point;
 
-/** The input of one case. Samples are small integers, so scaling them is exact. */
+/** The input of one case. Scaling rounds, but no two samples give the same float. */
 typedef struct {
     int32_t low[2], high[2]; ///< The box, in the units of the samples.
     float scale;
+    bool is_wide; ///< The edges lie just short of the nearest points outside, not on those inside.
     int32_t *samples;
     Point *inside; ///< The points in the box, sorted.
 } Scene;
@@ -65,11 +66,13 @@ static int32_t coordinate(Random *random, int32_t low, int32_t high) {
 
 static Scene make_scene(Check *check, const Case *test) {
     Random *random = check_random(check);
-    Scene scene = {.scale = (float)random_between(random, 1, 7) / 8,
+    Scene scene = {.scale = (float)random_between(random, 1, 99) / 100,
+                   .is_wide = random_below(random, 3) == 0,
                    .samples = check_scratch(check, 2 * (size_t)test->n, sizeof(int32_t)),
                    .inside = check_scratch(check, test->inside, sizeof(Point))};
     for (uint32_t axis = 0; axis < 2; axis++) {
-        scene.low[axis] = random_between(random, -3000, 1000);
+        const int32_t reach = random_below(random, 4) ? 3000 : LARGEST_SAMPLE;
+        scene.low[axis] = random_between(random, -reach, reach / 3);
         scene.high[axis] = scene.low[axis] + random_between(random, 2000, 4000);
     }
     uint32_t kept = 0;
@@ -90,9 +93,15 @@ static Scene make_scene(Check *check, const Case *test) {
     return scene;
 }
 
+/** `outward` is -1 for a low edge, and 1 for a high one. */
+static float edge_at(const Scene *scene, int32_t sample, int32_t outward) {
+    const float edge = (float)sample * scene->scale;
+    return scene->is_wide ? nextafterf((float)(sample + outward) * scene->scale, edge) : edge;
+}
+
 /** A corner of the box as a `float2`. */
-static Argument arg_corner(const int32_t corner[2], float scale) {
-    const Point point = {(float)corner[0] * scale, (float)corner[1] * scale};
+static Argument arg_corner(const Scene *scene, const int32_t corner[2], int32_t outward) {
+    const Point point = {edge_at(scene, corner[0], outward), edge_at(scene, corner[1], outward)};
     uint64_t bits = 0;
     memcpy(&bits, &point, sizeof point);
     return arg_u64(bits);
@@ -150,7 +159,7 @@ static void run_case(Check *check, const Case *test) {
     if (!CHECK_LAUNCH(check, "keep_inside", blocks, test->threads, arg_buffer(xs), arg_buffer(ys),
                       arg_buffer(count), arg_u32(test->capacity), arg_buffer(metres),
                       arg_buffer(samples), arg_u32(test->n), arg_f32(scene.scale),
-                      arg_corner(scene.low, scene.scale), arg_corner(scene.high, scene.scale)))
+                      arg_corner(&scene, scene.low, -1), arg_corner(&scene, scene.high, 1)))
         return;
 
     if (blocks >= LARGE_LAUNCH) {
@@ -168,6 +177,12 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
+    while (check_under(check, "count", HARDSHIP_SIZE))
+        run_case(check, &(Case){"count", .n = 140000, .threads = 2, .inside = 70000});
+    while (check_under(check, "lists", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"lists", .n = 70001, .threads = 1024, .inside = 70000, .capacity = 70000});
+    while (check_under(check, "lists", HARDSHIP_PAUSES))
+        run_case(check, &(Case){"lists", .n = 2, .threads = 1, .inside = 2, .capacity = 2});
 }
 
 static const char *const kernels[] = {

@@ -5,6 +5,7 @@
  * and the checker can do all its arithmetic in double.
  */
 #include <math.h>
+#include <stdlib.h>
 
 #include "../spread.h"
 #include "check/check.h"
@@ -13,6 +14,7 @@ enum {
     WARP_SIZE = 32,
     READS_PER_THREAD = 32,
     LARGE_LAUNCH = 16, ///< Blocks.
+    MOST_VALUES = 70000,
     SPECIAL_COUNT = 6,
     SPECIAL_INSTRUCTIONS = 500000, ///< Ample for SPECIAL_COUNT additions; it ends a spin soon.
 };
@@ -60,6 +62,7 @@ static const struct {
     {"a sum that goes from -0 to +0", -0.0, {16, 8, 4, 2, 1.5, 0.0}},
     {"-0 added to -0", -0.0, {-0.0, -0.0, -0.0, -0.0, -0.0, -0.0}},
     {"+0 added to -0", -0.0, {0.0, 0.0, 0.0, 0.0, 0.0, 0.0}},
+    {"subnormal values", 0, {0x1p-149, 0x1p-148, 0x1p-147, 0x1p-146, 0x1p-145, 0x1p-144}},
     {"an infinity among the values", 1, {2, 4, INFINITY, 8, INFINITY, 16}},
     {"a NaN among the values", 1, {2, 4, NAN, 8, 16, 32}},
     {"both infinities among the values", 1, {2, INFINITY, 4, 8, -INFINITY, 16}},
@@ -88,17 +91,33 @@ static const double *read_doubles(Check *check, const Width *width, const Buffer
     return doubles;
 }
 
+/** One call: what it found, and what it added. */
+typedef struct {
+    double before, value;
+    bool is_linked;
+} Link;
+
+static int compare_links(const void *left, const void *right) {
+    const Link *a = left, *b = right;
+    const int order = (a->before > b->before) - (a->before < b->before);
+    return a->value < 0 ? -order : order;
+}
+
 /** Follows the chain from the first sum. No case returns to a sum that it has left, so at each sum
  * the additions that leave it unchanged come first, and then there is only one way on. */
 static void judge_chain(Check *check, const Width *width, const Case *test, const double *before) {
-    bool *linked = check_scratch(check, test->n, sizeof(bool));
+    Link *links = check_scratch(check, test->n, sizeof *links);
+    for (uint32_t i = 0; i < test->n; i++) links[i] = (Link){before[i], test->values[i], false};
+    // A long case's values have one sign, so its chain is in the order of its sums.
+    const bool is_long = test->n > SPECIAL_COUNT;
+    if (is_long) qsort(links, test->n, sizeof *links, compare_links);
     double sum = test->start;
     for (uint32_t length = 0; length < test->n; length++) {
         uint32_t next = test->n;
-        for (uint32_t i = 0; i < test->n; i++) {
-            if (linked[i] || !same(before[i], sum)) continue;
+        for (uint32_t i = is_long ? length : 0; i < test->n; i++) {
+            if (links[i].is_linked || !same(links[i].before, sum)) continue;
             next = i;
-            if (same(sum + test->values[i], sum)) break;
+            if (is_long || same(sum + links[i].value, sum)) break;
         }
         if (next == test->n) {
             check_item(check, width->chain_item, 0, false,
@@ -108,8 +127,8 @@ static void judge_chain(Check *check, const Width *width, const Case *test, cons
                        length == 0 ? "at the start" : "on the way");
             return;
         }
-        linked[next] = true;
-        sum += test->values[next];
+        links[next].is_linked = true;
+        sum += links[next].value;
     }
 }
 
@@ -147,6 +166,7 @@ static bool launch_and_judge(Check *check, const Width *width, const char *item,
         return false;
 
     judge_method(check, width, sum);
+    check_nobody_waits(check, "race-free");
     if (blocks >= LARGE_LAUNCH) {
         check_threads_share(check, item, values, "values", READS_PER_THREAD);
         check_blocks_share(check, item, values, "values");
@@ -168,8 +188,9 @@ static bool run_random(Check *check, const Width *width, const char *item, Case 
                test.threads, plural(test.threads));
     Random *random = check_random(check);
     double *values = check_scratch(check, test.n, sizeof(double));
+    const int32_t most_units = test.n > UINT16_MAX ? width->most_units / 2 : width->most_units;
     for (uint32_t i = 0; i < test.n; i++)
-        values[i] = sign * width->unit * random_between(random, 1, width->most_units);
+        values[i] = sign * width->unit * random_between(random, 1, most_units);
     test.start = -sign * width->unit * random_between(random, 1, width->most_units);
     test.values = values;
     return launch_and_judge(check, width, item, &test);
@@ -202,6 +223,10 @@ static void run_width(Check *check, const Width *width) {
                            .values = specials[i].values};
         if (!launch_and_judge(check, width, width->special_item, &test)) return;
     }
+    while (check_under(check, width->sum_item, HARDSHIP_LOST_SWAPS))
+        run_random(check, width, width->sum_item, (Case){.n = MOST_VALUES, .threads = 32, .resident_blocks = 2}, 1);
+    while (check_under(check, width->sum_item, HARDSHIP_PAUSES))
+        run_random(check, width, width->sum_item, (Case){.n = 2, .threads = 1}, 1);
 }
 
 static void run(Check *check) {

@@ -12,31 +12,36 @@ enum {
     BIN_WIDTH = 32,
     HIGHEST_READING = BIN_COUNT * BIN_WIDTH - 1,
     READS_PER_THREAD = 32,
+    LARGEST_START = 1000000000, ///< Beyond what a float can count in ones.
     LARGE_LAUNCH = 16, ///< Blocks.
 };
+
+typedef enum { NO_ALARMS, SOME_ALARMS, ONLY_HIGHEST } Readings;
+
+static const char *const READINGS_NAMES[] = {"no alarms", "some alarms", "every reading 255"};
 
 typedef struct {
     const char *item;
     uint32_t n;
     uint32_t threads;
-    bool alarming; ///< Whether any reading is above the limit.
+    Readings readings;
 } Case;
 
 /* One block cannot race on `total`, and without alarms nothing races on `alarms`. So each site is
  * marked by itself, and only the last cases need all three to be right. */
 static const Case simulator_cases[] = {
-    {"grid-total", 64, 32, false},   {"host-alarms", 32, 32, true},
-    {"block-bins", 200, 256, false}, {"block-bins", 1, 1, false},
-    {"block-bins", 0, 32, false},    {"grid-total", 20, 3, false},
-    {"grid-total", 1500, 96, false}, {"host-alarms", 1000, 1024, true},
-    {"race-free", 20, 3, true},      {"race-free", 1550, 100, true},
+    {"grid-total", 64, 32, NO_ALARMS},   {"host-alarms", 32, 32, SOME_ALARMS},
+    {"block-bins", 200, 256, NO_ALARMS}, {"block-bins", 1, 1, NO_ALARMS},
+    {"block-bins", 0, 32, NO_ALARMS},    {"grid-total", 20, 3, NO_ALARMS},
+    {"grid-total", 1500, 96, NO_ALARMS}, {"host-alarms", 1000, 1024, SOME_ALARMS},
+    {"race-free", 20, 3, SOME_ALARMS},      {"race-free", 1550, 100, SOME_ALARMS},
 };
 
 static const Case gpu_cases[] = {
-    {"grid-total", 1000000, 256, false},
-    {"host-alarms", 1000, 1024, true},
-    {"block-bins", 1000, 1024, false},
-    {"race-free", 100003, 333, true},
+    {"grid-total", 1000000, 256, NO_ALARMS},
+    {"host-alarms", 1000, 1024, SOME_ALARMS},
+    {"block-bins", 1000, 1024, NO_ALARMS},
+    {"race-free", 100003, 333, SOME_ALARMS},
 };
 
 typedef struct {
@@ -66,27 +71,28 @@ static void judge_counter(Check *check, const char *item, const char *name, cons
 
 static void run_case(Check *check, const Case *test) {
     const uint32_t blocks = blocks_for(test->n, test->threads);
-    check_case(check, test->item, "n = %u, %s alarms and %u block%s of %u thread%s", test->n,
-               test->alarming ? "some" : "no", blocks, plural(blocks), test->threads,
+    check_case(check, test->item, "n = %u, %s and %u block%s of %u thread%s", test->n,
+               READINGS_NAMES[test->readings], blocks, plural(blocks), test->threads,
                plural(test->threads));
     Random *random = check_random(check);
     const uint32_t bin_count = blocks * BIN_COUNT;
     int32_t *bins = check_scratch(check, bin_count, sizeof(int32_t));
-    for (uint32_t bin = 0; bin < bin_count; bin++) bins[bin] = random_between(random, 1, 99);
-    int32_t total = random_between(random, 1, 999);
-    int32_t alarms = random_between(random, 1, 99);
+    for (uint32_t bin = 0; bin < bin_count; bin++) bins[bin] = random_between(random, 1, LARGEST_START);
+    int32_t total = random_between(random, LARGEST_START / 2, LARGEST_START);
+    int32_t alarms = random_between(random, LARGEST_START / 2, LARGEST_START);
     Buffers buffers = {
         .bins = check_state(check, "bins", bins, bin_count, sizeof(int32_t)),
         .total = check_state(check, "total", &total, 1, sizeof total),
         .alarms = check_system_state(check, "alarms", &alarms, 1, sizeof alarms),
     };
 
-    const int32_t limit = test->alarming ? random_between(random, 100, 200) : HIGHEST_READING;
+    const int32_t limit = test->readings != NO_ALARMS ? random_between(random, 100, 200) : HIGHEST_READING;
     int32_t *readings = check_scratch(check, test->n, sizeof(int32_t));
     for (uint32_t i = 0; i < test->n; i++) {
         // Readings at the limit and just past it are there for any seed.
-        const bool at_limit = test->alarming && i < 2;
+        const bool at_limit = test->readings == SOME_ALARMS && i < 2;
         readings[i] = at_limit ? limit + (int32_t)i : random_between(random, 0, HIGHEST_READING);
+        if (test->readings == ONLY_HIGHEST) readings[i] = HIGHEST_READING;
         bins[i / test->threads * BIN_COUNT + (uint32_t)readings[i] / BIN_WIDTH]++;
         total += readings[i];
         alarms += readings[i] > limit;
@@ -120,6 +126,12 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
+    while (check_under(check, "grid-total", HARDSHIP_SIZE))
+        run_case(check, &(Case){"grid-total", 70000, 1, NO_ALARMS});
+    while (check_under(check, "race-free", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"race-free", 20000, 1024, ONLY_HIGHEST});
+    while (check_under(check, "race-free", HARDSHIP_PAUSES))
+        run_case(check, &(Case){"race-free", 2, 1, ONLY_HIGHEST});
 }
 
 static const char *const kernels[] = {

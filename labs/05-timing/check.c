@@ -9,6 +9,8 @@
 
 #include "timing.h"
 
+enum { MOST_CELLS = 70001 };
+
 /** In microseconds: a time may be printed with one decimal. */
 static const double tolerance = 0.051;
 
@@ -36,24 +38,35 @@ static int compare_times(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/** Up to half of the samples may have been dropped from the front, as warm-up. Of an even number,
- * either middle one will do, and so will their mean. */
-static bool is_median(const Row *row, double time) {
-    const uint32_t total = row->samples.count;
-    double *sorted = allocate(total, sizeof *sorted);
-    bool matches = false;
-    for (uint32_t kept = total; kept >= MAX(FEWEST_SAMPLES, total / 2) && !matches; kept--) {
-        memcpy(sorted, row->samples.items + total - kept, kept * sizeof *sorted);
-        qsort(sorted, kept, sizeof *sorted, compare_times);
-        const double low = sorted[(kept - 1) / 2], high = sorted[kept / 2];
-        matches = fabs(time - low) < tolerance || fabs(time - high) < tolerance ||
-                  fabs(time - (low + high) / 2) < tolerance;
-    }
+/** Of an even number of samples, either middle one will do, and so will their mean. */
+typedef enum { MIDDLE_LOW, MIDDLE_HIGH, MIDDLE_MEAN, MIDDLE_COUNT } Middle;
+
+static bool is_median_after(const Row *row, uint32_t dropped, Middle middle, double time) {
+    if (row->samples.count < dropped + MAX(FEWEST_SAMPLES, row->samples.count / 2)) return false;
+    const uint32_t kept = row->samples.count - dropped;
+    double *sorted = allocate(kept, sizeof *sorted);
+    memcpy(sorted, row->samples.items + dropped, kept * sizeof *sorted);
+    qsort(sorted, kept, sizeof *sorted, compare_times);
+    const double low = sorted[(kept - 1) / 2], high = sorted[kept / 2];
     free(sorted);
-    return matches;
+    return fabs(time - (const double[]){low, high, (low + high) / 2}[middle]) < tolerance;
 }
 
-static void judge_times(const Row *row, const Printed *printed, const char *what, Check *check) {
+/** Up to half of the samples may have been dropped from the front, as warm-up. But one and the same
+ * method must explain the time in every experiment. */
+static bool is_median(const Experiment *experiments, uint32_t index, const Printed *printed) {
+    for (uint32_t method = 0; method < MIDDLE_COUNT * experiments->rows[index].samples.count; method++) {
+        bool explains = true;
+        for (ExperimentKind kind = 0; explains && kind <= EXPERIMENT_FALLING; kind++)
+            explains = is_median_after(&experiments[kind].rows[index], method / MIDDLE_COUNT,
+                                       method % MIDDLE_COUNT, printed[kind].microseconds);
+        if (explains) return true;
+    }
+    return false;
+}
+
+static void judge_times(const Experiment *experiments, uint32_t index, const Printed *printed, const char *what, Check *check) {
+    const Row *row = &experiments->rows[index];
     if (row->stale_line)
         check_item(check, "fresh-state", row->stale_line, false,
                    "a timed launch of %s ends with wrong sums: it did not start from zeroed cells",
@@ -66,7 +79,7 @@ static void judge_times(const Row *row, const Printed *printed, const char *what
         check_item(check, "median", row->launch_line, false,
                    "%s is timed %u time%s; take at least %d", what, row->samples.count,
                    row->samples.count == 1 ? "" : "s", FEWEST_SAMPLES);
-    else if (!is_median(row, printed->microseconds))
+    else if (!is_median(experiments, index, printed))
         check_item(check, "median", 0, false,
                    "%.3f virtual microseconds is not the median of the %u samples of %s",
                    printed->microseconds, row->samples.count, what);
@@ -78,8 +91,13 @@ static void judge_word(const Experiment *experiment, const Row *row, const Print
     check_item(check, "verified", 0, false, "%s is called %s, but %s", what,
                printed->says_right ? "right" : "wrong",
                !printed->says_right                      ? "every sum is exact"
-               : experiment->kind == EXPERIMENT_SABOTAGE ? "the checker had spoiled its last cells"
+               : experiment->kind >= EXPERIMENT_SABOTAGE ? "the checker had spoiled some of its cells"
                                                          : "it loses updates");
+}
+
+static void describe_row(const Experiment *experiment, uint32_t index, char *what, size_t size) {
+    const uint32_t cell_count = experiment->cell_counts[index / KERNEL_COUNT];
+    snprintf(what, size, "add_%s on %u cell%s", kernel_word(index % KERNEL_COUNT), cell_count, cell_count == 1 ? "" : "s");
 }
 
 static void judge_row(const Experiment *experiments, uint32_t index, Check *check) {
@@ -87,11 +105,10 @@ static void judge_row(const Experiment *experiments, uint32_t index, Check *chec
     const uint32_t cell_count = experiments->cell_counts[index / KERNEL_COUNT];
     const Row *row = &experiments->rows[index];
     char what[64];
-    snprintf(what, sizeof what, "add_%s on %u cell%s", kernel_word(kernel), cell_count,
-             cell_count == 1 ? "" : "s");
     Printed printed[EXPERIMENT_COUNT];
-    for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
-        if (!find_printed(experiments[i].output, kernel, cell_count, &printed[i])) {
+    for (uint32_t i = EXPERIMENT_COUNT; i--;) {
+        describe_row(&experiments[i], index, what, sizeof what);
+        if (!find_printed(experiments[i].output, kernel, experiments[i].cell_counts[index / KERNEL_COUNT], &printed[i])) {
             check_item(check, "events", 0, false,
                        "no row is printed for %s; leave main() as it was", what);
             return;
@@ -105,7 +122,7 @@ static void judge_row(const Experiment *experiments, uint32_t index, Check *chec
     // A kernel that races is no baseline, so nobody need time it.
     if (kernel == KERNEL_PLAIN && cell_count < experiments->n) return;
     if (row->samples.count)
-        judge_times(row, printed, what, check);
+        judge_times(experiments, index, printed, what, check);
     else if (row->flaw)
         check_item(check, "events", row->flaw_line, false, "%s", row->flaw);
     else
@@ -113,12 +130,13 @@ static void judge_row(const Experiment *experiments, uint32_t index, Check *chec
 }
 
 static bool run_experiment(Check *check, Experiment *experiment) {
-    char numbers[SWEEP_COUNT][16];
+    char n[16], numbers[SWEEP_COUNT][16];
+    snprintf(n, sizeof n, "%u", experiment->n);
     for (uint32_t i = 0; i < SWEEP_COUNT; i++)
         snprintf(numbers[i], sizeof numbers[i], "%u", experiment->cell_counts[i]);
     // A warm-up may run on any values. For a timed launch, `fresh-state` has more to say.
     experiment->output = check_program(
-        check, &(ProgramRun){(const char *[]){numbers[0], numbers[0], numbers[1], numbers[2], NULL},
+        check, &(ProgramRun){(const char *[]){n, numbers[0], numbers[1], numbers[2], NULL},
                              {observe_call, experiment},
                              1U << FINDING_UNINITIALIZED});
     return experiment->output != NULL;
@@ -135,12 +153,14 @@ static void simulate(Check *check) {
     first.cell_counts[2] = 1;
     // The method is judged in lockstep, where the plain kernel loses updates as it does on a card.
     // Other schedules can only add faults of the kernels, should the student have changed them.
-    const uint32_t count = check_is_main(check) ? EXPERIMENT_COUNT : 1;
+    const uint32_t count = check_is_main(check) && !check_counts_cost(check) ? EXPERIMENT_COUNT : 1;
     Experiment experiments[EXPERIMENT_COUNT];
     bool is_sound = true;
     for (ExperimentKind kind = 0; kind < count; kind++) {
         experiments[kind] = first;
         experiments[kind].kind = kind;
+        if (kind == EXPERIMENT_WIDE)
+            memcpy(experiments[kind].cell_counts, (const uint32_t[]){MOST_CELLS, 5003, 97}, sizeof first.cell_counts);
         is_sound = is_sound && run_experiment(check, &experiments[kind]);
     }
     for (uint32_t i = 0; is_sound && count == EXPERIMENT_COUNT && i < ROW_COUNT; i++)

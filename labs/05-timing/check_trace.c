@@ -7,6 +7,7 @@
 #include "timing.h"
 
 enum { USUAL_NANOSECONDS = 20000, COLD_NANOSECONDS = 2000000, BRIEF_NANOSECONDS = 1000 };
+enum { LONGEST_DRIFT = 50000000 };
 
 static uint64_t argument(const SimLaunch *launch, uint32_t index) {
     uint64_t value = 0;
@@ -14,10 +15,16 @@ static uint64_t argument(const SimLaunch *launch, uint32_t index) {
     return value;
 }
 
-/** With one cell an addition is lost. With more it lands next door, which keeps the total. */
-static void spoil(int32_t *cells, uint32_t count) {
-    cells[count - 1] -= AMOUNT;
-    if (count > 1) cells[count - 2] += AMOUNT;
+/** With one cell an addition is lost. With more it lands in another, which keeps the total. */
+static void spoil(int32_t *cells, uint32_t count, uint32_t place) {
+    cells[place] -= AMOUNT;
+    if (count > 1) cells[place ? place - 1 : 1] += AMOUNT;
+}
+
+/** The last cell, or among many cells also one in the middle, or the first. */
+static uint32_t place_to_spoil(const Experiment *experiment, uint32_t count) {
+    if (experiment->kind != EXPERIMENT_WIDE || count == experiment->cell_counts[0]) return count - 1;
+    return count == experiment->cell_counts[1] ? count * 5 / 13 : 0;
 }
 
 static bool judge_sums(const Experiment *experiment, TracedCall *call, uint32_t count,
@@ -26,7 +33,7 @@ static bool judge_sums(const Experiment *experiment, TracedCall *call, uint32_t 
     int32_t *cells = allocate(count, sizeof *cells);
     bool is_exact = sim_read(call->sim, address, cells, count * sizeof *cells);
     if (is_exact && spoils) {
-        spoil(cells, count);
+        spoil(cells, count, place_to_spoil(experiment, count));
         sim_write(call->sim, address, cells, count * sizeof *cells);
     }
     for (uint32_t i = 0; i < count; i++)
@@ -50,6 +57,10 @@ static void note_launch(Experiment *experiment, TracedCall *call, Deed *deed) {
     call->nanoseconds =
         USUAL_NANOSECONDS + random_below(&experiment->random, 2 * USUAL_NANOSECONDS);
     if (!random_below(&experiment->random, 4)) call->nanoseconds *= 5;
+    const uint64_t drift = (uint64_t)BRIEF_NANOSECONDS * experiment->deeds.count;
+    if (experiment->kind == EXPERIMENT_RISING) call->nanoseconds = USUAL_NANOSECONDS + drift;
+    if (experiment->kind == EXPERIMENT_FALLING)
+        call->nanoseconds = USUAL_NANOSECONDS + LONGEST_DRIFT - MIN(drift, LONGEST_DRIFT);
     if (!experiment->is_warm[kernel])
         call->nanoseconds =
             experiment->kind == EXPERIMENT_FAST_START ? BRIEF_NANOSECONDS : COLD_NANOSECONDS;
@@ -60,7 +71,7 @@ static void note_launch(Experiment *experiment, TracedCall *call, Deed *deed) {
         if (argument(call->launch, 1) != experiment->cell_counts[i] ||
             argument(call->launch, 2) != experiment->n)
             continue;
-        const bool spoils = experiment->kind == EXPERIMENT_SABOTAGE && kernel == KERNEL_ATOMIC;
+        const bool spoils = experiment->kind >= EXPERIMENT_SABOTAGE && kernel == KERNEL_ATOMIC;
         deed->row = &experiment->rows[i * KERNEL_COUNT + kernel];
         deed->is_exact = judge_sums(experiment, call, experiment->cell_counts[i], spoils);
         deed->row->exact_launches += deed->is_exact;

@@ -22,11 +22,14 @@ typedef struct {
 /** False if the output has no such row. */
 bool find_printed(const char *output, KernelKind kernel, uint32_t cell_count, Printed *printed);
 
-/** The checker runs the program once for each. They differ in nothing else. */
+/** The checker runs the program once for each. */
 typedef enum {
     EXPERIMENT_SLOW_START, ///< A kernel's first launch takes far longer than any other.
     EXPERIMENT_FAST_START, ///< It takes less than any other, so a result that counts it changes.
+    EXPERIMENT_RISING,     ///< Each launch takes longer than the one before,
+    EXPERIMENT_FALLING,    ///< or less long. No slip in finding the median is right for both.
     EXPERIMENT_SABOTAGE,   ///< The checker spoils the sums of some launches.
+    EXPERIMENT_WIDE,       ///< Likewise, among many cells.
     EXPERIMENT_COUNT
 } ExperimentKind;
 

@@ -7,6 +7,7 @@
 #include "check/check.h"
 
 enum { BINS = 256, BYTES_PER_LOAD = 12, BYTES_PER_CONFLICT = 6 };
+enum { LARGE_INPUT = 50000, MOST_BYTES = 2200000, MOST_BLOCKS = 2100 };
 
 typedef enum { TEXT, UNIFORM, ONE_VALUE } Input;
 
@@ -54,8 +55,8 @@ static uint8_t draw_byte(Random *random, Input input, uint32_t i) {
 }
 
 static void judge_cost(Check *check, const Case *test, const Buffer *bytes) {
+    if (!check_counts_cost(check)) return;
     const Work *work = check_work(check);
-    if (!work) return;
     if (equals(test->item, "parallel")) {
         check_stream_shared(check, "parallel", bytes, "bytes", test->n, test->grid);
         const uint32_t most_atomics = BINS * test->grid.blocks;
@@ -64,8 +65,7 @@ static void judge_cost(Check *check, const Case *test, const Buffer *bytes) {
                    "%" PRIu64 " atomics went to global memory, and the limit is %u, one for each "
                    "bin and block: count in shared memory first",
                    work->global.atomics, most_atomics);
-        const Tally *reads = check_tally(check, bytes);
-        const uint64_t loads = reads->loads - reads->continued_loads;
+        const uint64_t loads = check_tally(check, bytes)->loads;
         check_item(check, "wide-loads", 0, loads <= test->n / BYTES_PER_LOAD,
                    "%u bytes took %" PRIu64 " loads, and the limit is %u: load 16 bytes at a time",
                    test->n, loads, test->n / BYTES_PER_LOAD);
@@ -94,7 +94,7 @@ static bool run_case(Check *check, const Case *test) {
     uint32_t before[BINS];
     uint32_t added[BINS] = {0};
     for (uint32_t bin = 0; bin < BINS; bin++)
-        before[bin] = test->input == TEXT ? 0 : random_below(random, 1000) * 1000;
+        before[bin] = test->input == TEXT ? 0 : random_below(random, 4000000000U);
     const Buffer *bins = check_state(check, "bins", before, BINS, sizeof *before);
 
     uint8_t *values = check_scratch(check, test->offset + test->n, 1);
@@ -128,8 +128,17 @@ static void run(Check *check) {
     const Case *cases = check_on_gpu(check) ? gpu_cases : simulator_cases;
     const size_t count = check_on_gpu(check) ? COUNT_OF(gpu_cases) : COUNT_OF(simulator_cases);
     // Every item needs `counts`, so once that has failed there is no more to learn.
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (cases[i].n > LARGE_INPUT && !check_on_gpu(check) && !check_counts_cost(check)) continue;
         if (!run_case(check, &cases[i]) && equals(cases[i].item, "counts")) return;
+    }
+    // Too many for a 16-bit counter, even with one for each lane.
+    while (check_under(check, "counts", HARDSHIP_SIZE))
+        run_case(check, &(Case){"counts", ONE_VALUE, MOST_BYTES, 3, {1, 32}});
+    while (check_under(check, "counts", HARDSHIP_SIZE))
+        run_case(check, &(Case){"counts", UNIFORM, 70001, 0, {MOST_BLOCKS, 32}});
+    while (check_under(check, "counts", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"counts", ONE_VALUE, 40000, 0, {2, 1024}});
 }
 
 static const char *const kernels[] = {

@@ -4,8 +4,9 @@
 //   For each i below n, add 1 to the bin of bytes[i]: its eight bits, read as a number from 0 to
 //   255.
 //   - There are 256 bins. They need not start at zero.
-//   - n is at most 2^30, and may be 0. `bytes` may have any alignment. Read nothing outside it.
-//   - The grid has any number of blocks. A block has 32 to 1024 threads, in whole warps.
+//   - n may be 0. `bytes` may have any alignment. Read nothing outside it.
+//   - A block has 32 to 1024 threads, in whole warps. For marks, there are 1 to 2,100 blocks, and n
+//     is at most 2,200,000. On a card both go much further.
 //   - README.md gives the rules on sharing the work, on atomics and on loads.
 
 __global__ void histogram(unsigned *bins, const signed char *bytes, unsigned n) {

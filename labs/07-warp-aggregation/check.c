@@ -1,6 +1,7 @@
 /** @file
  * The checker of lab 07: compaction in any order, with few atomics.
  */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 
 /** The fewest points that each step must read for an atomic, in blocks of COST_THREADS. */
 enum { PER_WARP = 16, PER_BLOCK = 100, BATCHED = 400, COST_THREADS = 128 };
+enum { MOST_POINTS = 300000, MOST_BLOCKS = 2100 };
 
 typedef struct {
     float x, y;
@@ -49,17 +51,22 @@ static float draw_within(Random *random, float low, float high) {
     return (float)(low + random_unit(random) * ((double)high - low));
 }
 
+/** Half are the very next float. */
+static float draw_beyond(Random *random, float edge, float outward) {
+    if (random_below(random, 2)) return nextafterf(edge, outward * INFINITY);
+    return edge + outward * (float)random_between(random, 1, 400) / 8;
+}
+
 static Point draw_point(Random *random, Point low, Point high, bool inside) {
     Point point = {0};
     point.x = draw_within(random, low.x, high.x);
     point.y = draw_within(random, low.y, high.y);
     if (inside) return point;
-    const float beyond = (float)random_between(random, 1, 400) / 8;
     switch (random_below(random, 4)) {
-    case 0: return (Point){low.x - beyond, point.y};
-    case 1: return (Point){high.x + beyond, point.y};
-    case 2: return (Point){point.x, low.y - beyond};
-    default: return (Point){point.x, high.y + beyond};
+    case 0: return (Point){draw_beyond(random, low.x, -1), point.y};
+    case 1: return (Point){draw_beyond(random, high.x, 1), point.y};
+    case 2: return (Point){point.x, draw_beyond(random, low.y, -1)};
+    default: return (Point){point.x, draw_beyond(random, high.y, 1)};
     }
 }
 
@@ -95,7 +102,7 @@ static void judge_atomics(Check *check, const char *item, const Case *test, uint
 static void judge_cost(Check *check, const Case *test, const Buffer *points) {
     check_stream_shared(check, "parallel", points, "points", test->n * sizeof(Point), test->grid);
     // A kernel may group whichever lanes happen to be together, and only in lockstep are they all.
-    if (!check_in_lockstep(check)) return;
+    if (!check_in_lockstep(check) || !check_counts_cost(check)) return;
     const Tally *global = &check_work(check)->global;
     const Tally *shared = &check_work(check)->shared;
     const char *where = "on global memory";
@@ -115,7 +122,7 @@ static bool run_case(Check *check, const Case *test) {
 
     // The box holds the origin, so a kernel that pads the input's end with zeros keeps too many.
     float reach[4];
-    for (size_t i = 0; i < COUNT_OF(reach); i++) reach[i] = (float)random_between(random, 1, 99);
+    for (size_t i = 0; i < COUNT_OF(reach); i++) reach[i] = (float)random_between(random, 10, 999) / 10;
     const Point low = {-reach[0], -reach[1]};
     const Point high = {reach[2], reach[3]};
     Point *all = check_scratch(check, test->n, sizeof *all);
@@ -152,6 +159,12 @@ static void run(Check *check) {
     const size_t count = check_on_gpu(check) ? COUNT_OF(gpu_cases) : COUNT_OF(simulator_cases);
     for (size_t i = 0; i < count; i++)
         if (!run_case(check, &cases[i])) return;
+    while (check_under(check, "right-points", HARDSHIP_SIZE))
+        run_case(check, &(Case){"right-points", 100, MOST_POINTS, {1, 32}});
+    while (check_under(check, "right-points", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"right-points", 30, MOST_POINTS, {MOST_BLOCKS, 32}});
+    while (check_under(check, "right-points", HARDSHIP_PAUSES))
+        run_case(check, &(Case){"right-points", 100, 600, {2, 32}});
 }
 
 static const char *const kernels[] = {

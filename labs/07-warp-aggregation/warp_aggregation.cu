@@ -3,9 +3,10 @@
 // Contract
 //   Copy the points inside the box from `low` to `high`, edges included, to kept[0], kept[1], ...
 //   in any order, and count them in *count, which starts at 0.
-//   - `kept` has room for n points. n is at most 2^30, and may be 0.
+//   - `kept` has room for n points. n may be 0.
 //   - All coordinates are finite. `points` and `kept` are aligned to 16 bytes.
-//   - The grid has any number of blocks. A block has 32 to 1024 threads, in whole warps.
+//   - A block has 32 to 1024 threads, in whole warps. For marks, there are 1 to 2,100 blocks, and n
+//     is at most 300,000. On a card both go much further.
 //   - README.md gives the rules on sharing the work and on atomics.
 
 constexpr unsigned WARP_SIZE = 32;

@@ -8,7 +8,7 @@
 #include "../streaming.h"
 #include "check/check.h"
 
-enum { ATOMICS_PER_BLOCK = 3 };
+enum { ATOMICS_PER_BLOCK = 3, MOST_VALUES = 2200000, MOST_BLOCKS = 2100 };
 #define NO_INDEX UINT32_MAX
 
 typedef enum {
@@ -17,6 +17,7 @@ typedef enum {
     NEIGHBOURS,
     NEGATIVE_NEIGHBOURS,
     RISING,
+    FIRST_THEN_RISING,
     FALLING,
     TIES,
     WITH_NANS,
@@ -34,6 +35,7 @@ static const char *const INPUT_NAMES[] = {
     [NEIGHBOURS] = "values that differ in their last bits",
     [NEGATIVE_NEIGHBOURS] = "negative values that differ in their last bits",
     [RISING] = "rising values",
+    [FIRST_THEN_RISING] = "the largest value first, then rising ones",
     [FALLING] = "falling values",
     [TIES] = "many equal values",
     [WITH_NANS] = "some NaNs",
@@ -125,10 +127,11 @@ static float draw_value(Random *random, Input input, uint32_t i, uint32_t n, flo
     const float negative = draw_negative(random);
     switch (input) {
     case NEGATIVE: return negative;
+    case RISING: return ((float)i - (float)n / 2 + 0.25F) * scale;
     case MIXED: return chosen ? -negative : negative;
     case NEIGHBOURS: return from_bits(0x42000000 + random_below(random, 200));
     case NEGATIVE_NEIGHBOURS: return from_bits(0xC2000000 + random_below(random, 200));
-    case RISING: return ((float)i - (float)n / 2 + 0.25F) * scale;
+    case FIRST_THEN_RISING: return (float)(i ? i : n) * scale;
     case FALLING: return -(float)(i + 1) * scale;
     case TIES: return chosen && i > n / 8 ? scale : negative;
     case WITH_NANS: return chosen || i == 0 || i + 1 == n ? draw_nan(random) : negative;
@@ -208,7 +211,7 @@ static bool run_case(Check *check, const Case *test) {
                                 .instruction_budget = stream_budget(test->n, test->grid),
                                 ARGUMENTS(arg_buffer(best), arg_buffer(values), arg_u32(test->n))}))
         return false;
-    if (equals(test->item, "parallel")) judge_cost(check, test, values);
+    if (equals(test->item, "parallel") && check_counts_cost(check)) judge_cost(check, test, values);
     if (!CHECK_LAUNCH(check, "unpack_max", 1, 1, arg_buffer(value), arg_buffer(index),
                       arg_buffer(best)))
         return false;
@@ -222,6 +225,14 @@ static void run(Check *check) {
     // Every item needs `value`, so once that has failed there is no more to learn.
     for (size_t i = 0; i < count; i++)
         if (!run_case(check, &cases[i]) && equals(cases[i].item, "value")) return;
+    while (check_under(check, "index", HARDSHIP_SIZE))
+        run_case(check, &(Case){"index", RISING, MOST_VALUES, {1, 32}});
+    while (check_under(check, "index", HARDSHIP_SIZE))
+        run_case(check, &(Case){"index", RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});
+    while (check_under(check, "index", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"index", FIRST_THEN_RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});
+    while (check_under(check, "index", HARDSHIP_PAUSES))
+        run_case(check, &(Case){"index", RISING, 256, {2, 32}});
 }
 
 static const char *const kernels[] = {

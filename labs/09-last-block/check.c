@@ -6,6 +6,8 @@
 #include "../streaming.h"
 #include "check/check.h"
 
+enum { MOST_VALUES = 2200000, MOST_BLOCKS = 5000 };
+
 typedef struct {
     const char *item;
     uint32_t n;
@@ -109,6 +111,12 @@ static void run(Check *check) {
     // Every item needs `total`, so once that has failed there is no more to learn.
     for (size_t i = 0; i < count; i++)
         if (!run_case(check, &cases[i]) && equals(cases[i].item, "total")) return;
+    while (check_under(check, "total", HARDSHIP_SIZE))
+        run_case(check, &(Case){"total", MOST_VALUES, {1, 32}, 0});
+    while (check_under(check, "total", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"total", 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}, 2});
+    while (check_under(check, "total", HARDSHIP_PAUSES))
+        run_case(check, &(Case){"total", 256, {2, 32}, 0});
 }
 
 static const char *const kernels[] = {

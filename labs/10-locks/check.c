@@ -27,6 +27,7 @@ typedef enum {
     PATTERN_RING,     ///< Each account pays the next, and the last pays the first.
     PATTERN_ANY_PAIR,
     PATTERN_WITH_SELF, ///< Upward, but every third transfer names one account twice.
+    PATTERN_AROUND_ONE, ///< The first transfer's accounts are the others' first and second locks.
 } Pattern;
 
 typedef struct {
@@ -39,19 +40,26 @@ enum {
     /** Every batch but the first meets the lock words as the one before left them. */
     BATCHES = 2,
     UNCONTENDED_ATOMICS = 8,
+    MOST_TRANSFERS = 70000,
 };
+
+/** Sums of money are small where a student may read them, and elsewhere fill most of an int. */
+static int32_t unit_of(const Scenario *scenario) {
+    return scenario->pattern == PATTERN_DISJOINT ? 4000001 : 1;
+}
 
 static Transfer make_transfer(Random *random, const Scenario *scenario, uint32_t index) {
     const uint32_t accounts = scenario->accounts;
     const uint32_t one = random_below(random, accounts);
     const uint32_t other = (one + 1 + random_below(random, accounts - 1)) % accounts;
-    const int32_t amount = random_between(random, 1, 100);
+    const int32_t amount = random_between(random, 1, 100) * unit_of(scenario);
     switch (scenario->pattern) {
     case PATTERN_UPWARD: return (Transfer){MIN(one, other), MAX(one, other), amount};
     case PATTERN_DISJOINT: return (Transfer){2 * index, 2 * index + 1, amount};
     case PATTERN_RING: return (Transfer){index % accounts, (index + 1) % accounts, amount};
     case PATTERN_WITH_SELF:
         return (Transfer){MIN(one, other), index % 3 ? MAX(one, other) : MIN(one, other), amount};
+    case PATTERN_AROUND_ONE: return (Transfer){index != 1, (const uint32_t[]){2, 1, 3}[index % 3], amount};
     case PATTERN_ANY_PAIR: break;
     }
     return (Transfer){one, other, amount};
@@ -167,8 +175,8 @@ static bool judge_accounts(const Ledger *ledger, const Account *found) {
 }
 
 static void judge_cost(Check *check, const Scenario *scenario, const Buffer *receipts) {
+    if (!check_counts_cost(check)) return;
     const Work *work = check_work(check);
-    if (!work) return;
     const uint64_t workers = check_tally(check, receipts)->threads;
     const uint32_t wanted = MIN(scenario->transfers, scenario->blocks * scenario->threads) / 4;
     check_that(check, workers >= wanted,
@@ -187,7 +195,7 @@ static bool run_batch(Check *check, const Scenario *scenario, const Buffer *lock
     Random *random = check_random(check);
     Account *opening = check_scratch(check, scenario->accounts, sizeof(Account));
     for (uint32_t i = 0; i < scenario->accounts; i++)
-        opening[i].balance = random_between(random, 50, 250);
+        opening[i].balance = random_between(random, 50, 250) * unit_of(scenario);
     Transfer *list = check_scratch(check, n, sizeof(Transfer));
     for (uint32_t i = 0; i < n; i++) list[i] = make_transfer(random, scenario, i);
 
@@ -216,7 +224,7 @@ static void run_scenario(Check *check, const Scenario *scenario) {
                scenario->blocks, plural(scenario->blocks), scenario->threads,
                plural(scenario->threads));
     const Buffer *locks = check_state(check, "locks", NULL, scenario->accounts, sizeof(uint32_t));
-    for (int batch = 0; batch < BATCHES; batch++)
+    for (int batch = 0; batch < (scenario->transfers == MOST_TRANSFERS ? 1 : BATCHES); batch++)
         if (!run_batch(check, scenario, locks)) return;
 }
 
@@ -247,6 +255,13 @@ static const Scenario gpu_scenarios[] = {
 static void run(Check *check) {
     const Scenario *scenario = check_on_gpu(check) ? gpu_scenarios : simulator_scenarios;
     for (; scenario->item; scenario++) run_scenario(check, scenario);
+    // One lock is taken more often than 16 bits can count.
+    while (check_under(check, "hand-over", HARDSHIP_SIZE))
+        run_scenario(check, &(Scenario){"hand-over", PATTERN_UPWARD, 2, MOST_TRANSFERS, 1, 1});
+    while (check_under(check, "hand-over", HARDSHIP_PAUSES))
+        run_scenario(check, &(Scenario){"hand-over", PATTERN_AROUND_ONE, 4, 3, 3, 1});
+    while (check_under(check, "lock-per-account", HARDSHIP_SIZE))
+        run_scenario(check, &(Scenario){"lock-per-account", PATTERN_DISJOINT, 2 * MOST_TRANSFERS, MOST_TRANSFERS, 2200, 32});
 }
 
 static const char *const kernels[] = {

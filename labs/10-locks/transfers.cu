@@ -5,7 +5,8 @@
 //   settling them one at a time, in some order, could give.
 //   - There is one lock word for each account. They start at zero, and a later launch finds them as
 //     you left them. `from` and `to` may be the same account.
-//   - The launch has any number of blocks, of any size.
+//   - A thread may have to wait for a lock through a million tries. It must not give up.
+//   - Blocks have any size. For marks, there are 1 to 2,200 of them, and n is at most 70,000.
 //   - Share the work among the threads. Transfers with no account in common must not share a lock.
 
 struct Account {

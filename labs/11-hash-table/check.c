@@ -22,7 +22,7 @@ typedef struct {
     bool repeats; ///< The second batch has only keys that the first one stored.
 } Scenario;
 
-enum { ACCESSES_PER_KEY = 40 };
+enum { ACCESSES_PER_KEY = 40, MOST_VERTICES = 70000, MOST_SLOTS = 150001 };
 
 /** One launch's input and output. */
 typedef struct {
@@ -156,6 +156,42 @@ static Batch make_batch(Check *check, const Scenario *scenario, uint32_t salt, u
     return (Batch){.keys = keys, .ids = ids, .count = n};
 }
 
+/** Launches the kernel, and judges the table, which holds `*contents` before and after. False if
+ * anything was wrong. */
+static bool weld(Check *check, const Scenario *scenario, const Buffer *table, Batch batch, Contents *contents) {
+    const uint32_t n = batch.count;
+    const Buffer *keys = check_input(check, "keys", batch.keys, n, sizeof(uint32_t));
+    const Buffer *ids = check_input(check, "ids", batch.ids, n, sizeof(uint32_t));
+    const Buffer *welded = check_output(check, "welded", n, sizeof(uint32_t));
+    if (!CHECK_LAUNCH(check, "weld", scenario->blocks, scenario->threads, arg_buffer(table),
+                      arg_u32(scenario->capacity), arg_buffer(keys), arg_buffer(ids), arg_buffer(welded), arg_u32(n)))
+        return false;
+    check_nobody_waits(check, "no-waiting");
+    if (check_counts_cost(check)) judge_sharing(check, scenario, welded);
+    batch.welded = check_read(check, welded);
+    const Contents before = *contents;
+    *contents = read_contents(check, table, scenario->capacity);
+    return judge_table(check, &before, contents, &batch) &&
+           judge_answers(check, contents, scenario->capacity, &batch);
+}
+
+/** Wherever the search starts, one of these holes lies most of the way round the table. */
+static void run_last_slot(Check *check) {
+    enum { HOLES = 3 };
+    const Scenario scenario = {"full-table", MOST_SLOTS, 1, 1, 1, 1, false};
+    for (uint32_t hole = 0; hole < HOLES; hole++) {
+        check_case(check, "full-table", "one new key, and %u slots of which only table[%u] is empty",
+                   MOST_SLOTS, hole * (MOST_SLOTS / HOLES));
+        Slot *slots = check_scratch(check, MOST_SLOTS, sizeof(Slot));
+        for (uint32_t i = 0; i < MOST_SLOTS; i++) slots[i] = (Slot){2 * i, i};
+        slots[hole * (size_t)(MOST_SLOTS / HOLES)] = (Slot){NONE, NONE};
+        const Buffer *table = check_state(check, "table", slots, MOST_SLOTS, sizeof(Slot));
+        Contents contents = read_contents(check, table, MOST_SLOTS);
+        const uint32_t key = 1234567, id = NONE - 1;
+        if (!weld(check, &scenario, table, (Batch){&key, &id, NULL, 1}, &contents)) return;
+    }
+}
+
 static void run_scenario(Check *check, const Scenario *scenario) {
     const uint32_t n = scenario->vertices;
     const uint32_t capacity = scenario->capacity;
@@ -171,27 +207,13 @@ static void run_scenario(Check *check, const Scenario *scenario) {
 
     // The second batch shares half of its keys with the first, or all. Its ids are larger in some
     // cases and smaller in others, so neither the least nor the greatest id passes for the first.
-    Contents before = {0};
+    Contents contents = {0};
     for (uint32_t pass = 0; pass < 2; pass++) {
         const uint32_t first_key = scenario->repeats ? 0 : pass * (scenario->distinct / 2);
         const uint32_t first_id = pass == scenario->repeats ? 0 : 0x80000001U;
-        Batch batch = make_batch(check, scenario, salt, first_key, first_id);
-        const Buffer *keys = check_input(check, "keys", batch.keys, n, sizeof(uint32_t));
-        const Buffer *ids = check_input(check, "ids", batch.ids, n, sizeof(uint32_t));
-        const Buffer *welded = check_output(check, "welded", n, sizeof(uint32_t));
-        if (!CHECK_LAUNCH(check, "weld", scenario->blocks, scenario->threads, arg_buffer(table),
-                          arg_u32(capacity), arg_buffer(keys), arg_buffer(ids), arg_buffer(welded),
-                          arg_u32(n)))
+        if (!weld(check, scenario, table, make_batch(check, scenario, salt, first_key, first_id), &contents))
             return;
-        batch.welded = check_read(check, welded);
-        const Contents after = read_contents(check, table, capacity);
-        if (!judge_table(check, &before, &after, &batch) ||
-            !judge_answers(check, &after, capacity, &batch))
-            return;
-        before = after;
-        if (check_on_gpu(check)) continue;
-        judge_sharing(check, scenario, welded);
-        if (pass == 1 && equals(scenario->item, "cheap-repeats"))
+        if (pass == 1 && equals(scenario->item, "cheap-repeats") && check_counts_cost(check))
             judge_lookups(check, scenario, table);
     }
 }
@@ -222,6 +244,15 @@ static const Scenario gpu_scenarios[] = {
 static void run(Check *check) {
     const Scenario *scenario = check_on_gpu(check) ? gpu_scenarios : simulator_scenarios;
     for (; scenario->item; scenario++) run_scenario(check, scenario);
+    while (check_under(check, "one-id-a-key", HARDSHIP_SIZE))
+        run_scenario(check, &(Scenario){"one-id-a-key", MOST_SLOTS, 1000, MOST_VERTICES, 1, 1, false});
+    while (check_under(check, "one-id-a-key", HARDSHIP_SIZE))
+        run_scenario(check, &(Scenario){"one-id-a-key", MOST_SLOTS, MOST_VERTICES, MOST_VERTICES, 2200, 32, true});
+    while (check_under(check, "full-table", HARDSHIP_SIZE)) run_last_slot(check);
+    // With one key the threads meet at its slot, and with more, at the slots of other keys.
+    for (uint32_t keys = 1; keys <= 3; keys += 2)
+        while (check_under(check, "no-waiting", HARDSHIP_PAUSES))
+            run_scenario(check, &(Scenario){"no-waiting", 3, keys, 6, 6, 1, true});
 }
 
 static const char *const kernels[] = {
@@ -232,10 +263,14 @@ static const char *const kernels[] = {
 
 static const RubricItem rubric[] = {
     {.name = "one-id-a-key",
-     .points = 5,
+     .points = 4,
      .summary = "all vertices with one key get one id, with no race"},
+    {.name = "no-waiting",
+     .points = 2,
+     .summary = "the other threads finish while one is paused",
+     .needs = "one-id-a-key"},
     {.name = "full-table",
-     .points = 3,
+     .points = 2,
      .summary = "every slot can be used, and a key with no room gets NONE",
      .needs = "one-id-a-key"},
     {.name = "cheap-repeats",

@@ -5,8 +5,11 @@
 //   to the id that the table gives the key, or to NONE if the key is absent and every slot is
 //   taken.
 //   - An empty slot is {NONE, NONE}. No key or id is NONE. The capacity is 1 or more.
-//   - The table may hold what an earlier launch of your kernel put there. Those pairs must stay.
-//   - The launch has any number of blocks, of any size. Share the work among the threads.
+//   - The table may hold pairs already, and they must stay. If it holds one of `keys`, an earlier
+//     launch of your kernel put it there.
+//   - No thread may wait for another: if one is paused, the rest must still finish.
+//   - Blocks have any size. Share the work among the threads.
+//   - For marks, there are 1 to 2,200 blocks, 70,000 vertices at most, and 150,001 slots at most.
 //   - Finding a key that is already there takes no read-modify-write, and few loads.
 
 constexpr unsigned NONE = 0xFFFFFFFF;

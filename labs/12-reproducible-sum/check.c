@@ -3,12 +3,14 @@
  * results with each other and with the exact sum.
  */
 #include <math.h>
+#include <string.h>
 
-#include "../spread.h"
+#include "../streaming.h"
 #include "check/check.h"
 #include "exact_sum.h"
 
 enum { WORKSPACE_WORDS = 512, VALUES_PER_GLOBAL_ATOMIC = 8, READS_PER_THREAD = 128 };
+enum { MOST_FOR_A_BLOCK = 2200000, MOST_BLOCKS = 2100 };
 
 typedef enum {
     VALUES_ORDINARY,   ///< Either sign, within a factor of 1000 of 1.
@@ -123,7 +125,7 @@ static void judge_sum(Check *check, const Case *test, const Truth *truth, float 
 
 static void judge_cost(Check *check, const Case *test, const Buffer *values) {
     const Work *work = check_work(check);
-    if (!work || !equals(test->item, "few-atomics")) return;
+    if (!check_counts_cost(check) || !equals(test->item, "few-atomics")) return;
     check_threads_share(check, "same-bits", values, "values", READS_PER_THREAD);
     check_blocks_share(check, "same-bits", values, "values");
     check_item(check, "few-atomics", work->global.line_by_operation[ATOMIC_ADD],
@@ -133,19 +135,30 @@ static void judge_cost(Check *check, const Case *test, const Buffer *values) {
                test->n, work->global.atomics, test->n / VALUES_PER_GLOBAL_ATOMIC);
 }
 
-static bool launch_sum(Check *check, const Case *test, const float *numbers, Geometry geometry,
-                       float *result) {
-    const Buffer *values = check_input(check, "values", numbers, test->n, sizeof(float));
-    const Buffer *workspace =
-        check_state(check, "workspace", NULL, WORKSPACE_WORDS, sizeof(uint64_t));
+static bool accumulate(Check *check, const Buffer *values, uint32_t n, Geometry geometry, const Buffer *workspace) {
+    const uint64_t budget = stream_budget(n, (Grid){geometry.blocks, geometry.threads});
+    return check_launch(check, &(Launch){.kernel = "accumulate", .blocks = geometry.blocks, .threads = geometry.threads,
+                                         .instruction_budget = budget,
+                                         ARGUMENTS(arg_buffer(values), arg_u32(n), arg_buffer(workspace))});
+}
+
+static bool finish(Check *check, const Buffer *workspace, float *result) {
     const Buffer *sum = check_output(check, "sum", 1, sizeof(float));
-    if (!CHECK_LAUNCH(check, "accumulate", geometry.blocks, geometry.threads, arg_buffer(values),
-                      arg_u32(test->n), arg_buffer(workspace)))
-        return false;
-    judge_cost(check, test, values);
     if (!CHECK_LAUNCH(check, "finish", 1, 1, arg_buffer(workspace), arg_buffer(sum))) return false;
     *result = *(const float *)check_read(check, sum);
     return true;
+}
+
+static Buffer *new_workspace(Check *check, const uint64_t *words) {
+    return check_state(check, "workspace", words, WORKSPACE_WORDS, sizeof(uint64_t));
+}
+
+static bool launch_sum(Check *check, const Case *test, const float *numbers, Geometry geometry, float *result) {
+    const Buffer *values = check_input(check, "values", numbers, test->n, sizeof(float));
+    const Buffer *workspace = new_workspace(check, NULL);
+    if (!accumulate(check, values, test->n, geometry, workspace)) return false;
+    judge_cost(check, test, values);
+    return finish(check, workspace, result);
 }
 
 static void run_case(Check *check, const Case *test) {
@@ -171,6 +184,95 @@ static void run_case(Check *check, const Case *test) {
         judge_sum(check, test, &truth, sums[i]);
 }
 
+/** The copies of one value that one block adds, in the cases that follow. */
+enum { BATCH = 32 };
+
+static const Buffer *copies_of(Check *check, float value, uint32_t n) {
+    float *copies = check_scratch(check, n, sizeof(float));
+    for (uint32_t i = 0; i < n; i++) copies[i] = value;
+    return check_input(check, "values", copies, n, sizeof(float));
+}
+
+/** The workspace after one block has added a batch to `words`; NULL if it did not end. */
+static const uint64_t *after_batch(Check *check, float value, const uint64_t *words) {
+    const Buffer *workspace = new_workspace(check, words);
+    return accumulate(check, copies_of(check, value, BATCH), BATCH, (Geometry){1, 32}, workspace)
+               ? check_read(check, workspace) : NULL;
+}
+
+static uint64_t largest_word(const uint64_t *words) {
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < WORKSPACE_WORDS; i++) largest = MAX(largest, MIN(words[i], -words[i]));
+    return largest;
+}
+
+/** Of the floats with every mantissa bit set, the one that fills this kernel's words fastest. */
+static float find_heaviest(Check *check) {
+    check_case(check, "last-place", "%d copies of one value", BATCH);
+    float heaviest = 0;
+    uint64_t most = 0;
+    for (int exponent = 0; exponent < 32; exponent++) {
+        const float value = ldexpf(0x1.fffffep0F, exponent);
+        const uint64_t *words = after_batch(check, value, NULL);
+        if (!words || largest_word(words) < most) continue;
+        most = largest_word(words);
+        heaviest = value;
+    }
+    return heaviest;
+}
+
+static void judge_copies(Check *check, const Buffer *workspace, float value, uint64_t n) {
+    float sum = 0;
+    const long double exact = (long double)value * n; // 24 bits by 31 fit in its 64.
+    if (!finish(check, workspace, &sum)) return;
+    check_that(check, nextafterf(sum, -INFINITY) < exact && exact < nextafterf(sum, INFINITY),
+               "%" PRIu64 " copies of %.9g add up to %.12Lg, and %.9g is not one of the two floats nearest "
+               "to that: has a counter overflowed?", n, (double)value, exact, (double)sum);
+}
+
+static void run_long_block(Check *check) {
+    const float value = find_heaviest(check);
+    check_case(check, "last-place", "%d copies of one value, in one block of 32 threads", MOST_FOR_A_BLOCK);
+    const Buffer *workspace = new_workspace(check, NULL);
+    if (accumulate(check, copies_of(check, value, MOST_FOR_A_BLOCK), MOST_FOR_A_BLOCK, (Geometry){1, 32}, workspace))
+        judge_copies(check, workspace, value, MOST_FOR_A_BLOCK);
+}
+
+/** The next count of batches at which a word, or either half of one, passes a power of two. */
+static uint64_t next_crossing(const uint64_t *step, uint64_t batches) {
+    uint64_t next = 2 * batches;
+    for (uint32_t i = 0; i < WORKSPACE_WORDS; i++) {
+        const uint64_t parts[] = {MIN(step[i], -step[i]), (uint32_t)step[i], step[i] >> 32};
+        for (size_t k = 0; k < COUNT_OF(parts); k++) {
+            if (!parts[k]) continue;
+            const long double power = ldexpl(1, ilogbl((long double)parts[k] * batches) + 1);
+            next = MIN(next, MAX((uint64_t)ceill(power / parts[k]), batches + 1));
+        }
+    }
+    return next;
+}
+
+/** Two thousand million values are out of reach. But while each block only adds the same amounts to
+ * the words, the workspace after many blocks can be worked out. A kernel would stop doing so, to carry,
+ * as a word passes a power of two. So a real block takes each such step, and must do as foreseen. */
+static void run_nearly_full(Check *check) {
+    const float value = find_heaviest(check);
+    check_case(check, "last-place", "very many blocks, which each add %d copies of one value", BATCH);
+    const uint64_t *step = after_batch(check, value, NULL);
+    if (!step) return;
+    const uint64_t most_batches = INT32_MAX / BATCH;
+    uint64_t words[WORKSPACE_WORDS];
+    for (uint64_t batches = 2; batches <= most_batches;) {
+        for (uint32_t i = 0; i < WORKSPACE_WORDS; i++) words[i] = (batches - 1) * step[i];
+        const uint64_t *found = after_batch(check, value, words);
+        for (uint32_t i = 0; i < WORKSPACE_WORDS; i++) words[i] += step[i];
+        if (!found || memcmp(found, words, sizeof words) != 0) return;
+        judge_copies(check, new_workspace(check, words), value, batches * BATCH);
+        if (batches == most_batches) return;
+        batches = MIN(next_crossing(step, batches), most_batches);
+    }
+}
+
 static const Case simulator_cases[] = {
     {"same-bits", VALUES_ORDINARY, 203, {{1, 32}, {2, 64}, {3, 32}}},
     {"same-bits", VALUES_CANCELLING, 302, {{1, 96}, {2, 32}, {1, 32}}},
@@ -189,7 +291,7 @@ static const Case simulator_cases[] = {
 };
 
 static const Case gpu_cases[] = {
-    {"same-bits", VALUES_ORDINARY, 4000003, {{1, 32}, {500, 256}, {37, 1024}, {9000, 96}}},
+    {"same-bits", VALUES_ORDINARY, 4000003, {{2, 32}, {500, 256}, {37, 1024}, {9000, 96}}},
     {"same-bits", VALUES_CANCELLING, 4000002, {{200, 512}, {200, 512}, {77, 160}}},
     {"last-place", VALUES_TINY, 1000000, {{100, 256}, {30, 64}}},
     {"last-place", VALUES_HUGE, 1000001, {{100, 256}, {30, 64}}},
@@ -205,6 +307,12 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
+    while (check_under(check, "last-place", HARDSHIP_SIZE)) run_long_block(check);
+    while (check_under(check, "last-place", HARDSHIP_SIZE)) run_nearly_full(check);
+    while (check_under(check, "same-bits", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"same-bits", VALUES_ORDINARY, 4 * 32 * MOST_BLOCKS, {{MOST_BLOCKS, 32}}});
+    while (check_under(check, "same-bits", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"last-place", VALUES_CARRYING, 8192, {{1, 1024}}});
 }
 
 static const char *const kernels[] = {

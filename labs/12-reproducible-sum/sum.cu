@@ -7,7 +7,8 @@
 //     or NaN among the values, it is their sum.
 //   - n is below 2^31, and may be 0. `values` is aligned to 16 bytes.
 //   - `workspace` has 512 words, all zero at the start. Use them as you like.
-//   - There is any number of blocks, each of 32 to 1024 threads, a multiple of 32.
+//   - There is at least one block for every 2,200,000 values. Each has 32 to 1024 threads, a
+//     multiple of 32.
 //   - Share the work, and make at most one global atomic for every eight values.
 
 enum { LANES = 32, BINS = 32, EXPONENTS_PER_BIN = 8, LOADS_IN_FLIGHT = 4 };

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t resident; ///< The most blocks that run at once; 0 for all.
     uint32_t paused;   ///< Tiles whose blocks took a ticket before this launch, and never go on.
     uint32_t totalled; ///< 1 + the one of them that published its TOTAL; the rest have a COUNT.
+    uint32_t skipped;  ///< Tiles before all those, each of which kept all but one of its points.
     bool silent;       ///< The last of them has published nothing.
 } Case;
 
@@ -38,19 +39,20 @@ typedef struct {
     Box box;
     Point *points;
     uint32_t tiles;
+    uint32_t skipped_total; ///< The points that the skipped tiles kept. `starts` leaves them out.
     uint32_t *sources; ///< For each element of `kept`, the index of the point that belongs there.
     uint32_t *starts;  ///< For each tile, and one more, how many points the tiles before it keep.
 } Track;
 
 /** Points on an edge are inside. Those outside miss by one coordinate, which is sometimes NaN. */
 static Point make_point(Random *random, Box box, bool inside) {
-    Point point = {box.low.x + (float)random_unit(random) * (box.high.x - box.low.x),
-                   box.low.y + (float)random_unit(random) * (box.high.y - box.low.y)};
+    Point point = {(float)(box.low.x + random_unit(random) * ((double)box.high.x - box.low.x)),
+                   (float)(box.low.y + random_unit(random) * ((double)box.high.y - box.low.y))};
     switch (random_below(random, inside ? 32 : 5)) {
-    case 0: point.x = inside ? box.low.x : box.low.x - 1; break;
-    case 1: point.y = inside ? box.low.y : box.low.y - 1; break;
-    case 2: point.x = inside ? box.high.x : box.high.x + 1; break;
-    case 3: point.y = inside ? box.high.y : box.high.y + 1; break;
+    case 0: point.x = inside ? box.low.x : nextafterf(box.low.x, -INFINITY); break;
+    case 1: point.y = inside ? box.low.y : nextafterf(box.low.y, -INFINITY); break;
+    case 2: point.x = inside ? box.high.x : nextafterf(box.high.x, INFINITY); break;
+    case 3: point.y = inside ? box.high.y : nextafterf(box.high.y, INFINITY); break;
     case 4: point.y = inside ? point.y : NAN; break;
     default: break;
     }
@@ -59,11 +61,12 @@ static Point make_point(Random *random, Box box, bool inside) {
 
 static Track make_track(Check *check, const Case *test, uint32_t tiles) {
     Random *random = check_random(check);
-    const Point low = {(float)random_between(random, -60, -1),
-                       (float)random_between(random, -9, 9)};
+    const Point low = {(float)random_between(random, -600, -1) / 10,
+                       (float)random_between(random, -90, 90) / 10};
     const Track track = {.box = {low, {low.x + 64, low.y + 32}},
                          .points = check_scratch(check, test->n, sizeof(Point)),
                          .tiles = tiles,
+                         .skipped_total = test->skipped * (test->threads * POINTS_PER_THREAD - 1),
                          .sources = check_scratch(check, test->n, sizeof(uint32_t)),
                          .starts = check_scratch(check, tiles + 1, sizeof(uint32_t))};
     uint32_t count = 0;
@@ -81,7 +84,7 @@ static Track make_track(Check *check, const Case *test, uint32_t tiles) {
 
 static uint64_t status_word(const Track *track, uint32_t tile, State state) {
     const uint32_t total = track->starts[tile + 1];
-    const uint32_t value = state == STATE_TOTAL ? total : total - track->starts[tile];
+    const uint32_t value = state == STATE_TOTAL ? track->skipped_total + total : total - track->starts[tile];
     return state == STATE_NOTHING ? 0 : (uint64_t)state << 32 | value;
 }
 
@@ -141,7 +144,7 @@ static void judge_status(Check *check, const Case *test, const Track *track,
                    word == status_word(track, tile, wanted) ||
                        word == status_word(track, tile, STATE_TOTAL),
                    "%s, status[%u] should say %s %u, but says %s %u",
-                   test->silent ? "while its tile waits" : "at the end", tile, state_names[wanted],
+                   test->silent ? "while its tile waits" : "at the end", test->skipped + tile, state_names[wanted],
                    (uint32_t)status_word(track, tile, wanted),
                    word >> 32 <= STATE_TOTAL ? state_names[word >> 32] : "an unknown state with",
                    (uint32_t)word);
@@ -149,8 +152,8 @@ static void judge_status(Check *check, const Case *test, const Track *track,
 }
 
 static void judge_reads(Check *check, const Case *test, const Buffer *points) {
+    if (!check_counts_cost(check)) return;
     const Tally *tally = check_tally(check, points);
-    if (!tally) return;
     // One block may draw every ticket, if a kernel goes on drawing, so only its threads are
     // counted.
     const uint32_t wanted = MIN(test->threads, test->n / POINTS_PER_THREAD) / 2;
@@ -170,13 +173,19 @@ static void begin_case(Check *check, const Case *test, uint32_t tiles) {
                    test->paused - 1);
     else if (test->paused)
         check_case(check, test->item, "tiles %u to %u paused after publishing their COUNT",
-                   MAX(test->totalled, 1), test->paused - 1);
+                   test->skipped + MAX(test->totalled, 1), test->skipped + test->paused - 1);
     else if (test->resident)
         check_case(check, test->item, "%u tiles, on a card with room for %u block%s", tiles,
                    test->resident, plural(test->resident));
     else
         check_case(check, test->item, "n = %u, about %u%% inside, and %u block%s of %u threads",
                    test->n, test->percent, tiles, plural(tiles), test->threads);
+}
+
+/** A pointer to an array of which the buffer is the part from element `first` on. No kernel has any
+ * business with the skipped tiles, so a launch of a thousand million points needs no room for them. */
+static Argument arg_from(const Buffer *buffer, size_t first) {
+    return arg_element(buffer, -first);
 }
 
 static void run_case(Check *check, const Case *test) {
@@ -186,21 +195,23 @@ static void run_case(Check *check, const Case *test) {
     const Buffer *points = check_input(check, "points", track.points, test->n, sizeof(Point));
     const Buffer *kept = check_output(check, "kept", test->n, sizeof(Point));
     const Buffer *count = check_state(check, "count", NULL, 1, sizeof(uint32_t));
-    const Buffer *ticket = check_state(check, "ticket", &test->paused, 1, sizeof(uint32_t));
+    const uint32_t first_ticket = test->skipped + test->paused;
+    const Buffer *ticket = check_state(check, "ticket", &first_ticket, 1, sizeof(uint32_t));
     const Buffer *status = make_status(check, test, &track);
+    const uint32_t skipped_points = test->skipped * test->threads * POINTS_PER_THREAD;
     if (!check_launch(
             check, &(Launch){.kernel = "compact_in_order",
                              .blocks = tiles - test->paused,
                              .threads = test->threads,
                              .resident_blocks = test->resident,
                              .may_stall = test->silent,
-                             ARGUMENTS(arg_buffer(points), arg_u32(test->n),
-                                       arg_u64(bits_of(track.box.low)),
-                                       arg_u64(bits_of(track.box.high)), arg_buffer(kept),
-                                       arg_buffer(count), arg_buffer(ticket), arg_buffer(status))}))
+                             ARGUMENTS(arg_from(points, skipped_points), arg_u32(skipped_points + test->n),
+                                       arg_u64(bits_of(track.box.low)), arg_u64(bits_of(track.box.high)),
+                                       arg_from(kept, track.skipped_total), arg_buffer(count), arg_buffer(ticket),
+                                       arg_from(status, test->skipped))}))
         return;
 
-    const uint32_t drawn = *(const uint32_t *)check_read(check, ticket) - test->paused;
+    const uint32_t drawn = *(const uint32_t *)check_read(check, ticket) - first_ticket;
     if (!check_that(check, !test->paused || drawn > 0,
                     "no block drew a ticket; steps 3 and 4 come after step 2"))
         return;
@@ -247,6 +258,12 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
+    while (check_under(check, "in-order", HARDSHIP_SIZE))
+        run_case(check, &(Case){"in-order", .n = 2100 * 512, .threads = 32, .percent = 10});
+    while (check_under(check, "look-back", HARDSHIP_SIZE))
+        run_case(check, &(Case){"look-back", .n = 3200 * 512 - 1, .threads = 32, .percent = 50, .paused = 3197, .totalled = 1100, .skipped = (1 << 21) - 3200});
+    while (check_under(check, "in-order", HARDSHIP_PAUSES))
+        run_case(check, &(Case){"in-order", .n = 1000, .threads = 32, .percent = 50});
 }
 
 static const char *const kernels[] = {

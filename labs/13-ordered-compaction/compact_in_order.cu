@@ -4,7 +4,8 @@
 //   Copy the points that lie in the box to the front of `kept`, in the order of `points`, and set
 //   *count to their number. Write nothing else in `kept`, and read no point more than twice.
 //   - A tile is blockDim.x * POINTS_PER_THREAD points; the last may be short, or empty if n is 0.
-//   - There is one block for each tile, of 32 to 512 threads, a multiple of 32. n is below 2^31.
+//   - There is one block for each tile, of 32 to 512 threads, a multiple of 32. n is at most 2^30.
+//   - A tile may have to poll a slow predecessor a million times. It must not give up.
 //   - *count, *ticket and the status words, one for each tile, start at zero.
 //   - The last two steps also test a launch that is under way: *ticket and the words of the tiles
 //     below it are set as if those blocks had paused, and gridDim.x counts only the blocks to come.

@@ -11,6 +11,10 @@ setup_file() {
     rubric_item one-id-a-key
 }
 
+@test "11 no-waiting: the other threads finish while one is paused" {
+    rubric_item no-waiting
+}
+
 @test "11 full-table: every slot can be used, and a key with no room gets NONE" {
     rubric_item full-table
 }

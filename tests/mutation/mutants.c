@@ -85,7 +85,7 @@ static void add_candidates(Run *run, const CatalogEntry *entry) {
 }
 
 /** Checks the file under some schedules. Unless it passes, `detail` says why not. */
-static Verdict check_under(const Candidate *candidate, const char *path, uint32_t schedules,
+static Verdict check_in(const Candidate *candidate, const char *path, uint32_t schedules,
                            Text *detail) {
     Settings settings = settings_default();
     settings.schedules = schedules;
@@ -116,10 +116,10 @@ static void judge_candidate(void *context, uint32_t index) {
     Text detail = {0};
     Verdict verdict = VERDICT_PASS;
     if (!is_listed && candidate->entry->lab->run)
-        verdict = check_under(candidate, path, 1U << SCHEDULE_INTERLEAVE, &detail);
+        verdict = check_in(candidate, path, 1U << SCHEDULE_INTERLEAVE, &detail);
     if (verdict != VERDICT_FAIL) {
         text_clear(&detail);
-        verdict = check_under(candidate, path, ALL_SCHEDULES, &detail);
+        verdict = check_in(candidate, path, ALL_SCHEDULES, &detail);
     }
     if (verdict == VERDICT_PASS) candidate->fate = is_listed ? FATE_EQUIVALENT : FATE_SURVIVED;
     if (verdict == VERDICT_FAIL) candidate->fate = is_listed ? FATE_REJECTED : FATE_KILLED;

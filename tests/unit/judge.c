@@ -75,7 +75,7 @@ static void test_a_finding_names_its_trial(void) {
     Pretence pretence = {.finding = {FINDING_MISALIGNED, .message = (char[]){"fault"}},
                          .in_optimized = true};
     Result result = judge_pretence(&pretence, false);
-    EXPECT_EQUAL(pretence.trials, 2 * SCHEDULE_COUNT);
+    EXPECT_EQUAL(pretence.trials, 2 * (SCHEDULE_COUNT - 1));
     EXPECT_EQUAL(result.screening, SCREENING_UNJUDGED);
     if (EXPECT_EQUAL(result.findings.count, 1)) {
         EXPECT_STRING(result.findings.items->schedule, "overtake");
@@ -89,7 +89,7 @@ static void test_settled_marks_end_the_trials_unless_a_card_waits(void) {
         Pretence pretence = {.fails_item = true};
         Result result = judge_pretence(&pretence, screens);
         EXPECT_EQUAL(result.items.items->mark, MARK_FAIL);
-        EXPECT_EQUAL(pretence.trials, (1 + screens) * SCHEDULE_COUNT);
+        EXPECT_EQUAL(pretence.trials, (1 + screens) * (SCHEDULE_COUNT - 1));
         result_free(&result);
     }
 }

@@ -75,7 +75,6 @@ void counts_end(Sim *sim) {
                    one->line_by_operation, ATOMIC_OPERATION_COUNT);
         add_counts(all->atomics_by_scope, all->line_by_scope, one->atomics_by_scope,
                    one->line_by_scope, SCOPE_COUNT);
-        all->continued_loads += one->continued_loads;
         all->bytes_loaded += one->bytes_loaded;
         all->bytes_stored += one->bytes_stored;
         all->atomics += one->atomics;

@@ -22,12 +22,6 @@ HOT void count_one(uint64_t *count, uint32_t *first_line, const Access *access) 
     if (RARELY((*count)++ == 0)) *first_line = site_line(access->sim, access->site);
 }
 
-HOT void count_continued_load(Tally *tally, const Access *access) {
-    const uint64_t piece = (access->region->address + access->offset) / 16;
-    tally->continued_loads += access->size >= 4 && piece == access->thread->count.last_piece;
-    access->thread->count.last_piece = piece;
-}
-
 HOT void count_access(const Access *access, Opcode opcode) {
     Region *region = access->region;
     uint32_t *accesses = access->thread->count.accesses;
@@ -39,7 +33,6 @@ HOT void count_access(const Access *access, Opcode opcode) {
     if (opcode == OP_LOAD) {
         count_one(&tally->loads, &tally->load_line, access);
         tally->bytes_loaded += access->size;
-        if (!region->is_shared) count_continued_load(tally, access);
     } else if (opcode == OP_STORE) {
         count_one(&tally->stores, &tally->store_line, access);
         tally->bytes_stored += access->size;

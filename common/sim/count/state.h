@@ -13,7 +13,6 @@ enum { COUNTER_SHARED = 0, COUNTER_GLOBAL = 1, MOST_COUNTERS = 16 };
 
 typedef struct {
     uint32_t accesses[MOST_COUNTERS];
-    uint64_t last_piece; ///< The aligned 16 bytes of global memory that it loaded from last.
 } ThreadCounts;
 
 typedef struct {

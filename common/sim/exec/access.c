@@ -14,6 +14,7 @@
 #include "sim/detect/taint.h"
 #include "sim/exec/arithmetic.h"
 #include "sim/exec/memory.h"
+#include "sim/exec/thread.h"
 #include "sim/explain/signals.h"
 #include "sim/explain/story.h"
 #include "sim/sched/polling.h"
@@ -146,7 +147,7 @@ HOT Stop access_region(Sim *sim, Thread *thread, Opcode opcode, uint32_t size, S
     count_access(&access, opcode);
     const uint64_t operand = size < 8 ? (uint32_t)frame_slots(thread)[instruction->b]
                                       : frame_slots(thread)[instruction->b];
-    if (!region->is_read_only) {
+    if (!region->is_read_only && !region->is_unwatched) {
         look_for_races(&access, opcode);
         if (site->strength != STRENGTH_PLAIN) note_signal(&access);
         trace_event(sim, thread, site, &access);
@@ -186,8 +187,7 @@ static bool only_rounds_up(const Sim *sim, const Thread *thread, const Region *r
 
 HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) {
     const Instruction *instruction = thread->pc;
-    uint64_t address = frame_slots(thread)[instruction->a] + (uint64_t)instruction->offset;
-    if (instruction->space == SPACE_SHARED) address = WINDOW_SHARED + (uint32_t)address;
+    const uint64_t address = access_address(thread);
     const Space space = space_of(address);
     if (space == SPACE_LOCAL) return access_local(sim, thread, address);
     if (*turn == 0) return STOP_TURN_UP;
@@ -216,6 +216,15 @@ HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) 
     if (size == 1 && opcode == OP_LOAD)
         return access_region(sim, thread, opcode, 1, site, region, offset);
     return access_region(sim, thread, opcode, size, site, region, offset);
+}
+
+bool swap_would_succeed(const Sim *sim, const Thread *thread) {
+    const uint64_t address = access_address(thread);
+    const uint32_t size = thread->pc->size;
+    const Region *region = space_of(address) == SPACE_SHARED ? shared_region_near(sim, thread, address)
+                                                             : nearest_region(sim, address);
+    return size <= sizeof(uint64_t) && is_live_at(region, address, size) &&
+           memcmp(region->bytes + (address - region->address), &frame_slots(thread)[thread->pc->b], size) == 0;
 }
 
 Stop run_load(Sim *sim, Thread *thread, uint32_t *turn) {

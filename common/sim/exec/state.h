@@ -29,6 +29,7 @@ typedef struct {
     bool is_buffer;
     bool has_name; ///< The name is the user's own, not one that was made up for it.
     bool is_read_only;
+    bool is_unwatched; ///< Its races are not looked for.
     bool is_system_shared;
     bool needs_order;     ///< Even atomics on it race unless they are ordered.
     bool is_borrowed;     ///< `bytes` belongs to the host.

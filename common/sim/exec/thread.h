@@ -18,6 +18,17 @@ enum { LONG_TURN_INSTRUCTIONS = 1 << 20 };
 // execute.c
 Stop run_thread(Sim *sim, Thread *thread, Turn turn);
 
+// access.c
+/** Of the access at `thread->pc`. */
+HOT uint64_t access_address(const Thread *thread) {
+    const Instruction *instruction = thread->pc;
+    const uint64_t address = frame_slots(thread)[instruction->a] + (uint64_t)instruction->offset;
+    return instruction->space == SPACE_SHARED ? WINDOW_SHARED + (uint32_t)address : address;
+}
+
+/** Whether the CAS at `thread->pc` would find what it expects. */
+bool swap_would_succeed(const Sim *sim, const Thread *thread);
+
 // calls.c
 Site *add_site(Sim *sim, Site site);
 /** NULL if there are too many sites. */

@@ -10,18 +10,6 @@ enum { LOCKSTEP_STEPS = 1 << 14 };
 
 static const Turn whole_turn = {UINT32_MAX, LONG_TURN_LAPS};
 
-/** Whether the thread can run. It wakes a parked thread whose memory has changed. */
-HOT bool is_ready(Thread *thread) {
-    Warp *warp = warp_of(thread);
-    const uint32_t bit = lane_bit(thread);
-    if (!(warp->runnable & bit)) return false;
-    if (!(warp->parked & bit)) return true;
-    const Polling *polling = &thread->sched.polling;
-    if (load_bytes(polling->bytes, polling->size) == polling->value) return false;
-    warp->parked &= ~bit;
-    return true;
-}
-
 static void sweep_block(Scheduler *scheduler, Block *block, Turn turn, bool backward) {
     const uint32_t warp_count = scheduler->run->warp_count;
     for (uint32_t step = 0; step < warp_count; step++) {
@@ -67,10 +55,10 @@ static int32_t compare_positions(const Thread *a, const Thread *b) {
 
 /** Brings the ready lanes up to their next events, and gives those that are furthest behind. So
  * lanes that have gone ahead wait for the others, and the warp comes together again. */
-static uint32_t lanes_behind(Scheduler *scheduler, Thread *threads, bool *moved) {
+static uint32_t lanes_behind(Scheduler *scheduler, Thread *threads, uint32_t resting, bool *moved) {
     const Thread *hindmost = NULL;
     uint32_t lanes = 0;
-    FOR_EACH_LANE (lane, warp_of(threads)->runnable) {
+    FOR_EACH_LANE (lane, warp_of(threads)->runnable & ~resting) {
         Thread *thread = &threads[lane];
         if (scheduler->run->is_over || !is_ready(thread)) continue;
         if (!thread->sched.is_before_event) {
@@ -88,13 +76,23 @@ static uint32_t lanes_behind(Scheduler *scheduler, Thread *threads, bool *moved)
     return lanes;
 }
 
+/** The lanes that sit out the next steps: often none, so that the warp also comes together again. */
+static uint32_t choose_resting_lanes(Sim *sim, uint32_t resting) {
+    if (choose_any(sim, 3) != 0) return resting;
+    return choose_any(sim, 2) ? 0 : choose_any(sim, UINT32_MAX);
+}
+
 static void run_warp_in_lockstep(Scheduler *scheduler, Thread *threads) {
     Run *run = scheduler->run;
+    const bool splits = scheduler->sim->options.schedule == SCHEDULE_SPLIT;
+    uint32_t resting = 0;
     for (uint32_t step = 0; step < LOCKSTEP_STEPS && !run->is_over; step++) {
         bool moved = false;
-        const uint32_t lanes = lanes_behind(scheduler, threads, &moved);
+        const uint32_t lanes = lanes_behind(scheduler, threads, resting, &moved);
         if (moved) continue;
-        if (!lanes) return;
+        if (!lanes && !resting) return;
+        resting = splits && lanes ? choose_resting_lanes(scheduler->sim, resting) : 0;
+        if (!lanes) continue;
         const bool is_jump = opcode_is_jump(threads[__builtin_ctz(lanes)].pc->opcode);
         WarpAtomics atomics;
         atomics.count = 0;
@@ -152,6 +150,10 @@ static void random_pass(Scheduler *scheduler, uint32_t burst_bits) {
     }
 }
 
+void serial_pass(Scheduler *scheduler) {
+    sweep(scheduler, whole_turn, false, false);
+}
+
 void run_pass(Scheduler *scheduler) {
     const bool is_odd = scheduler->passes++ % 2;
     if (scheduler->must_shake) {
@@ -160,7 +162,8 @@ void run_pass(Scheduler *scheduler) {
         return;
     }
     switch (scheduler->sim->options.schedule) {
-    case SCHEDULE_SERIAL: sweep(scheduler, whole_turn, false, false); break;
+    case SCHEDULE_SERIAL: serial_pass(scheduler); break;
+    case SCHEDULE_SPLIT:
     case SCHEDULE_WARP: lockstep_pass(scheduler); break;
     case SCHEDULE_REVERSE: sweep(scheduler, whole_turn, true, false); break;
     case SCHEDULE_INTERLEAVE: sweep(scheduler, (Turn){1, LONG_TURN_LAPS}, false, false); break;

@@ -51,7 +51,7 @@ static void choose_window(Scheduler *scheduler) {
     scheduler->window = MIN(blocks, scheduler->most_window);
 }
 
-static void fill_window(Scheduler *scheduler) {
+void fill_window(Scheduler *scheduler) {
     const Run *run = scheduler->run;
     while (run->sched.resident.count < scheduler->window && scheduler->started < run->block_count)
         block_start(scheduler->sim,
@@ -71,8 +71,7 @@ static void widen(Scheduler *scheduler) {
     scheduler->window = MIN(2 * scheduler->window, scheduler->most_window);
 }
 
-/** Whether any thread was parked. */
-static bool wake_all(const Run *run) {
+bool wake_all(const Run *run) {
     uint32_t parked = 0;
     for (uint32_t i = 0; i < run->sched.resident.count; i++) {
         for (uint32_t warp = 0; warp < run->warp_count; warp++) {
@@ -178,6 +177,7 @@ Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn) {
 /** No thread could run. */
 static void handle_stall(Scheduler *scheduler) {
     const Run *run = scheduler->run;
+    if (scheduler->held) return; // It is waiting for the next block to start.
     if (!wake_all(run)) {
         report_deadlock(scheduler->sim);
         end_launch(scheduler->sim, LAUNCH_HUNG);
@@ -211,7 +211,7 @@ void run_schedule(Sim *sim) {
     for (fill_window(&scheduler); run->sched.resident.count && !run->is_over;
          fill_window(&scheduler)) {
         const uint64_t turns = scheduler.turns;
-        run_pass(&scheduler);
+        if (!run_hard_pass(&scheduler)) run_pass(&scheduler);
         if (scheduler.turns == turns) handle_stall(&scheduler);
         shake_if_stuck(&scheduler);
         blocks_retire(sim, false);

@@ -38,14 +38,39 @@ typedef struct {
     struct {
         uint64_t exits, polls;
     } last_exit;
+
+    Thread *held;    ///< Before a CAS that it would win; or NULL.
+    uint64_t losses; ///< Of that thread.
+    uint32_t steps;  ///< Of the thread that is to pause.
+    bool is_past_hardship;
 } Scheduler;
 
+/** Whether the thread can run. It wakes a parked thread whose memory has changed. */
+HOT bool is_ready(Thread *thread) {
+    Warp *warp = warp_of(thread);
+    const uint32_t bit = lane_bit(thread);
+    if (!(warp->runnable & bit)) return false;
+    if (!(warp->parked & bit)) return true;
+    const Polling *polling = &thread->sched.polling;
+    if (load_bytes(polling->bytes, polling->size) == polling->value) return false;
+    warp->parked &= ~bit;
+    return true;
+}
+
 // schedule.c
+void fill_window(Scheduler *scheduler);
+/** Whether any thread was parked. */
+bool wake_all(const Run *run);
 /** Runs the thread, parks it if it polls, and now and then checks that the launch is alive. */
 Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn);
 
 // passes.c
 /** Gives turns to the resident threads, in the schedule's manner. */
 void run_pass(Scheduler *scheduler);
+void serial_pass(Scheduler *scheduler);
+
+// hardship.c
+/** Takes the place of run_pass() while the launch's hardship lasts; otherwise false. */
+bool run_hard_pass(Scheduler *scheduler);
 
 #endif

@@ -51,6 +51,7 @@ typedef struct {
     bool is_on_path; ///< There is a path to follow or to record.
     uint64_t choices_made;
     uint32_t followed;
+    uint32_t long_waits; ///< See hardship.c.
 } Chooser;
 
 #endif

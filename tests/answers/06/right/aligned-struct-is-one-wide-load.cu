@@ -1,0 +1,27 @@
+// expect: clean
+// The optimised build makes one 16-byte load of this structure.
+struct alignas(16) Chunk { unsigned char b[16]; };
+__global__ void histogram(unsigned *bins, const signed char *bytes, unsigned n) {
+    __shared__ unsigned counts[256][32];
+    const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
+    const unsigned stride = gridDim.x * blockDim.x;
+    const unsigned lane = threadIdx.x % 32;
+    for (unsigned i = threadIdx.x; i < 256 * 32; i += blockDim.x) counts[i / 32][i % 32] = 0;
+    __syncthreads();
+    unsigned head = min(n, (unsigned)(-(size_t)bytes & 15));
+    unsigned words = (n - head) / 16;
+    const uint4 *p = (const uint4 *)(bytes + head);
+    for (unsigned i = id; i < words; i += stride) {
+        const Chunk c = ((const Chunk *)p)[i];
+        for (int k = 0; k < 16; k++) atomicAdd(&counts[c.b[k]][lane], 1);
+    }
+    if (id < head) atomicAdd(&counts[(unsigned char)bytes[id]][lane], 1);
+    unsigned t = head + words * 16 + id;
+    if (t < n) atomicAdd(&counts[(unsigned char)bytes[t]][lane], 1);
+    __syncthreads();
+    for (unsigned b = threadIdx.x; b < 256; b += blockDim.x) {
+        unsigned s = 0;
+        for (int l = 0; l < 32; l++) s += counts[b][l];
+        if (s) atomicAdd(&bins[b], s);
+    }
+}
