@@ -84,11 +84,11 @@ static void finish_marks(Result *result, const Lab *lab) {
     }
 }
 
-void check_build(const CatalogEntry *entry, const Build *build, const char *path,
+void check_builds(const CatalogEntry *entry, const Build *builds, uint32_t count, const char *path,
                  const Settings *settings, Result *result) {
     LabSubject answer = begin(entry, path, settings, result);
     Text problem = {0};
-    judge_builds(&answer.subject, build, 1, settings, result, &problem);
+    judge_builds(&answer.subject, builds, count, settings, result, &problem);
     text_free(&problem);
     finish_marks(result, entry->lab);
 }

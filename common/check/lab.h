@@ -11,8 +11,8 @@
 bool check_file(const CatalogEntry *entry, const char *path, const Settings *settings,
                 Result *result, Text *problem);
 
-/** Likewise, for one build that is made already. The lab must have no host code. */
-void check_build(const CatalogEntry *entry, const Build *build, const char *path,
+/** Likewise, for builds that are made already. The lab must have no host code. */
+void check_builds(const CatalogEntry *entry, const Build *builds, uint32_t count, const char *path,
                  const Settings *settings, Result *result);
 
 #endif

@@ -6,7 +6,7 @@
 //   - Each timed launch starts from cells that are all zero. A kernel's first launch is no sample.
 //   - `microseconds` is the median of at least 5 samples.
 //   - `right` says whether every cell ended with its exact sum. If not, the time may be anything.
-//   - For marks there are up to 70,001 cells, and there may be more cells than threads.
+//   - For marks, n is a few hundred, and there are 1 to 70,001 cells.
 //   Change measure() only.
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-add_library(mutator STATIC key_list.c mutator.c tokens.c)
+add_library(mutator STATIC key_list.c mutator.c scale.c tokens.c)
 target_link_libraries(mutator PUBLIC workbook_all)
 
 add_executable(mutator-test mutator_test.c)

@@ -5,14 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "tokens.h"
-
-typedef struct {
-    const char *source;
-    Arena *arena;
-    Mutants mutants;
-    VECTOR(const char *) plain_names; ///< The mutants' names, before twins are numbered.
-} Mutator;
+#include "editing.h"
 
 typedef struct {
     Operator made_by;
@@ -49,7 +42,7 @@ static const Swap ptx_swaps[] = {
 const char *operator_name(Operator made_by) {
     static const char *const names[OPERATOR_COUNT] = {
         "drop-sync", "plain-atomic", "split-atomic", "narrow-scope",
-        "reread",    "shift-bound",  "shrink-mask"};
+        "reread",    "shift-bound",  "shrink-mask", "narrow-type", "cap-loop", "fix-array", "cached-load", "ask-again"};
     return names[made_by];
 }
 
@@ -69,8 +62,7 @@ static const char *code_of_line(const Mutator *mutator, const char *line) {
     return arena_string(mutator->arena, start, (size_t)(end - start));
 }
 
-/** Adds the mutant that has `replacement` in place of the source from `start` to `end`. */
-static void replace(Mutator *mutator, Operator made_by, const char *start, const char *end,
+void mutant_replace(Mutator *mutator, Operator made_by, const char *start, const char *end,
                     const char *replacement) {
     const int offset = (int)(start - mutator->source);
     Mutant mutant = {.made_by = made_by, .line = 1};
@@ -96,14 +88,14 @@ static void swap_token(Mutator *mutator, const SourceToken *token, const Swap *s
                        size_t count) {
     for (const Swap *swap = swaps; swap < swaps + count; swap++)
         if (equals(token->text, swap->from))
-            replace(mutator, swap->made_by, token->start, token->end, swap->to);
+            mutant_replace(mutator, swap->made_by, token->start, token->end, swap->to);
 }
 
 static void mutate_ptx(Mutator *mutator, const SourceToken *string) {
     for (const char *here = string->start; here < string->end; here++)
         for (const Swap *swap = ptx_swaps; swap < ptx_swaps + COUNT_OF(ptx_swaps); swap++)
             if (starts_with(here, swap->from))
-                replace(mutator, swap->made_by, here, here + strlen(swap->from), swap->to);
+                mutant_replace(mutator, swap->made_by, here, here + strlen(swap->from), swap->to);
 }
 
 /** The bracket that closes `bracket`, looking forward (`step` 1) or back (-1). */
@@ -122,7 +114,7 @@ static bool is_whole_statement(const SourceToken *call) {
 }
 
 static void rename_call(Mutator *mutator, Operator made_by, const SourceToken *call, char *name) {
-    replace(mutator, made_by, call->start, call->end, name);
+    mutant_replace(mutator, made_by, call->start, call->end, name);
     free(name);
 }
 
@@ -136,7 +128,7 @@ static void mutate_atomic(Mutator *mutator, const SourceToken *call) {
         rename_call(mutator, OPERATOR_NARROW_SCOPE, call,
                     format_string("%.*s%s", length, name, *scope ? "" : "_block"));
     if (!is_whole_statement(call))
-        replace(mutator, OPERATOR_REREAD, call->start, call[1].end,
+        mutant_replace(mutator, OPERATOR_REREAD, call->start, call[1].end,
                 keep(mutator, format_string("REREAD(%s, ", name)));
 }
 
@@ -147,7 +139,7 @@ static void mutate_call(Mutator *mutator, const SourceToken *call) {
     if (starts_with(name, "atomic") && isupper((unsigned char)name[strlen("atomic")]))
         mutate_atomic(mutator, call);
     if (equals(name, "__syncwarp") || (starts_with(name, "__") && ends_with(name, "_sync")))
-        replace(mutator, OPERATOR_SHRINK_MASK, call[1].end, call[1].end,
+        mutant_replace(mutator, OPERATOR_SHRINK_MASK, call[1].end, call[1].end,
                 equals(call[2].text, ")") ? "0x7FFFFFFF" : "0x7FFFFFFF & ");
 }
 
@@ -163,6 +155,7 @@ Mutants mutate(const char *source, Arena *arena) {
         if (token[-1].end < token->start && token->end < token[1].start)
             swap_token(&mutator, token, comparison_swaps, COUNT_OF(comparison_swaps));
     }
+    mutate_for_scale(&mutator, &tokens);
     free(tokens.items);
     free(mutator.plain_names.items);
     return mutator.mutants;

@@ -14,6 +14,11 @@ typedef enum {
     OPERATOR_REREAD,       ///< An atomic's returned value gives way to a load of its own.
     OPERATOR_SHIFT_BOUND,  ///< A comparison lets one more through, or one fewer.
     OPERATOR_SHRINK_MASK,  ///< A warp operation's mask loses lane 31.
+    OPERATOR_NARROW_TYPE,  ///< A variable of 32 bits gets 16.
+    OPERATOR_CAP_LOOP,     ///< A loop gives up after 1000 rounds.
+    OPERATOR_FIX_ARRAY,    ///< An array holds only 2048 elements, or a shared one a quarter of its own.
+    OPERATOR_CACHED_LOAD,  ///< Memory that may be written is read by `__ldg`.
+    OPERATOR_ASK_AGAIN,    ///< `__activemask()` stands in for a mask.
     OPERATOR_COUNT
 } Operator;
 
@@ -30,7 +35,7 @@ typedef VECTOR(Mutant) Mutants;
 
 /** "drop-sync". */
 const char *operator_name(Operator made_by);
-/** All mutants of `source`, in its order. Their strings live in `arena`. As clang-format has it, a
+/** All mutants of `source`. Their strings live in `arena`. As clang-format has it, a
  * comparison stands between spaces and a template's bracket does not. */
 Mutants mutate(const char *source, Arena *arena);
 

@@ -23,7 +23,7 @@ enum { LAST_SEED = 200, SEEDS_PER_ROUND = 5 };
 typedef struct {
     const CatalogEntry *entry;
     char *path;
-    PtxModule *module; ///< Compiled in the first round. A whole program has none.
+    Build builds[2]; ///< Compiled in the first round. A whole program has none.
     uint64_t failures;
 } Answer;
 
@@ -66,8 +66,8 @@ static bool passes(const Answer *answer, uint64_t seed, uint32_t schedules) {
     settings.jobs = 1;
     Result result = {0};
     Text problem = {0};
-    if (answer->module)
-        check_build(answer->entry, &(Build){.module = answer->module}, answer->path, &settings,
+    if (answer->builds->module)
+        check_builds(answer->entry, answer->builds, COUNT_OF(answer->builds), answer->path, &settings,
                     &result);
     else
         check_file(answer->entry, answer->path, &settings, &result, &problem);
@@ -83,8 +83,9 @@ static bool passes(const Answer *answer, uint64_t seed, uint32_t schedules) {
 static void run_round(void *context, uint32_t index) {
     const Run *run = context;
     Answer *answer = &run->answers.items[index];
-    if (!answer->module && !answer->entry->lab->has_host_code)
-        answer->module = compile_kernels(answer->path, "-G");
+    for (uint32_t i = 0; i < COUNT_OF(answer->builds) && !answer->entry->lab->has_host_code; i++)
+        if (!answer->builds[i].module)
+            answer->builds[i] = (Build){{75, i == 1}, compile_kernels(answer->path, i ? "-lineinfo" : "-G"), NULL};
     for (uint64_t seed = run->round_from; seed <= run->round_to; seed++)
         answer->failures += !passes(answer, seed, run->schedules);
     printf("%s: seeds %" PRIu64 " to %" PRIu64 ", %" PRIu64 " failed\n", answer->path, run->from,
@@ -139,7 +140,7 @@ int main(int count, char **words) {
     }
     for (uint32_t i = 0; i < run.answers.count; i++) {
         EXPECT_EQUAL(run.answers.items[i].failures, 0);
-        ptx_destroy(run.answers.items[i].module);
+        for (uint32_t k = 0; k < 2; k++) ptx_destroy(run.answers.items[i].builds[k].module);
         free(run.answers.items[i].path);
     }
     free(run.answers.items);

@@ -1,4 +1,5 @@
 // expect: wrong-answer
+// fails: verified
 // Verifies only the first 1024 cells, so `right` is not about every cell.
 
 #include <algorithm>

@@ -1,4 +1,5 @@
 // expect: wrong-answer
+// fails: median
 // Reports the 6th of 9 sorted samples as the median (the same slip with 5 samples is caught; with 9 or 21 it passes).
 
 #include <algorithm>

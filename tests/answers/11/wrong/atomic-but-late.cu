@@ -1,5 +1,5 @@
 // expect: wrong-answer
-// fails: one-id-a-key full-table cheap-repeats
+// fails: one-id-a-key no-waiting full-table cheap-repeats
 // Every access is atomic, but the key is still there before its id.
 
 constexpr unsigned NONE = 0xFFFFFFFF;

@@ -1,5 +1,5 @@
 // expect: global-race
-// fails: one-id-a-key full-table cheap-repeats
+// fails: one-id-a-key no-waiting full-table cheap-repeats
 // A fence after the store of the id makes nobody wait for it.
 
 constexpr unsigned NONE = 0xFFFFFFFF;

@@ -1,5 +1,5 @@
 // expect: wrong-answer
-// fails: one-id-a-key full-table cheap-repeats
+// fails: one-id-a-key no-waiting full-table cheap-repeats
 // Keeps the least id, so an early vertex goes away with one that is later replaced.
 
 constexpr unsigned NONE = 0xFFFFFFFF;

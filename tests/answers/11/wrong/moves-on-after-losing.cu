@@ -1,5 +1,5 @@
 // expect: wrong-answer
-// fails: one-id-a-key full-table cheap-repeats
+// fails: one-id-a-key no-waiting full-table cheap-repeats
 // After a lost CAS it moves on, though the winner may have brought the same key.
 
 constexpr unsigned NONE = 0xFFFFFFFF;

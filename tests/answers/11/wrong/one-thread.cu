@@ -1,5 +1,5 @@
 // expect: wrong-answer
-// fails: one-id-a-key full-table cheap-repeats
+// fails: one-id-a-key no-waiting full-table cheap-repeats
 // One thread does all the work.
 
 constexpr unsigned NONE = 0xFFFFFFFF;

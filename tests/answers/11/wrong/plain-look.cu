@@ -1,5 +1,5 @@
 // expect: global-race
-// fails: one-id-a-key full-table cheap-repeats
+// fails: one-id-a-key no-waiting full-table cheap-repeats
 // Looks at the slot with a plain load, and trusts what it sees.
 
 constexpr unsigned NONE = 0xFFFFFFFF;

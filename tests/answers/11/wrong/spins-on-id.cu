@@ -1,4 +1,5 @@
 // expect: wrong-answer
+// fails: no-waiting
 // Results are right, but it is the design the README calls "a lock by another name", in the lab on lock-freedom.
 #include <cuda/atomic>
 

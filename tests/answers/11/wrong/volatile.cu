@@ -1,5 +1,5 @@
 // expect: global-race
-// fails: one-id-a-key full-table cheap-repeats
+// fails: one-id-a-key no-waiting full-table cheap-repeats
 // Waits for the id through a volatile pointer.
 
 constexpr unsigned NONE = 0xFFFFFFFF;

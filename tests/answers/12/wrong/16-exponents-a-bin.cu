@@ -1,4 +1,5 @@
 // expect: wrong-answer
+// fails: last-place
 // Amounts reach 2^39, so a bin overflows past 2^24 values; the contract allows 2^31.
 
 enum { LANES = 32, BINS = 16, EXPONENTS_PER_BIN = 16, LOADS_IN_FLIGHT = 4 };

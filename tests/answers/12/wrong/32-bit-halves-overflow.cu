@@ -1,4 +1,5 @@
 // expect: wrong-answer
+// fails: last-place
 // 32-bit shared halves with no carry overflow past 32,768 values a block; 40,000 x 1.9999999f gives 79995.99, not 79999.995.
 
 enum { LANES = 32, BINS = 32, EXPONENTS_PER_BIN = 8, LOADS_IN_FLIGHT = 4 };
