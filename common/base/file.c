@@ -1,10 +1,12 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -49,6 +51,16 @@ bool file_write(const char *path, const void *bytes, size_t length) {
     free(draft);
     errno = cause;
     return done;
+}
+
+int file_in_memory(const char *text) {
+    const int file = memfd_create("text", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    const size_t length = strlen(text);
+    if (file < 0 || (pwrite(file, text, length, 0) == (ssize_t)length &&
+                     fcntl(file, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) == 0))
+        return file;
+    close(file);
+    return -1;
 }
 
 bool is_file(const char *path) {

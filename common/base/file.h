@@ -13,6 +13,8 @@
 bool file_read(const char *path, size_t limit, Text *contents);
 /** Replaces a regular file in one step, so that a crash never leaves half of it. */
 bool file_write(const char *path, const void *bytes, size_t length);
+/** The descriptor of a file with no name that holds `text` and cannot be changed; or -1. */
+int file_in_memory(const char *text);
 bool is_file(const char *path);
 bool is_folder(const char *path);
 /** Like `mkdir -p`. */

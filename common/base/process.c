@@ -39,10 +39,11 @@ char *process_find(const char *name) {
 static void become(const Command *command, int output) {
     // A group of its own lets a timeout kill the grandchildren too.
     if (command->timeout_seconds) setpgid(0, 0);
-    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (nothing >= 0) dup2(nothing, STDIN_FILENO);
+    if (command->input && dup2(file_in_memory(command->input), STDIN_FILENO) < 0) return;
     dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
+    dup2(command->drops_errors ? nothing : output, STDERR_FILENO);
     if (command->folder && chdir(command->folder) != 0) return;
     for (const char *const *setting = command->environment; setting && *setting; setting++)
         putenv(copy_string(*setting));
@@ -50,7 +51,7 @@ static void become(const Command *command, int output) {
 }
 
 /** Reads until the end; false if the deadline came first. */
-static bool collect(int descriptor, double deadline, Text *output) {
+static bool collect(int descriptor, double deadline, size_t limit, Text *output) {
     size_t total = 0;
     while (monotonic_seconds() < deadline) {
         struct pollfd waiting = {.fd = descriptor, .events = POLLIN};
@@ -59,7 +60,7 @@ static bool collect(int descriptor, double deadline, Text *output) {
         const ssize_t length = read(descriptor, chunk, sizeof chunk);
         if (length < 0 && errno == EINTR) continue;
         if (length <= 0) return true;
-        if (total < OUTPUT_LIMIT) text_append_bytes(output, chunk, (size_t)length);
+        if (total < limit) text_append_bytes(output, chunk, (size_t)length);
         total += (size_t)length;
     }
     return false;
@@ -83,7 +84,9 @@ static ProcessResult await(pid_t child, const Command *command, int from_child, 
     if (seconds) remember_group(child);
     int32_t cause = 0;
     const bool started = read(start_fault, &cause, sizeof cause) != sizeof cause;
-    const bool in_time = collect(from_child, deadline, output) && ends_before(child, deadline);
+    const size_t limit = command->output_limit ? command->output_limit : OUTPUT_LIMIT;
+    const bool in_time =
+        collect(from_child, deadline, limit, output) && ends_before(child, deadline);
     if (!in_time) kill(-child, SIGKILL);
     forget_group(child);
     int status = 0;

@@ -14,6 +14,9 @@ typedef struct {
     const char *folder;             ///< Where it runs; NULL for here.
     const char *const *environment; ///< `NAME=value` settings to add, ending in NULL; or NULL.
     uint32_t timeout_seconds;       ///< 0 for none.
+    const char *input;              ///< Its standard input; NULL for none.
+    bool drops_errors;              ///< Its standard error is no part of its output.
+    size_t output_limit;            ///< 0 for 1 MiB.
 } Command;
 
 typedef enum {
@@ -28,7 +31,7 @@ typedef struct {
     int32_t code;
 } ProcessResult;
 
-/** Runs `command` with no input, and appends the first MiB of its output and errors to `output`. */
+/** Runs `command`, and appends its output and errors to `output`, up to the limit. */
 ProcessResult process_run(const Command *command, Text *output);
 
 static inline bool process_succeeded(ProcessResult result) {

@@ -113,6 +113,13 @@ char *copy_unescaped(const char *start, size_t length) {
     return text_take(&text);
 }
 
+char *text_strip(char *string) {
+    string += strspn(string, " \t");
+    for (char *end = string + strlen(string); end > string && strchr(" \t", end[-1]);)
+        *--end = '\0';
+    return string;
+}
+
 bool equals(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }

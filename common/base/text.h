@@ -49,6 +49,9 @@ char *format_string(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((re
  * free(). */
 char *copy_unescaped(const char *start, size_t length) __attribute__((returns_nonnull));
 
+/** Cuts the spaces and tabs off both ends, in place, and returns what is left. */
+char *text_strip(char *string) __attribute__((returns_nonnull));
+
 bool equals(const char *a, const char *b);
 /** Byte for byte, NULs included. */
 bool texts_equal(const Text *a, const Text *b);

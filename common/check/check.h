@@ -56,6 +56,12 @@ typedef struct {
 /** Defines the lab: `DEFINE_LAB(.title = ..., .run = run);`. The build supplies the symbol. */
 #define DEFINE_LAB(...) const Lab LAB_SYMBOL = {__VA_ARGS__}
 
+/** Begins the function in `hidden/check.c`, which includes "../check.c" and is built in its place.
+ * Its cases run after the others. Students do not get them, and learn only that one has failed. */
+#define HIDDEN_CASES(check)                                                                        \
+    void HIDDEN_SYMBOL(Check *(check));                                                            \
+    void HIDDEN_SYMBOL(Check *(check))
+
 /** @name Cases */
 /**@{*/
 
@@ -104,8 +110,8 @@ Buffer *check_output(Check *check, const char *name, size_t count, size_t elemen
 void check_require_order(Check *check, const Buffer *buffer);
 /** A copy of what the buffer holds now, which lives until the next case. */
 void *check_read(Check *check, const Buffer *buffer);
-/** Copies `values` to the start of the student's `__constant__` variable `name`, where they stay
- * until they are set again. False if there is no such variable, or it is too small: every item has
+/** Copies `values` to the start of the student's `__constant__` variable `name`, for the
+ * launches of this case. False if there is no such variable, or it is too small: every item has
  * then failed, and the checker should leave the case. */
 bool check_constant(Check *check, const char *name, const void *values, size_t count,
                     size_t element_size);

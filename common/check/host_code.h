@@ -14,10 +14,13 @@ typedef struct {
     const char *const *arguments; ///< Ends in NULL.
     Observer observer;            ///< Sees each runtime call; zero for none.
     uint32_t ignored_kinds;       ///< Bit `1 << kind` for each FindingKind that is no fault here.
+    const char *input;            ///< Its standard input; NULL for none.
+    bool drops_errors;            ///< Only standard output is given back.
 } ProgramRun;
 
-/** Runs the program on the simulator, and gives what it printed, which lives until the next case.
- * NULL if there is nothing to judge: the case's item has then failed, or the run was refused. */
+/** Runs the program, and gives what it printed, which lives until the next case. NULL if there is
+ * nothing to judge: the case's item has then failed, or the run was refused. On a GPU it is not
+ * confined, and nothing is observed. */
 const char *check_program(Check *check, const ProgramRun *run);
 /** One of the lab's kernels, to tell which a traced launch is of. */
 const PtxFunction *check_kernel(const Check *check, const char *name);

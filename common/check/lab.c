@@ -8,13 +8,14 @@
 
 typedef struct {
     Subject subject;
-    const Lab *lab;
+    const CatalogEntry *entry;
     const char *path;
     const Settings *settings;
+    LabCases cases;
 } LabSubject;
 
 static bool has_kernels(const Subject *subject, const Build *build, Findings *findings) {
-    const char *const *all = ((const LabSubject *)subject)->lab->kernels;
+    const char *const *all = ((const LabSubject *)subject)->entry->lab->kernels;
     bool has_all = true;
     for (const char *const *declaration = all; *declaration; declaration++)
         has_all &= find_kernel(build->module, *declaration, all, findings) != NULL;
@@ -23,7 +24,9 @@ static bool has_kernels(const Subject *subject, const Build *build, Findings *fi
 
 static Check new_check(const Subject *subject, Evidence *evidence) {
     const LabSubject *answer = (const LabSubject *)subject;
-    return (Check){.lab = answer->lab,
+    return (Check){.entry = answer->entry,
+                   .lab = answer->entry->lab,
+                   .cases = &answer->cases,
                    .file = answer->path,
                    .input_seed = hash_string(hash_combine(0, answer->settings->seed), ""),
                    .limits = answer->settings->limits,
@@ -55,9 +58,9 @@ static LabSubject begin(const CatalogEntry *entry, const char *path, const Setti
                          .accept = has_kernels,
                          .run = run_trial,
                          .run_on_card = run_on_card},
-                        lab,
+                        entry,
                         path,
-                        settings};
+                        .settings = settings};
 }
 
 static void apply_needs(Result *result, const Lab *lab, uint32_t index) {
@@ -95,12 +98,20 @@ void check_builds(const CatalogEntry *entry, const Build *builds, uint32_t count
 
 bool check_file(const CatalogEntry *entry, const char *path, const Settings *settings,
                 Result *result, Text *problem) {
-    LabSubject answer = begin(entry, path, settings, result);
+    Settings safe = *settings;
+    // A run whose output is shown could read the input of a hidden one beside it, through /proc.
+    if (entry->handed_over) safe.jobs = 1;
+    LabSubject answer = begin(entry, path, &safe, result);
     char *advice = format_string(" `./lab reset %.2s` brings the starter back.", entry->folder);
-    answer.subject.recipe = &(Recipe){.sources = {&path, 1, 0}, .all_are_cuda = true};
+    answer.subject.recipe =
+        &(Recipe){.sources = {&path, 1, 0},
+                  .all_are_cuda = true,
+                  .include_folders = {(const char *[]){entry->path}, entry->path != NULL, 0}};
     answer.subject.advice_if_empty = advice;
-    const bool is_judged = judge(&answer.subject, settings, result, problem);
+    const bool is_judged = lab_cases_read(&answer.cases, entry, problem) &&
+                           judge(&answer.subject, &safe, result, problem);
     finish_marks(result, entry->lab);
+    lab_cases_free(&answer.cases);
     free(advice);
     return is_judged;
 }

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/case_runs.h"
+#include "check/hidden.h"
 #include "check/signature.h"
 
 _Noreturn void checker_fault(const char *format, ...) {
@@ -133,10 +135,9 @@ const Tally *check_tally(Check *check, const Buffer *buffer) {
 }
 
 void session_fail(Check *check, uint32_t item, char *reason) {
-    if (check->items[item].failure)
-        free(reason);
-    else
-        check->items[item].failure = reason;
+    char **failure = &check->items[item].failure;
+    if (!*failure) *failure = copy_string(check->is_concealing ? HIDDEN_FAILURE : reason);
+    free(reason);
 }
 
 static void fail_answer(Check *check, uint32_t item, uint32_t line, const char *message,
@@ -228,9 +229,50 @@ static void close_session(Check *check) {
     for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
 }
 
+/** A heat map would name each case, and give its addresses away. */
+static void stop_mapping_heat(Check *check, Trial *plain) {
+    if (!check->trial) return;
+    *plain = *check->trial;
+    plain->heat = NULL;
+    check->trial = plain;
+    if (!check->device) return;
+    check->device->destroy(check->device);
+    const SimOptions options = trial_sim_options(plain, &check->limits);
+    check->device = simulator_device(check->module, &options);
+}
+
+static void run_concealed(Check *check, void (*run)(Check *check)) {
+    const Trial *trial = check->trial;
+    Evidence *evidence = check->evidence;
+    Trial plain;
+    Evidence secret = {0};
+    stop_mapping_heat(check, &plain);
+    check->evidence = &secret;
+    check->is_concealing = true;
+    run(check);
+    end_case(check);
+    check->is_concealing = false;
+    check->evidence = evidence;
+    check->trial = trial;
+    tell_of_hidden_cases(evidence, &secret);
+    evidence_free(&secret);
+}
+
+static void run_cases(Check *check) {
+    const CatalogEntry *entry = check->entry;
+    check->lab->run(check);
+    end_case(check);
+    void (*run_hidden)(Check *) = entry->program ? run_hidden_program_cases : entry->run_hidden;
+    if (!run_hidden || check->evidence->refusal.message) return;
+    if (entry->reveals_hidden)
+        run_hidden(check);
+    else
+        run_concealed(check, run_hidden);
+}
+
 void session_run(Check *check) {
     open_session(check);
-    if (!check->device || !check->device->problem.length) check->lab->run(check);
+    if (!check->device || !check->device->problem.length) run_cases(check);
     end_case(check);
     close_session(check);
 }

@@ -4,7 +4,8 @@
 #ifndef CHECK_SESSION_H
 #define CHECK_SESSION_H
 
-#include "check/check.h"
+#include "check/case_files.h"
+#include "check/host_code.h"
 #include "judge/judge.h"
 
 struct Buffer {
@@ -27,7 +28,9 @@ typedef struct {
 } DeclaredKernel;
 
 struct Check {
+    const CatalogEntry *entry;
     const Lab *lab;
+    const LabCases *cases;
     const char *file;
     const Trial *trial;    ///< NULL on a GPU.
     const CardBuild *card; ///< NULL on the simulator.
@@ -43,6 +46,7 @@ struct Check {
     uint32_t program_count;
     uint32_t long_case_count;
     bool has_unfinished_launch;
+    bool is_concealing; ///< Hidden cases are running.
 
     // The current round of check_under().
     Hardship hardship;
@@ -69,6 +73,10 @@ void session_describe_hardships(Check *check);
 void session_fail(Check *check, uint32_t item, char *reason);
 /** Moves them into the evidence, and fails the items that they count against. */
 void session_take_findings(Check *check, Findings *findings);
+/** Makes it the output that the report shows, unless there is one. */
+void session_show_output(Check *check, const char *printed);
+/** What the program prints when its launches do nothing, to free(). Nothing is judged. */
+char *session_print_without_kernels(const Check *check, const ProgramRun *run);
 /** Ends the program: the checker itself, not the student's code, is at fault. */
 _Noreturn void checker_fault(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cli/flags.h"
+#include "cli/labs.h"
 
 static void offer(const char *typed, const char *choice) {
     if (starts_with(choice, typed)) puts(choice);
@@ -31,11 +32,12 @@ static void offer_flags(const char *typed, const Flags *flags) {
 
 static void offer_operands(const char *typed, const Verb *verb) {
     switch (verb->operands) {
-    case OPERANDS_NONE: break;
+    case OPERANDS_NONE:
+    case OPERANDS_NAME: break;
     case OPERANDS_LAB:
     case OPERANDS_LAB_OR_NONE:
     case OPERANDS_LABS:
-        for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++)
+        for (const CatalogEntry *entry = all_labs(); entry->folder; entry++)
             offer(typed, entry->folder + (isalpha((uint8_t)*typed) ? sizeof "00-" - 1 : 0));
         break;
     case OPERANDS_PATH:

@@ -4,6 +4,7 @@
 
 #include "cli/nvcc_flags.h"
 #include "cli/suggest.h"
+#include "cli/teaching_flags.h"
 
 enum {
     FOR_LAB_CHECKS = FOR_CHECK | FOR_WATCH,
@@ -61,6 +62,8 @@ static const Flag table[] = {
      .is_path = true},
     {"--feedback", "OUT.txt", FOR_CHECK, "write the findings alone, for the file's author",
      .text = &given.reports.feedback, .is_path = true},
+    {"--reveal", NULL, FOR_CHECK, "for instructors: report hidden cases like any others",
+     .on = &given.reveals, .replays = true},
     {"--html", "OUT.html", FOR_ALL_CHECKS, "write the page that steps through each race",
      .text = &given.reports.html, .on = &given.settings.maps_atomics, .is_path = true},
 
@@ -95,13 +98,18 @@ static const Flag table[] = {
     {"-arch", "sm_NN", FOR_SASS, "compile for this architecture", .text = &given.architecture},
     {"--kernels", NULL, FOR_RUBRIC, "print the kernels that the file must define",
      .on = &given.wants_kernels},
+    {"--bats", NULL, FOR_RUBRIC, "print the rubric as bats tests", .on = &given.wants_bats},
+    {"--notes", NULL, FOR_RUBRIC, "print the lab's notes, with the rubric's table filled in",
+     .on = &given.wants_notes},
+    {"--program", NULL, FOR_NEW, "the students write a whole program, and you write no C",
+     .on = &given.wants_program},
     {"--mib", "N", FOR_BENCH, "measure on N MiB of input", .number = &given.mebibytes, .least = 1,
      .most = FULL_MEBIBYTES},
     {"--compile-only", NULL, FOR_BENCH, "build the benchmarks, which needs no GPU",
      .on = &given.compiles_only},
     {"--from", "NN.csv", FOR_BENCH, "draw figures that were measured before", .text = &given.from,
      .is_path = true},
-    {"--out", "DIR", FOR_BENCH | FOR_DOCS | FOR_GRADE, "write to this folder", .text = &given.out,
+    {"--out", "DIR", FOR_BENCH | FOR_DOCS, "write to this folder", .text = &given.out,
      .is_path = true},
     {"--solutions", NULL, FOR_DOCS | FOR_INIT, "put the solutions in", .on = &given.solutions},
     {"--no-solutions", NULL, FOR_DOCS, "leave them out, as by default", .on = &given.no_solutions},
@@ -123,6 +131,10 @@ Flags flags_of(const Verb *verb) {
     Flags flags = {0};
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if (table[i].verbs & verb->bit) PUSH(flags, table[i]);
+    for (const TeachingFlag *flag = teaching_flags; flag->verbs; flag++)
+        if (has_word(flag->verbs, verb->name))
+            PUSH(flags,
+                 (Flag){flag->spelling, flag->value, .help = flag->help, .is_path = flag->is_path});
     // The simulator names its limits itself, since its messages tell how to raise them.
     Limits *limits = &flag_targets()->settings.limits;
     for (Limit limit = 0; limit < LIMIT_COUNT && verb->bit & FOR_ALL_CHECKS; limit++)

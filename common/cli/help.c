@@ -48,7 +48,7 @@ Status show_help_for(const Verb *verb) {
            verb->summary);
     if (flags.count) puts("");
     for (uint32_t i = 0; i < flags.count; i++) show_flag(&screen, &flags.items[i]);
-    if (!verb->run) printf("\n`./lab %s --help` has all of its flags.\n", verb->name);
+    if (!verb->run) printf("\n`./lab %s --help` says more.\n", verb->name);
     free(flags.items);
     return STATUS_PASS;
 }

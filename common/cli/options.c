@@ -90,6 +90,7 @@ static bool take_operand(Options *options, const Verb *verb, const char *word) {
         options->lab = lab_named(word);
         return true;
     case OPERANDS_PATH:
+    case OPERANDS_NAME:
     case OPERANDS_KEYWORD:
         if (options->operands.count) return false;
         break;

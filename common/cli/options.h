@@ -35,6 +35,9 @@ typedef struct {
     bool reveals;
     const char *architecture;
     bool wants_kernels;
+    bool wants_bats;
+    bool wants_notes;
+    bool wants_program;
     const char *out;
     const char *from;
     uint64_t mebibytes;

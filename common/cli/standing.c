@@ -52,13 +52,13 @@ Standing standing_of(const Progress *progress, const CatalogEntry *entry) {
 }
 
 const CatalogEntry *next_lab(const Progress *progress, const CatalogEntry *after) {
-    for (const CatalogEntry *entry = after ? after + 1 : lab_catalog; entry->folder; entry++)
+    for (const CatalogEntry *entry = after ? after + 1 : all_labs(); entry->folder; entry++)
         if (standing_of(progress, entry) != STANDING_PASSED) return entry;
     return after ? next_lab(progress, NULL) : NULL;
 }
 
 const CatalogEntry *latest_lab(const Progress *progress) {
-    for (const CatalogEntry *entry = lab_catalog; progress->count && entry->folder; entry++)
+    for (const CatalogEntry *entry = all_labs(); progress->count && entry->folder; entry++)
         if (equals(entry->folder, LAST(*progress).lab)) return entry;
     return NULL;
 }
@@ -67,8 +67,8 @@ void show_progress(const Screen *screen, const Progress *progress) {
     uint32_t passed = 0;
     uint32_t count = 0;
     say(screen, PLAIN, "[");
-    for (; lab_catalog[count].folder; count++) {
-        const bool is_passed = standing_of(progress, &lab_catalog[count]) == STANDING_PASSED;
+    for (; all_labs()[count].folder; count++) {
+        const bool is_passed = standing_of(progress, &all_labs()[count]) == STANDING_PASSED;
         say(screen, is_passed ? GREEN : DIM, is_passed ? "##" : "..");
         passed += is_passed;
     }

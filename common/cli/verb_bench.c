@@ -55,7 +55,7 @@ static void add_named_lab(BenchRequest *request, const char *name) {
     const CatalogEntry *entry = lab_named(name);
     if (!has_benchmark(entry)) {
         Text others = {0};
-        for (const CatalogEntry *other = lab_catalog; other->folder; other++)
+        for (const CatalogEntry *other = all_labs(); other->folder; other++)
             if (has_benchmark(other)) text_printf(&others, " %.2s", other->folder);
         usage_error("lab %.2s has no benchmark. These have:%s", entry->folder,
                     text_string(&others));
@@ -64,7 +64,7 @@ static void add_named_lab(BenchRequest *request, const char *name) {
 }
 
 static void add_all_labs(BenchRequest *request) {
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++)
+    for (const CatalogEntry *entry = all_labs(); entry->folder; entry++)
         if (has_benchmark(entry)) add_lab(request, entry);
     if (!request->programs.count) usage_error("no lab in %s has a benchmark", workbook_root());
 }

@@ -121,11 +121,11 @@ static void examine_host_compiler(Doctor *doctor) {
 
 /** The first lab's starter has a race, so checking it tries nvcc and the simulator together. */
 static void examine_checking(Doctor *doctor) {
-    char *starter = lab_path(lab_catalog, "labs", ".starter");
+    char *starter = lab_path(all_labs(), "labs", ".starter");
     const Settings settings = settings_default();
     Result result;
     Text problem = {0};
-    const bool is_checked = check_file(lab_catalog, starter, &settings, &result, &problem);
+    const bool is_checked = check_file(all_labs(), starter, &settings, &result, &problem);
     const Finding *first = result.findings.count ? result.findings.items : NULL;
     if (!is_checked)
         report(doctor, HEALTH_FAULT, "checking",
@@ -135,6 +135,9 @@ static void examine_checking(Doctor *doctor) {
     else if (first && finding_is_race(first->kind))
         report(doctor, HEALTH_OK, "checking",
                "nvcc compiles a kernel, and the simulator finds its race");
+    // A handout may start at any lab, an instructor's own too.
+    else if (!starts_with(all_labs()->folder, "00-") && result.targets.count)
+        report(doctor, HEALTH_OK, "checking", "nvcc compiles a starter, and the simulator runs it");
     else
         report(doctor, HEALTH_FAULT, "checking", "the race in %s is not found\n%s", starter,
                result.refusal.message ? result.refusal.message
@@ -158,7 +161,7 @@ static void examine_checkout(Doctor *doctor) {
     else
         report(doctor, HEALTH_OK, "progress", "kept in %s", folder);
     free(folder);
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++) {
+    for (const CatalogEntry *entry = all_labs(); entry->folder; entry++) {
         char *path = lab_source_path(entry, "labs");
         if (!is_file(path))
             report(doctor, HEALTH_NOTE, "labs",

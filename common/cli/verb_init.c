@@ -9,9 +9,11 @@
 
 #include "base/file.h"
 #include "base/leftovers.h"
+#include "check/rubric_forms.h"
 #include "cli/verbs.h"
 #include "cli/workbook.h"
 #include "release/fresh.h"
+#include "release/homework.h"
 #include "report/screen.h"
 
 /** A clone of an empty repository counts as empty. */
@@ -36,25 +38,46 @@ static bool claim(const char *path) {
     return is_made;
 }
 
-static Release gather(bool with_solutions) {
-    PathList answers = {0};
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++) {
-        char *path = lab_source_path(entry, "labs");
-        char *inside = format_string("labs/%s/%s", entry->folder, path_name(path));
-        path_list_add(&answers, inside);
-        free(inside);
-        free(path);
+/** Adds what follows from the lab's starter and its rubric. */
+static bool complete_lab(Release *release, const CatalogEntry *entry, Text *problem) {
+    Arena strings = {0};
+    const char *source = arena_take(&strings, lab_source_path(entry, "labs"));
+    const char *answer =
+        arena_take(&strings, format_string("labs/%s/%s", entry->folder, path_name(source)));
+    const char *starter = arena_take(&strings, starter_beside(answer));
+    const char *notes = arena_take(&strings, format_string("labs/%s/README.md", entry->folder));
+    const char *tests = arena_take(&strings, format_string("tests/labs/%.2s.bats", entry->folder));
+    for (ReleaseFile *file = release->items; file < release->items + release->count; file++) {
+        if (!equals(file->path, notes)) continue;
+        Text filled = {0};
+        rubric_into_notes(entry->lab, text_string(&file->contents), &filled);
+        text_free(&file->contents);
+        file->contents = filled;
     }
+    if (!release_find(release, tests)) {
+        PUSH(*release, (ReleaseFile){.path = copy_string(tests)});
+        rubric_as_bats(entry, &LAST(*release).contents);
+    }
+    release_drop(release, answer);
+    const bool is_read =
+        release_add_file(release, top_of(workbook_root(), starter), starter, answer, problem);
+    arena_free(&strings);
+    return is_read;
+}
+
+static Release gather(bool with_solutions) {
     Release release = {0};
     Text problem = {0};
-    if (!release_gather(&release, workbook_root(), &answers, with_solutions, &problem))
-        usage_error("cannot copy %s: %s", workbook_root(), text_string(&problem));
-    path_list_free(&answers);
+    bool is_read = release_gather(&release, workbook_root(), with_solutions, &problem);
+    for (const CatalogEntry *entry = all_labs(); is_read && entry->folder; entry++)
+        is_read = complete_lab(&release, entry, &problem);
+    if (!is_read) usage_error("cannot copy %s: %s", workbook_root(), text_string(&problem));
+    release_add_manifest(&release);
     return release;
 }
 
 static bool has_solutions(void) {
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++)
+    for (const CatalogEntry *entry = all_labs(); entry->folder; entry++)
         if (lab_has_solution(entry)) return true;
     return false;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cli/checking.h"
+#include "cli/labs.h"
 #include "cli/standing.h"
 #include "cli/verbs.h"
 
@@ -42,11 +43,11 @@ Status verb_list(const Options *options) {
     const CatalogEntry *next = next_lab(&progress, NULL);
     size_t name_width = 0;
     size_t title_width = 0;
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++) {
+    for (const CatalogEntry *entry = all_labs(); entry->folder; entry++) {
         name_width = MAX(name_width, strlen(entry->folder));
         title_width = MAX(title_width, strlen(entry->lab->title));
     }
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++) {
+    for (const CatalogEntry *entry = all_labs(); entry->folder; entry++) {
         say(&screen, entry == next ? BOLD : PLAIN, "%c %-*s  %-*s  ", entry == next ? '>' : ' ',
             (int)name_width, entry->folder, (int)title_width, entry->lab->title);
         show_standing(&screen, &progress, entry);

@@ -75,8 +75,8 @@ static Status list_sass(Disassembly *disassembly, const char *disassembler) {
     const char *const arguments[] = {disassembler, "--print-code", "--print-line-info-inline",
                                      "listed.cubin", NULL};
     Text text = {0};
-    const Command command = {arguments, workspace_folder(disassembly->workspace), NULL,
-                             DISASSEMBLER_SECONDS};
+    const Command command = {arguments, workspace_folder(disassembly->workspace),
+                             .timeout_seconds = DISASSEMBLER_SECONDS};
     if (process_succeeded(process_run(&command, &text))) {
         listing_read_sass(&disassembly->sass, text_string(&text), disassembly->workspace,
                           disassembly->source->path);

@@ -2,6 +2,7 @@
  * `./lab update`: takes new labs and mended checkers from a newer handout, and keeps every edit.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "cli/progress.h"
@@ -13,10 +14,8 @@
 
 /** "06-histogram" of "labs/06-histogram/check.c", to free(). */
 static char *lab_folder_of(const char *path) {
-    char *folder = path_folder(path);
-    char *name = copy_string(path_name(folder));
-    free(folder);
-    return name;
+    const char *name = starts_with(path, "labs/") ? path + strlen("labs/") : "";
+    return copy_substring(name, strcspn(name, "/"));
 }
 
 static void tell_of_starter(const Screen *screen, const char *path, const char *copy) {
@@ -117,6 +116,7 @@ static Release fetch(const char *root, const char *source, Manifest *known) {
     char *solutions = format_string("%s/solutions", root);
     if (source && !release_find(&release, MANIFEST_NAME) && !is_folder(solutions))
         release_drop(&release, "solutions/** tests/answers/**");
+    if (source) release_drop(&release, "labs/*/hidden/**");
     free(solutions);
     return release;
 }

@@ -87,7 +87,7 @@ static void start(Watcher *watch, Task task) {
 
 static void take_as_handled(Watcher *watch, const CatalogEntry *entry) {
     const uint64_t fingerprint = lab_fingerprint(entry);
-    watch->files[entry - lab_catalog] = (Fingerprints){fingerprint, fingerprint};
+    watch->files[entry - all_labs()] = (Fingerprints){fingerprint, fingerprint};
 }
 
 static void start_check(Watcher *watch, const CatalogEntry *entry) {
@@ -135,7 +135,7 @@ static void collect_child(Watcher *watch) {
     if (signal_received) return;
     if (WIFSIGNALED(status)) warning("the check was stopped: %s", strsignal(WTERMSIG(status)));
     const CatalogEntry *entry = watch->request.entry;
-    const bool is_current = lab_fingerprint(entry) == watch->files[entry - lab_catalog].handled;
+    const bool is_current = lab_fingerprint(entry) == watch->files[entry - all_labs()].handled;
     if (watch->task == TASK_CHECK && WIFEXITED(status) && WEXITSTATUS(status) == STATUS_PASS &&
         is_current && counts_as_progress(&watch->request))
         move_on(watch);
@@ -145,12 +145,12 @@ static void collect_child(Watcher *watch) {
 /** Follows the student to whichever lab they save. If several change, the one in hand stays. */
 static void look_for_saves(Watcher *watch) {
     const CatalogEntry *saved = NULL;
-    for (uint32_t i = 0; lab_catalog[i].folder; i++) {
+    for (uint32_t i = 0; all_labs()[i].folder; i++) {
         Fingerprints *file = &watch->files[i];
-        const uint64_t now = lab_fingerprint(&lab_catalog[i]);
+        const uint64_t now = lab_fingerprint(&all_labs()[i]);
         if (now == file->latest && now != file->handled) {
             file->handled = now;
-            if (!saved || &lab_catalog[i] == watch->request.entry) saved = &lab_catalog[i];
+            if (!saved || &all_labs()[i] == watch->request.entry) saved = &all_labs()[i];
         }
         file->latest = now;
     }
@@ -158,7 +158,7 @@ static void look_for_saves(Watcher *watch) {
 }
 
 static bool is_busy(const Watcher *watch) {
-    for (uint32_t i = 0; lab_catalog[i].folder; i++)
+    for (uint32_t i = 0; all_labs()[i].folder; i++)
         if (watch->files[i].latest != watch->files[i].handled) return true;
     return watch->child != 0;
 }
@@ -167,7 +167,7 @@ static void obey(Watcher *watch, char key) {
     const CatalogEntry *entry = watch->request.entry;
     if (key == 'q' || key == '\004') watch->is_over = true;
     if (key == '\n') start_afresh(watch, entry);
-    if (key == 'n') start_afresh(watch, entry[1].folder ? entry + 1 : lab_catalog);
+    if (key == 'n') start_afresh(watch, entry[1].folder ? entry + 1 : all_labs());
     if ((key == 'h' || key == 'l') && !watch->child) {
         say(&watch->screen, PLAIN, "\n");
         start(watch, key == 'h' ? TASK_HINT : TASK_LIST);
@@ -188,9 +188,9 @@ Status verb_watch(const Options *options) {
     free(path);
 
     size_t lab_count = 0;
-    while (lab_catalog[lab_count].folder) lab_count++;
+    while (all_labs()[lab_count].folder) lab_count++;
     watch.files = allocate(lab_count, sizeof *watch.files);
-    for (size_t i = 0; i < lab_count; i++) take_as_handled(&watch, &lab_catalog[i]);
+    for (size_t i = 0; i < lab_count; i++) take_as_handled(&watch, &all_labs()[i]);
     signal(SIGCHLD, SIG_DFL);
     handle_ending_signals(note_signal);
     start_check(&watch, request->entry);

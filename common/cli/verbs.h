@@ -18,7 +18,7 @@ typedef enum {
     FOR_RUBRIC = 1 << 6,
     FOR_BENCH = 1 << 7,
     FOR_DOCS = 1 << 8,
-    FOR_GRADE = 1 << 9,
+    FOR_NEW = 1 << 9,
     FOR_INIT = 1 << 10,
     FOR_UPDATE = 1 << 11,
 } VerbBit;
@@ -30,6 +30,7 @@ typedef enum {
     OPERANDS_LAB_OR_NONE,
     OPERANDS_LABS,
     OPERANDS_PATH,
+    OPERANDS_NAME,
     OPERANDS_PROGRAM, ///< Files, and after `--` the program's own arguments.
     OPERANDS_KEYWORD, ///< The one word that is its `usage`.
 } VerbOperands;
@@ -65,6 +66,7 @@ Status verb_hint(const Options *options);
 Status verb_reset(const Options *options);
 Status verb_docs(const Options *options);
 Status verb_rubric(const Options *options);
+Status verb_new(const Options *options);
 Status verb_init(const Options *options);
 Status verb_update(const Options *options);
 

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "cli/complaint.h"
 #include "cli/suggest.h"
+#include "release/homework.h"
 
 const char *workbook_version(void) {
     return WORKBOOK_VERSION;
@@ -16,7 +17,7 @@ const char *workbook_version(void) {
 const CatalogEntry *lab_find(const char *name) {
     uint64_t number = 0;
     const bool is_number = parse_unsigned(name, &number);
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++)
+    for (const CatalogEntry *entry = all_labs(); entry->folder; entry++)
         if (is_number ? number == strtoul(entry->folder, NULL, 10)
                       : equals(name, entry->folder) || equals(name, entry->folder + 3))
             return entry;
@@ -27,7 +28,7 @@ const CatalogEntry *lab_named(const char *name) {
     const CatalogEntry *found = lab_find(name);
     if (found) return found;
     Suggestion suggestion = {.typed = name};
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++) {
+    for (const CatalogEntry *entry = all_labs(); entry->folder; entry++) {
         char *numbered = format_string("lab%.2s", entry->folder);
         suggestion_offer(&suggestion, entry->folder, entry->folder);
         suggestion_offer(&suggestion, entry->folder + 3, entry->folder);
@@ -39,7 +40,7 @@ const CatalogEntry *lab_named(const char *name) {
 }
 
 char *workbook_path(const char *inside) {
-    char *path = format_string("%s/%s", workbook_root(), inside);
+    char *path = place_of(workbook_root(), inside);
     char *here = getcwd(NULL, 0);
     const size_t length = here ? strlen(here) : 0;
     if (here && starts_with(path, here) && path[length] == '/')

@@ -4,8 +4,8 @@
 #ifndef CLI_WORKBOOK_H
 #define CLI_WORKBOOK_H
 
-#include "check/catalog.h"
 #include "cli/complaint.h"
+#include "cli/labs.h"
 #include "cli/location.h"
 
 /** The most that is read of any file in a lab's folder. */
@@ -18,7 +18,8 @@ const CatalogEntry *lab_find(const char *name);
 /** Likewise, but with a usage error in place of NULL. */
 const CatalogEntry *lab_named(const char *name);
 
-/** A path in the checkout, relative to the current folder if it lies below that. To free(). */
+/** A path in the checkout or the homework, relative to the current folder if it lies below that.
+ * To free(). */
 char *workbook_path(const char *inside);
 /** Likewise `top/NN-name/file`, where `top` is "labs" or "solutions". */
 char *lab_path(const CatalogEntry *entry, const char *top, const char *file);

@@ -197,8 +197,9 @@ static ProcessResult run_nvcc(const Workspace *workspace, const char *const *arg
     for (; *arguments; arguments++) PUSH(words, *arguments);
     PUSH(words, NULL);
     static const char *const environment[] = {"TMPDIR=.", "LC_ALL=C", NULL};
-    const ProcessResult result =
-        process_run(&(Command){words.items, workspace->folder, environment, NVCC_SECONDS}, output);
+    const ProcessResult result = process_run(
+        &(Command){words.items, workspace->folder, environment, .timeout_seconds = NVCC_SECONDS},
+        output);
     free(words.items);
     return result;
 }

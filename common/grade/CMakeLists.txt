@@ -27,7 +27,7 @@ target_link_libraries(lab-confine PRIVATE workbook_base)
 
 file(GLOB grade_sources CONFIGURE_DEPENDS
      *.c support/*.c course/*.c intake/*.c run/*.c gradebook/*.c report/*.c publish/*.c)
-add_executable(lab-grade ${grade_sources})
+add_executable(lab-grade ${grade_sources} ../cli/teaching_flags.c)
 target_include_directories(lab-grade SYSTEM PRIVATE ${grade_includes})
-target_link_libraries(lab-grade PRIVATE workbook_compile ${grade_libraries})
+target_link_libraries(lab-grade PRIVATE workbook_release ${grade_libraries})
 add_dependencies(lab-grade lab lab-confine)

@@ -2,19 +2,39 @@
  * `lab-grade`: the instructor's half of `./lab`. It is a program of its own so that students need
  * none of its libraries.
  */
+#include <assert.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/status.h"
+#include "cli/teaching_flags.h"
 #include "grade/support/support.h"
 #include "grade/verbs.h"
 
-int next_option(int count, char **arguments, const struct option *options, const char *usage) {
-    const int option = getopt_long(count, arguments, ":h", options, NULL);
-    if (option == 'h') {
-        fputs(usage, stdout);
-        exit(STATUS_PASS);
+enum { MOST_FLAGS = 32 };
+
+static _Noreturn void show_help(const char *verb, const char *usage) {
+    puts(usage);
+    for (const TeachingFlag *flag = teaching_flags; flag->verbs; flag++)
+        if (has_word(flag->verbs, verb))
+            printf("  %-18s %s\n", keep("%s %s", flag->spelling, flag->value ? flag->value : ""),
+                   flag->help);
+    exit(STATUS_PASS);
+}
+
+int next_option(int count, char **arguments, const char *usage) {
+    struct option options[MOST_FLAGS] = {{"help", no_argument, NULL, 'h'}};
+    uint32_t known = 1;
+    for (const TeachingFlag *flag = teaching_flags; flag->verbs; flag++) {
+        assert(known + 1 < MOST_FLAGS);
+        if (has_word(flag->verbs, arguments[0]))
+            options[known++] =
+                (struct option){flag->spelling + strlen("--"),
+                                flag->value ? required_argument : no_argument, NULL, flag->letter};
     }
+    const int option = getopt_long(count, arguments, ":h", options, NULL);
+    if (option == 'h') show_help(arguments[0], usage);
     if (option == '?')
         stop("unknown option %s; see ./lab %s --help", arguments[optind - 1], arguments[0]);
     if (option == ':') stop("%s needs a value", arguments[optind - 1]);

@@ -26,49 +26,8 @@ enum { MOST_WORKERS = 1024, MOST_SHARDS = 10000, LONGEST_BUDGET = 1000000 };
 static const char usage[] =
     "usage: ./lab grade SUBMISSIONS --out DIR [OPTION...]\n\n"
     "SUBMISSIONS is a download from Canvas, Moodle, Gradescope, Blackboard or Brightspace, zipped\n"
-    "or unpacked, or a folder with one subfolder, archive or clone for each student. Run it "
-    "again,\n"
-    "with the same DIR, to resume or to regrade.\n\n"
-    "  --course FILE      labs, points and private seed (default: course.yml in the workbook)\n"
-    "  --assignment NAME  which of the course file's assignments this is\n"
-    "  --labs 00,01       only these labs\n"
-    "  --allow-missing    give zeros for a lab that next to nobody handed in\n"
-    "  --roster FILE      whose each folder, repository or team's submission is\n"
-    "  --gradebook FILE   the downloaded gradebook; DIR/gradebook.csv is then the file to import\n"
-    "  --column TITLE     the gradebook's column for the marks\n"
-    "  --replace-marks    replace marks in the gradebook that did not come from DIR\n"
-    "  --format NAME      canvas, moodle, gradescope, blackboard, brightspace or folders\n"
-    "                     (default: detected)\n"
-    "  --student NAME     SUBMISSIONS is this one student's work\n"
-    "  --jobs N           files at a time (default: one for each core)\n"
-    "  --shard I/N        grade part I of N, counted from 1, and write no marks\n"
-    "  --merge            write the marks, once all the shards have finished\n"
-    "  --time-budget S    leave for review whatever is not graded within S seconds\n"
-    "  --confine KIND     bubblewrap, user, landlock, user-only or none "
-    "(default: the first of the\n"
-    "                     first four that works)\n"
-    "  --allow-read DIR   let the compiler read DIR too\n\n"
-    "docs/grading.md has the details.\n";
-
-static const struct option options[] = {{"out", required_argument, NULL, 'o'},
-                                        {"course", required_argument, NULL, 'c'},
-                                        {"assignment", required_argument, NULL, 'a'},
-                                        {"labs", required_argument, NULL, 'l'},
-                                        {"allow-missing", no_argument, NULL, 'M'},
-                                        {"roster", required_argument, NULL, 'R'},
-                                        {"replace-marks", no_argument, NULL, 'P'},
-                                        {"gradebook", required_argument, NULL, 'g'},
-                                        {"column", required_argument, NULL, 'C'},
-                                        {"format", required_argument, NULL, 'f'},
-                                        {"student", required_argument, NULL, 's'},
-                                        {"jobs", required_argument, NULL, 'j'},
-                                        {"shard", required_argument, NULL, 'S'},
-                                        {"merge", no_argument, NULL, 'm'},
-                                        {"time-budget", required_argument, NULL, 't'},
-                                        {"confine", required_argument, NULL, 'k'},
-                                        {"allow-read", required_argument, NULL, 'r'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {0}};
+    "or unpacked, or a folder with one subfolder, archive or clone for each student. Run it again\n"
+    "with the same DIR to resume or to regrade. docs/grading.md has the details.\n";
 
 typedef struct {
     const char *submissions;
@@ -118,7 +77,7 @@ static ConfinementKind read_confinement(const char *name) {
 static GradeRequest read_request(Grading *grading, int count, char **arguments) {
     GradeRequest request = {.layout = LAYOUT_COUNT,
                             .pool = {{1, 1}, core_count(), 0, CONFINEMENT_COUNT}};
-    for (int option = 0; option != -1; option = next_option(count, arguments, options, usage)) {
+    for (int option = 0; option != -1; option = next_option(count, arguments, usage)) {
         switch (option) {
         case 'o': grading->out = optarg; break;
         case 'c': request.course = optarg; break;
@@ -227,6 +186,12 @@ static void add_secret(Confinement *confinement, const char *path) {
     if (path && access(path, F_OK) == 0) PUSH(confinement->secrets, resolved(path));
 }
 
+static bool has_secrets(const Workbook *workbook) {
+    for (uint32_t i = 0; i < workbook->labs.count; i++)
+        if (is_folder(keep("%s/hidden", workbook->labs.items[i].folder))) return true;
+    return is_folder(keep("%s/solutions", workbook->root));
+}
+
 static void prepare_jobs(Grading *grading, const GradeRequest *request, const char *temporary) {
     static const char *const with_answers[] = {"solutions", "tests", "labs", "docs",
                                                "build",     ".git",  ".lab"};
@@ -235,8 +200,11 @@ static void prepare_jobs(Grading *grading, const GradeRequest *request, const ch
     confinement->jobs_folder = keep("%s/jobs", temporary);
     confinement->memory_limit = grading->course.memory_limit;
     const char *root = grading->workbook.root;
-    for (size_t i = 0; is_folder(keep("%s/solutions", root)) && i < COUNT_OF(with_answers); i++)
+    for (size_t i = 0; has_secrets(&grading->workbook) && i < COUNT_OF(with_answers); i++)
         add_secret(confinement, keep("%s/%s", root, with_answers[i]));
+    // The homework folder itself may hold the workbook, and so the tools.
+    for (size_t i = 0; homework_folder() && i < COUNT_OF(with_answers); i++)
+        add_secret(confinement, keep("%s/%s", homework_folder(), with_answers[i]));
     add_secret(confinement, request->submissions);
     add_secret(confinement, request->gradebook);
     add_secret(confinement, grading->course.path);
@@ -249,7 +217,8 @@ static void prepare_jobs(Grading *grading, const GradeRequest *request, const ch
     const mode_t mask = umask(022);
     if (chmod(temporary, 0711) != 0 || mkdir(confinement->jobs_folder, 0711) != 0)
         stop("cannot make %s: %s", confinement->jobs_folder, strerror(errno));
-    kit_assemble(&grading->kit, &grading->workbook, &grading->course, keep("%s/kit", temporary));
+    kit_assemble(&grading->kit, &grading->workbook, &grading->course, temporary);
+    add_secret(confinement, grading->kit.vault);
     umask(mask);
     grading_plan(grading);
 }

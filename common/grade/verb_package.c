@@ -2,6 +2,8 @@
  * `./lab package gradescope`: the autograder zip. It holds only the part of the student copy that
  * grading needs, so there is no solution on Gradescope's machines for a submission to find.
  */
+#include <stdlib.h>
+
 #include "base/json.h"
 #include "grade/course/course.h"
 #include "grade/publish/student_copy.h"
@@ -11,12 +13,7 @@ static const char usage[] =
     "usage: ./lab package gradescope [--out FILE.zip] [--course FILE] [--labs 00,01]\n"
     "                                [--assignment NAME]\n\n"
     "Writes the zip to upload as a Gradescope autograder, by default to autograder.zip. It holds\n"
-    "the private seed; if the course file has none, one is made up.\n";
-
-static const struct option options[] = {
-    {"out", required_argument, NULL, 'o'},  {"course", required_argument, NULL, 'c'},
-    {"labs", required_argument, NULL, 'l'}, {"assignment", required_argument, NULL, 'a'},
-    {"help", no_argument, NULL, 'h'},       {0}};
+    "the hidden cases and the private seed; if the course file has none, one is made up.\n";
 
 /** A JSON string is a YAML string too. */
 static void append_setting(Text *yaml, const char *key, const char *value) {
@@ -47,6 +44,18 @@ static BundledFile script(const Workbook *workbook, const char *name) {
     return file;
 }
 
+static void add_hidden_cases(Bundle *bundle, const Workbook *workbook, const WorkbookLab *lab) {
+    const char *folder = keep("labs/%s/hidden", lab->name);
+    const Strings paths = files_below(workbook_file(workbook, folder));
+    for (uint32_t i = 0; i < paths.count; i++) {
+        BundledFile file = {.name = keep("%s/%s", folder, paths.items[i])};
+        read_or_stop(workbook_file(workbook, file.name), (size_t)256 * MIB, &file.contents);
+        PUSH(*bundle, file);
+    }
+    if (paths.count) printf("Put in %s: keep this zip from students\n", folder);
+    free(paths.items);
+}
+
 void verb_package(int count, char **arguments) {
     static Workbook workbook;
     static Course course;
@@ -54,7 +63,7 @@ void verb_package(int count, char **arguments) {
     const char *course_path = NULL;
     const char *labs = NULL;
     const char *assignment = NULL;
-    for (int option = 0; option != -1; option = next_option(count, arguments, options, usage)) {
+    for (int option = 0; option != -1; option = next_option(count, arguments, usage)) {
         if (option == 'o') out = optarg;
         if (option == 'c') course_path = optarg;
         if (option == 'l') labs = optarg;
@@ -75,6 +84,8 @@ void verb_package(int count, char **arguments) {
 
     // With every lab, so that one student's other answers are known for what they are.
     Bundle bundle = student_copy_make(&workbook, COPY_FOR_AUTOGRADER, &(Strings){0});
+    for (uint32_t i = 0; i < course.labs.count; i++)
+        add_hidden_cases(&bundle, &workbook, course.labs.items[i].lab);
     bundle_move(&bundle, "workbook");
     PUSH(bundle, script(&workbook, "setup.sh"));
     PUSH(bundle, script(&workbook, "run_autograder"));

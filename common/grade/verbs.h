@@ -10,8 +10,8 @@ void verb_grade(int count, char **arguments);
 void verb_handout(int count, char **arguments);
 void verb_package(int count, char **arguments);
 
-/** The `val` of the next of `options`, or -1 after the last. Answers `--help` and mistakes itself;
- * `options` must map `--help` to 'h'. */
-int next_option(int count, char **arguments, const struct option *options, const char *usage);
+/** The `letter` in teaching_flags of the next option, or -1 after the last. Answers mistakes
+ * itself, and `--help` with `usage` and the flags. */
+int next_option(int count, char **arguments, const char *usage);
 
 #endif

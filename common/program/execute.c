@@ -76,6 +76,8 @@ static void become(const Attendance *run, const Words *command, int theirs[PIPE_
                     [REPLY_DESCRIPTOR] = theirs[PIPE_REPLIES],
                     [MEMORY_DESCRIPTOR] = runtime_memory_file(run->runtime),
                     [START_DESCRIPTOR] = theirs[PIPE_START]};
+    if (run->execution->drops_errors)
+        wanted[STDERR_FILENO] = open("/dev/null", O_WRONLY | O_CLOEXEC);
     const int count = COUNT_OF(wanted);
     for (int i = 0; i < count; i++) wanted[i] = fcntl(wanted[i], F_DUPFD_CLOEXEC, count);
     for (int i = 0; i < count; i++) dup3(wanted[i], i, i == START_DESCRIPTOR ? O_CLOEXEC : 0);

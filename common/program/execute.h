@@ -19,6 +19,7 @@ typedef struct {
     Words arguments;
     Input *input;
     uint64_t host_seconds; ///< How long it may spend in its own code.
+    bool drops_errors;     ///< Its standard error is no part of its output.
     RuntimeOptions runtime;
 } Execution;
 

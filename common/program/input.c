@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cudart/protocol.h"
 
 enum { CHUNK_BYTES = 1 << 16, MOST_INHERITED = 16, HIGHEST_DESCRIPTOR = 1023 };
@@ -73,7 +74,9 @@ void input_close(Input *input, uint64_t used) {
 Feed feed_open(Input *input) {
     Feed feed = {input, -1, -1, 0};
     int ends[2];
-    if (input->kind == INPUT_EMPTY) {
+    if (input->text) {
+        feed.theirs = file_in_memory(input->text);
+    } else if (input->kind == INPUT_EMPTY) {
         feed.theirs = open("/dev/null", O_RDONLY | O_CLOEXEC);
     } else if (input->kind == INPUT_DEVICE) {
         feed.theirs = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);

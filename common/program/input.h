@@ -22,7 +22,8 @@ typedef enum {
 /** Zero is empty input, and no other descriptors. */
 typedef struct {
     InputKind kind;
-    off_t start; ///< Of a file.
+    const char *text; ///< Unless NULL, each run gets a file of this in place of our input.
+    off_t start;      ///< Of a file.
     pthread_mutex_t lock;
     Text seen;
     size_t taken; ///< How much of that is gone from the stream.

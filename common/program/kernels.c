@@ -225,7 +225,7 @@ CudaError serve_launch(Runtime *runtime) {
     CudaError error = check_sizes(runtime, kernel);
     if (!error) error = find_stream(runtime, &stream);
     // After a fault that the host has yet to hear of, work is accepted and never runs.
-    if (error || runtime->fault) return error;
+    if (error || runtime->fault || runtime->options.skips_kernels) return error;
 
     const void **arguments = allocate(kernel->parameters.count + 1, sizeof *arguments);
     uint64_t offset = 0;

@@ -26,6 +26,7 @@ typedef struct {
     Observer observer;   ///< Zero for none.
     Followers followers; ///< Likewise.
     bool is_rehearsal;
+    bool skips_kernels; ///< Launches succeed, and do nothing.
     /** Also protect pages that registered memory shares with other things. That can make a system
      * call fail, so nothing of such a run may be trusted but its races. */
     bool watches_edges;

@@ -153,9 +153,9 @@ static bool read_commit(Release *release, const char *root, const char *commit, 
     char *index = format_string("GIT_INDEX_FILE=%s/index", scratch);
     char *files = format_string("%s/files", scratch);
     char *prefix = format_string("--prefix=%s/", files);
-    const Command reading = {WORDS("git", "read-tree", commit), root, WORDS(index), 0};
-    const Command writing = {WORDS("git", "checkout-index", "--all", prefix), root, WORDS(index),
-                             0};
+    const Command reading = {WORDS("git", "read-tree", commit), root, .environment = WORDS(index)};
+    const Command writing = {WORDS("git", "checkout-index", "--all", prefix), root,
+                             .environment = WORDS(index)};
     Text output = {0};
     const bool is_read = run_tool(&reading, &output, problem) &&
                          run_tool(&writing, &output, problem) &&

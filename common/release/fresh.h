@@ -6,9 +6,8 @@
 
 #include "release/release.h"
 
-/** Gathers them from the workbook at `root`, with a manifest. `answers` are the paths of the labs'
- * `.cu` files, which get their starters' text. */
-bool release_gather(Release *release, const char *root, const PathList *answers,
-                    bool with_solutions, Text *problem);
+/** Gathers them from the workbook at `root`, as `handout.txt` lists them. */
+bool release_gather(Release *release, const char *root, bool with_solutions, Text *problem);
+void release_add_manifest(Release *release);
 
 #endif

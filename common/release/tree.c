@@ -81,6 +81,10 @@ bool is_checker_path(const char *path) {
     return path_matches(path, "labs/[0-9][0-9]-*/check.c labs/[0-9][0-9]-*/check_*.c");
 }
 
+bool is_program_lab_path(const char *path) {
+    return path_matches(path, "labs/[0-9][0-9]-*/lab.txt labs/[0-9][0-9]-*/cases/*/*");
+}
+
 static bool is_same_in(const char *root, const char *other_root, const char *path) {
     Text ours = {0};
     Text theirs = {0};

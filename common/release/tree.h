@@ -33,6 +33,8 @@ void path_list_free(PathList *list);
 bool path_matches(const char *path, const char *patterns);
 /** Whether the lab's checker is built from this file. */
 bool is_checker_path(const char *path);
+/** Whether it is a program lab's `lab.txt`, or a file of one of its cases. */
+bool is_program_lab_path(const char *path);
 /** Whether the workbook has just the labs of the one at `home`, with the same checkers. */
 bool has_checkers_of(const char *root, const char *home);
 

@@ -126,9 +126,11 @@ static bool change_file(Update *update, const FateSetting *setting, const char *
         return false;
     if (fate->is_edited && setting->known->rows.count)
         tell_of_copy(update, NEWS_EDIT_BACKED_UP, path);
-    if ((is_checker_path(path) || path_matches(path, "labs/*/*.h")) && fate->kind != FATE_ADD)
+    const bool is_added = fate->kind == FATE_ADD;
+    if (is_program_lab_path(path) ||
+        ((is_checker_path(path) || path_matches(path, "labs/*/*.h")) && !is_added))
         update->tell(NEWS_CHECKER_CHANGED, path, NULL);
-    if (is_checker_path(path) && fate->kind == FATE_ADD && ends_with(path, "/check.c"))
+    if (is_added && path_matches(path, "labs/[0-9][0-9]-*/check.c labs/[0-9][0-9]-*/lab.txt"))
         update->tell(NEWS_LAB_ADDED, path, NULL);
     update->added += fate->kind == FATE_ADD;
     update->replaced += fate->kind == FATE_REPLACE;

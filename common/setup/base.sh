@@ -56,9 +56,12 @@ locked() {
         "$@"
         return
     fi
-    [[ $LAB_ROOT != *[\;:\\\"\$\`\[\]]* ]] ||
-        give_up "CMake and nvcc cannot work in a path that holds any of ; : \\ \" \$ \` [ ]." \
-            "Move or rename $LAB_ROOT"
+    local folder
+    for folder in "$LAB_ROOT" "${LAB_HOMEWORK:-}"; do
+        [[ $folder != *[\;:\\\"\$\`\[\]]* ]] ||
+            give_up "CMake and nvcc cannot work in a path that holds any of ; : \\ \" \$ \` [ ]." \
+                "Move or rename $folder"
+    done
     state_is_writable || give_up "set-up must write to $BUILD, and cannot. Work in a copy of your own."
     local holding_lock=1
     {

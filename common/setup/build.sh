@@ -6,6 +6,8 @@
 find_sources() {
     find "$LAB_ROOT"/{CMakeLists.txt,common,labs} -type f ! -name '.*' ! -name '*~' \
         \( ! -path "$LAB_ROOT/labs/*" -o -name '*.[ch]' \) "$@" 2>/dev/null || true
+    [[ -z ${LAB_HOMEWORK:-} ]] ||
+        find -L "$LAB_HOMEWORK/labs" -type f -name '[!.]*.[ch]' "$@" 2>/dev/null || true
 }
 
 list_sources() {
@@ -54,7 +56,7 @@ has_backdated_source() {
 }
 
 configure() {
-    local options=(-S "$LAB_ROOT" -B "$BUILD")
+    local options=(-S "$LAB_ROOT" -B "$BUILD" "-DWORKBOOK_HOMEWORK=${LAB_HOMEWORK:-}")
     if [[ ! -f $BUILD/CMakeCache.txt ]]; then
         if locate make gmake; then options+=(-G "Unix Makefiles"); else options+=(-G Ninja); fi
     fi
@@ -101,6 +103,8 @@ build_target() {
     fi
     ((status > 128)) || rm -f "$STATE/building" # Past 128, it was killed.
     show_end_of "$log"
+    [[ -z ${LAB_HOMEWORK:-} ]] ||
+        give_up "the workbook did not build with the checkers in $LAB_HOMEWORK. See $log"
     give_up "the workbook itself did not build; no .cu file of yours is the cause. See $log"
 }
 

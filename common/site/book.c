@@ -134,8 +134,7 @@ static PageKind kind_of(const char *path, bool heads_a_lab) {
 }
 
 static void add_notes(Book *book, const char *path, const char *part, const char *title) {
-    if (book_page(book, path) || (starts_with(path, "labs/") && ends_with(path, "/hints.md")) ||
-        (starts_with(path, "solutions/") && !book->options->with_solutions))
+    if (book_page(book, path) || (starts_with(path, "labs/") && ends_with(path, "/hints.md")))
         return;
     const char *folder = strchr(path, '/');
     const char *file = folder ? strchr(folder + 1, '/') : NULL;
@@ -143,6 +142,11 @@ static void add_notes(Book *book, const char *path, const char *part, const char
     Page *page = add_page(book, kind_of(path, heads_a_lab), path, part);
     if (heads_a_lab)
         page->lab = arena_string(&book->arena, folder + 1, (size_t)(file - folder - 1));
+    if (page->kind == PAGE_LAB) {
+        Text whole = {0};
+        book->options->complete_notes(page->lab, page->text, &whole);
+        page->text = arena_take(&book->arena, text_take(&whole));
+    }
     if (starts_with(page->text, "# ")) {
         const size_t length = strcspn(page->text, "\n");
         page->title = arena_string(&book->arena, page->text + 2, length - 2);
@@ -158,6 +162,7 @@ static void add_row(Book *book, const char *row, const char *part) {
     const SitePaths paths = book_glob(book, arena_string(&book->arena, row, length));
     for (uint32_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
+        if (!path_list_has(&book->published, path)) continue;
         if (!ends_with(path, ".h"))
             add_notes(book, path, part, title);
         else if (!book_page(book, path))
@@ -167,6 +172,10 @@ static void add_row(Book *book, const char *row, const char *part) {
 }
 
 void book_open(Book *book) {
+    Text problem = {0};
+    if (!list_published_files(".", book->options->with_solutions, &book->published, &problem))
+        book_fault(book, "lab: %s", text_string(&problem));
+    text_free(&problem);
     const char *part = NULL;
     for (const char *rest = book_read(book, "docs/site/contents.txt"); *rest;) {
         const size_t length = strcspn(rest, "\n");
@@ -181,6 +190,7 @@ void book_open(Book *book) {
 
 void book_close(Book *book) {
     free(book->pages.items);
+    path_list_free(&book->published);
     text_free(&book->search);
     arena_free(&book->arena);
 }

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "release/file_list.h"
 #include "site/site.h"
 
 typedef enum {
@@ -32,13 +33,14 @@ typedef VECTOR(const char *) SitePaths;
 
 typedef struct {
     const SiteOptions *options;
+    PathList published; ///< No other file of the checkout gets into the site.
     VECTOR(Page *) pages;
     Text search;     ///< The search index, as it grows.
     uint32_t faults; ///< How many have been reported.
     Arena arena;
 } Book;
 
-/** Reads the pages that the patterns of docs/site/contents.txt match. */
+/** Reads the pages that the patterns of docs/site/contents.txt match, and handout.txt lists. */
 void book_open(Book *book);
 void book_close(Book *book);
 /** NULL if the file has no page. */

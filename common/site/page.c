@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/markdown.h"
+#include "release/homework.h"
 #include "site/html.h"
 #include "site/navigation.h"
 #include "site/prose.h"
@@ -65,6 +66,7 @@ static void write_fenced(Writer *writer, const MarkdownBlock *block, const Markd
     Text *out = &writer->out;
     const bool is_output = marker && equals(marker->label, "output");
     const bool is_quote = is_output || (marker && equals(marker->label, "from"));
+    if (is_quote && is_hidden_path(marker->text)) return;
     const char *caption =
         is_quote ? book_string(book, "<figcaption>%s</figcaption>", html_text(book, marker->text))
                  : "";

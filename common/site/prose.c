@@ -45,7 +45,7 @@ static const char *address_of_file(Book *book, const char *path, const char *anc
     }
     const Page *page = book_page(book, path);
     if (page) return book_string(book, "%s.html%s", page->name, anchor);
-    if (!is_file(path) || ends_with(path, ".md")) return NULL;
+    if (!path_list_has(&book->published, path) || ends_with(path, ".md")) return NULL;
     if (is_listed_as_source(path))
         return book_string(book, "%s.html", book_listing(book, path)->name);
     book_copy(book, path, book_string(book, "html/files/%s", path));

@@ -64,6 +64,12 @@ static void draw_race(void *races, uint32_t index) {
 }
 
 static void draw_races(Book *book) {
+    // A check reads a program lab's cases, and the headers that a starter includes.
+    for (uint32_t i = 0; i < book->published.paths.count; i++) {
+        const char *path = book->published.paths.items[i];
+        if (is_program_lab_path(path) || path_matches(path, "labs/**.h labs/**.cuh labs/**.hpp"))
+            book_copy(book, path, book_string(book, "starters/%s", path));
+    }
     VECTOR(StarterRace) races = {0};
     for (uint32_t i = 0; i < book->pages.count; i++) {
         const char *lab = book->pages.items[i]->lab;

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #include "base/status.h"
+#include "base/text.h"
 
 typedef struct {
     const char *root;    ///< The checkout. The build makes it the current folder.
@@ -15,6 +16,8 @@ typedef struct {
     const char *theme;   ///< The folder that holds doxygen-awesome.css.
     const char *program; ///< The `lab` that draws the races.
     bool with_solutions;
+    /** Appends a lab's notes with what follows from its rubric. `lab` is "00-lost-update". */
+    void (*complete_notes)(const char *lab, const char *notes, Text *text);
 } SiteOptions;
 
 /** Any warning or broken link is printed, and makes the status STATUS_FAIL. */

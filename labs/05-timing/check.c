@@ -138,7 +138,7 @@ static bool run_experiment(Check *check, Experiment *experiment) {
     experiment->output = check_program(
         check, &(ProgramRun){(const char *[]){n, numbers[0], numbers[1], numbers[2], NULL},
                              {observe_call, experiment},
-                             1U << FINDING_UNINITIALIZED});
+                             .ignored_kinds = 1U << FINDING_UNINITIALIZED});
     return experiment->output != NULL;
 }
 

@@ -125,8 +125,9 @@ static void run_program(const char *executable, Text *output) {
     for (size_t i = 0; i < COUNT_OF(sweep); i++) PUSH(words, format_string("%u", sweep[i]));
     PUSH(words, NULL);
     char *folder = path_folder(executable);
-    process_run(&(Command){(const char *const *)words.items, folder, NULL, PROGRAM_SECONDS},
-                output);
+    process_run(
+        &(Command){(const char *const *)words.items, folder, .timeout_seconds = PROGRAM_SECONDS},
+        output);
     free(folder);
     for (uint32_t i = 0; i < words.count; i++) free(words.items[i]);
     free(words.items);

@@ -41,24 +41,26 @@ compile_bare() {
 }
 export -f compile_bare
 
-# Runs a command, and prints its seconds of wall clock and the KiB of its largest process.
+# Runs a command, and prints its seconds of wall clock, the KiB of its largest process, and the
+# seconds of processor time that it and its children took.
 measure() {
-    env time -f '%e %M' -o "$work/time" "$@" >"$work/log" 2>&1 || { cat "$work/log" >&2 && exit 1; }
-    cat "$work/time"
+    env time -f '%e %M %U %S' -o "$work/time" "$@" >"$work/log" 2>&1 || { cat "$work/log" >&2 && exit 1; }
+    awk '{ print $1, $2, $3 + $4 }' "$work/time"
 }
 
 grade=("$root/lab" grade "$work/class" --out "$work/out" --course "$work/course.yml")
-read -r graded largest < <(measure "${grade[@]}")
+read -r graded largest graded_cpu < <(measure "${grade[@]}")
 grep -E '^Confinement|for review' "$work/log"
 # With nothing to compile, the largest process is the grader itself, having read the whole class.
-read -r again own < <(measure "${grade[@]}")
+read -r again own _ < <(measure "${grade[@]}")
 echo "$students students, $files files, $(nproc) cores"
-echo "grading:     $graded s; largest process $((largest / 1024)) MiB"
+echo "grading:     $graded s, $graded_cpu s of processor time; largest process $((largest / 1024)) MiB"
 echo "second run:  $again s; largest process $own KiB"
 [[ ${BARE:-1} != 0 ]] || exit 0
 
 find "$work/class" -name '*.cu' -print0 >"$work/files"
 # shellcheck disable=SC2016 # The inner shell expands it.
-read -r bare _ < <(measure xargs -0 -a "$work/files" -n 1 -P "$(nproc)" bash -c 'compile_bare "$0"')
-awk -v graded="$graded" -v bare="$bare" \
-    'BEGIN { printf "bare nvcc:   %s s\nratio:       %.2f (target: 2.5)\n", bare, graded / bare }'
+read -r bare _ bare_cpu < <(measure xargs -0 -a "$work/files" -n 1 -P "$(nproc)" bash -c 'compile_bare "$0"')
+echo "bare nvcc:   $bare s, $bare_cpu s of processor time"
+awk -v wall="$graded" -v bare="$bare" -v cpu="$graded_cpu" -v bare_cpu="$bare_cpu" \
+    'BEGIN { printf "ratio:       %.2f, %.2f by processor time (target: 2.5)\n", wall / bare, cpu / bare_cpu }'

@@ -12,6 +12,7 @@ setup() {
     cd "$LAB_ROOT" || return
     cp "$root/Doxyfile" .
     cp -R "$root/docs/site" docs
+    cp "$root/handout.txt" .
     echo '# Home' >docs/README.md
 }
 
@@ -27,12 +28,30 @@ add_lab() {
 @test "a new page joins the sidebar and the search, even under a name that Doxygen uses" {
     printf '%s\r\n' '# A `new` page' '' '## Far & wide' '' 'Quokka.' >docs/files.md
     echo 'No title.' >docs/jottings.md
+    printf '%s\n' '[handout]' 'docs/{files,jottings}.md' >>handout.txt
     printf '%s\n' '[There](files.md#far--wide)' >>docs/README.md
     run -0 lab docs
     grep -q '<a href="files-page.html">A new page</a>' "$html/index.html"
     grep -q '<a href="jottings.html">docs/jottings.md</a>' "$html/index.html"
     grep -q 'files-page.html#far--wide' "$html/search-index.js"
     [[ -z $(broken_links "$html") ]]
+}
+
+@test "what handout.txt does not list stays out, and so do hidden cases that it does" {
+    local folder=labs/21-count
+    LAB_ROOT=$root LAB_HOMEWORK=$PWD lab new 21-count --program
+    cp "$folder"/{count.cu,.starter}
+    mkdir labs/quiz
+    echo Xyzzy | tee docs/{quiz.md,key.txt} labs/quiz/README.md "$folder"/{key.md,hidden/right/1.out}
+    echo '[A quiz](quiz.md) and [its key](key.txt).' >>docs/README.md
+    printf '%s\n' '' '[A case](hidden/right/1.out)' '' "<!-- from: $folder/hidden/right/1.out -->" \
+        '```text' Xyzzy '```' >>"$folder/README.md"
+    printf '%s\n' '[handout]' 'labs/*/hidden/*/*' >>handout.txt
+    sed -i 's/the right count/a | b <i> *c*/' "$folder/lab.txt"
+    run -0 lab docs --solutions
+    run -1 grep -r Xyzzy build/docs
+    grep -q 'global-race' "$html/race-21.html"
+    [[ $(text_of "$html/lab-21-count.html") == *'the program prints a | b <i> *c*'* ]]
 }
 
 @test "text stays text" {
@@ -63,6 +82,7 @@ add_lab() {
 
 @test "a warning of Doxygen's fails the build" {
     mkdir labs
+    printf '%s\n' '[handout]' labs/helper.h >>handout.txt
     printf '%s\n' '/** @file */' '/** @param wrong No such thing. */' 'void f(int right);' >labs/helper.h
     run -1 lab docs
     [[ $output == *helper.h*wrong* ]]

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # The students' copy: nothing leaks, it works, and a lab can be added to it as the guide says.
+# shellcheck disable=SC2016 # The backticks are the reports' own.
 
-source "$BATS_TEST_DIRNAME/grade.bash"
-source "$BATS_TEST_DIRNAME/../answers/quotes.bash"
+source "$BATS_TEST_DIRNAME/../homework/homework.bash"
 
 # Makes the handout from a checkout in which an instructor has left answers lying about.
 setup_file() {
@@ -23,6 +23,7 @@ setup_file() {
         put <(echo 'The quiz key is Xyzzy.') "book/$place"
     done
     for place in labs solutions; do cp -R "book/$place/00-lost-update" "book/$place/30-super-resolution"; done
+    cp book/tests/labs/{00,30}.bats
     printf '%s\n' '[handout]' docs/{page.md,my-notes.txt,shortcut/*/README.md} >>book/handout.txt
     echo 'seed: private-seed' >book/course.yml
     cat >book/docs/page.md <<'MARKDOWN'
@@ -158,21 +159,55 @@ MARKDOWN
     run -2 handout_lab check 03
 }
 
-@test "a lab added by following the guide can be checked and graded" {
-    handout=$partial_handout
-    guide=$root/docs/adding-a-lab.md
-    rows=$(extract_quotes file "$PWD/quotes" "$guide")
-    while IFS=$'\t' read -r quote _ path; do put "$quote" "$handout/$path"; done <<<"$rows"
-    rows=$(extract_quotes run "$PWD/quotes" "$guide")
-    [[ -n $rows ]]
-    while IFS=$'\t' read -r quote _ expected; do
-        run env -u LAB_PROGRAM -u LAB_ROOT -C "$handout" bash -e "$quote"
-        [[ "exit $status" == "$expected" ]]
-    done <<<"$rows"
-    put "$handout"/solutions/20-*/*.cu class/ada/renamed.cu
-    put "$handout"/labs/20-*/.starter class/bo/count_negatives.cu
+# Follows the guide's tiled multiply in the partial handout, beside the labs of tests/homework/course.
+use_homework() {
+    export LAB_HOMEWORK="$BATS_FILE_TMPDIR/my homework"
+    unset LAB_PROGRAM LAB_ROOT
+    [[ ! -e $BATS_FILE_TMPDIR/followed ]] || return 0
+    cp -R "$root/tests/homework/course" "$LAB_HOMEWORK"
+    for folder in "$LAB_HOMEWORK"/labs/*; do
+        echo "// TODO" | tee "$folder/.starter" >"$folder/$(ls "${folder/\/labs\//\/solutions\/}")"
+    done
+    CMAKE_BUILD_TYPE=None follow_guide "$partial_handout" 'A lab of kernels' 'A whole program'
+    touch "$BATS_FILE_TMPDIR/followed"
+}
+
+lab() {
+    "$partial_handout/lab" "$@"
+}
+
+@test "the guide's tiled multiply gives wrong answers what they earn" {
+    use_homework
+    scores 20 0 'race on shared `tile_a`' '/Nobody still/d'
+    scores 20 4 'past the end of global `b`' 's/ && start \+ y < k//'
+    scores 20 7 'global accesses, and the limit is 14' \
+        's/^    if \(row < m && column < n\) c/if (row < m \&\& column < n) { sum = 0; for (int i = k; i--;) sum += a[row * k + i] * b[i * n + column]; }\n&/'
+    scores 20 7 'a hidden case fails' 's/= sum;/= k < TILE ? 0 : sum;/' --html page.html
+    lacks '1 x 1' page.html <(echo "$output")
+}
+
+@test "a checker launches in three dimensions, sets constants, and compares floats" {
+    use_homework
+    scores 31 10 PASS ''
+    scores 31 0 '`weights` is too small' 's/weights\[3\]/weights[2]/; s/weights\[2\] \*/0 */'
+    scores 31 3 'out[0] should be 0, but was never written' 's/out\[i\] = /if (z) &/'
+    scores 31 3 'to within 1.1e-07' 's/= sum;/= sum * 1.00001f;/'
+}
+
+@test "labs from outside are graded, with their hidden cases, and leave with the variable" {
+    use_homework
+    put "$LAB_HOMEWORK"/solutions/30-*/*.cu class/ada/renamed.cu
+    put "$LAB_HOMEWORK"/labs/30-*/.starter class/bo/count_negatives.cu
+    sed 's/= sum;/= k < TILE ? 0 : sum;/' "$LAB_HOMEWORK"/solutions/20-*/*.cu >class/ada/multiply.cu
     # Beside the handout's `lab`, these know its labs, and need not be built again.
-    cp "$programs"/{lab-grade,lab-confine} "$handout/build/bin"
-    LAB_ROOT=$handout programs=$handout/build/bin grade class
-    rows_are ada,10,10,10,, bo,0,0,10,,
+    cp "$programs"/{lab-grade,lab-confine} "$partial_handout/build/bin"
+    programs=$partial_handout/build/bin
+    grade class --labs 20,30
+    rows_are ada,7,10,17,20,, bo,0,0,0,20,,
+    has out/feedback/ada.txt 'a hidden case fails'
+    lacks '1 x 1' out
+    lab_grade handout students --labs 20
+    [[ -f students/labs/20-multiply/check.c && ! -e students/labs/20-multiply/hidden ]]
+    LAB_HOMEWORK='' run -2 "$programs/lab" check 20
+    says 'there is no lab'
 }

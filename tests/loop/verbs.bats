@@ -187,5 +187,7 @@ ROWS
     [[ $(lab --complete check --schedule = | head -n 1) == serial ]]
     [[ $(lab --complete bench --from '') == / && $(lab --complete run x.cu -- -) == / ]]
     [[ -z $(lab --complete check --seed '') && -z $(lab --complete xyzzy '') ]]
+    [[ $(lab --complete grade x --ro) == --roster && $(lab --complete handout --l) == --labs ]]
+    [[ $(lab --complete grade x --gradebook '') == / && $(lab --complete package --a) == --assignment ]]
     [[ $(lab --complete package '') == gradescope && $(lab --complete help wa) == watch ]]
 }

@@ -11,12 +11,12 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-@test "the list in fresh.c misses no file of the program, the labs or the notes" {
+@test "handout.txt misses no file of the program, the labs or the notes" {
     git -C "$project" ls-files --error-unmatch lab &>/dev/null || skip "this is no git checkout"
     "$program" init new
     while IFS= read -r path; do
         [[ -f new/$path || ! -f $project/$path ]] || { echo "not listed: $path" && false; }
-    done < <(git -C "$project" ls-files common docs labs tests/labs tests/unit)
+    done < <(git -C "$project" ls-files common docs labs tests/labs tests/unit ':!*.clang-tidy')
     [[ ! -e new/solutions && ! -e new/tests/answers ]]
     LAB_ROOT=$PWD/new run -0 "$program" list
     [[ $(grep -c 'not started' <<<"$output") == $(find new/labs -name check.c | wc -l) ]]

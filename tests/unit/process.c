@@ -17,6 +17,10 @@ int main(void) {
     EXPECT_STRING(text_string(&output), "said\n");
     // Closing its output does not free a program from its time limit.
     EXPECT_EQUAL(run_shell("exec >&- 2>&-; sleep 60", 1, &output).end, PROCESS_TIMED_OUT);
+    text_clear(&output);
+    const char *const echo[] = {"sh", "-c", "cat; echo noise >&2", NULL};
+    process_run(&(Command){echo, .input = "fed\n", .drops_errors = true}, &output);
+    EXPECT_STRING(text_string(&output), "fed\n");
     text_free(&output);
     return unit_finish();
 }

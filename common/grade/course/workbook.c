@@ -7,8 +7,8 @@
 
 #include "base/process.h"
 
-bool is_lab_folder_name(const char *name) {
-    return isdigit((unsigned char)name[0]) && isdigit((unsigned char)name[1]) && name[2] == '-';
+const char *workbook_file(const Workbook *workbook, const char *inside) {
+    return keep_owned(place_of(workbook->root, inside));
 }
 
 /** The one .cu in a folder; NULL if there are none or several. */
@@ -25,14 +25,15 @@ static const char *only_source(const char *folder) {
 }
 
 static void add_lab(Workbook *workbook, const char *name) {
-    const char *folder = keep("%s/labs/%s", workbook->root, name);
-    if (!is_lab_folder_name(name) || !is_file(keep("%s/check.c", folder))) return;
+    const char *folder = workbook_file(workbook, keep("labs/%s", name));
     WorkbookLab lab = {.name = keep("%s", name),
                        .number = keep("%.2s", name),
                        .file = only_source(folder),
-                       .starter = keep("%s/.starter", folder)};
+                       .starter = keep("%s/.starter", folder),
+                       .folder = folder,
+                       .is_program = is_file(keep("%s/lab.txt", folder))};
     // Whoever works a lab may keep other attempts beside it. The solution has the same name.
-    if (!lab.file) lab.file = only_source(keep("%s/solutions/%s", workbook->root, name));
+    if (!lab.file) lab.file = only_source(workbook_file(workbook, keep("solutions/%s", name)));
     if (!lab.file) stop("%s must hold exactly one .cu file", folder);
     if (!is_file(lab.starter))
         stop("%s is missing: copy the unedited %s to it", lab.starter, lab.file);
@@ -43,31 +44,37 @@ void workbook_open(Workbook *workbook) {
     workbook->programs = keep_owned(path_folder(resolved("/proc/self/exe")));
     const char *root = getenv("LAB_ROOT");
     workbook->root = resolved(root && *root ? root : keep("%s/../..", workbook->programs));
-    Strings names = {0};
-    folder_names(keep("%s/labs", workbook->root), &names);
-    for (uint32_t i = 0; i < names.count; i++) add_lab(workbook, names.items[i]);
-    names_free(&names);
+    PathList names = {0};
+    Text problem = {0};
+    if (!list_labs(workbook->root, &names, &problem)) stop("%s", text_string(&problem));
+    for (uint32_t i = 0; i < names.paths.count; i++) add_lab(workbook, names.paths.items[i]);
+    path_list_free(&names);
     if (workbook->labs.count == 0)
         stop("found no labs in %s; run this through ./lab", workbook->root);
 }
 
-/** The lines of `lab rubric NN [FLAG]`. */
-static Strings ask_rubric(const Workbook *workbook, const WorkbookLab *lab, const char *flag) {
+const char *workbook_ask_rubric(const Workbook *workbook, const WorkbookLab *lab,
+                                const char *flag) {
     const char *arguments[] = {keep("%s/lab", workbook->programs), "rubric", lab->number, flag,
                                NULL};
     const char *environment[] = {keep("LAB_ROOT=%s", workbook->root), NULL};
     Text output = {0};
     const Command command = {.arguments = arguments, .environment = environment};
     if (!process_succeeded(process_run(&command, &output)))
-        stop("`%s rubric %s` failed. Is the build up to date?\n%s", arguments[0], lab->number,
-             text_string(&output));
-    const Strings lines = strings_split(text_string(&output), "\n");
-    text_free(&output);
-    return lines;
+        stop("`%s rubric %s` failed:\n%s", arguments[0], lab->number, text_string(&output));
+    return keep_owned(text_take(&output));
+}
+
+const char *workbook_lab_tests(const Workbook *workbook, const WorkbookLab *lab) {
+    const char *path = keep("%s/tests/labs/%s.bats", workbook->root, lab->number);
+    if (!is_file(path)) return workbook_ask_rubric(workbook, lab, "--bats");
+    Text tests = {0};
+    read_or_stop(path, MIB, &tests);
+    return keep_owned(text_take(&tests));
 }
 
 static void describe_lab(const Workbook *workbook, WorkbookLab *lab) {
-    const Strings rows = ask_rubric(workbook, lab, NULL);
+    const Strings rows = strings_split(workbook_ask_rubric(workbook, lab, NULL), "\n");
     for (uint32_t i = 0; i < rows.count; i++) {
         const Strings fields = strings_split(rows.items[i], "\t");
         uint64_t weight = 0;
@@ -80,9 +87,9 @@ static void describe_lab(const Workbook *workbook, WorkbookLab *lab) {
     free(rows.items);
     if (lab->total_weight == 0) stop("the rubric of lab %s has no points", lab->number);
 
-    lab->entry_points = ask_rubric(workbook, lab, "--kernels");
+    lab->entry_points = strings_split(workbook_ask_rubric(workbook, lab, "--kernels"), "\n");
     const Code starter = lab->starter_code = code_read_file(lab->starter);
-    const char *solution = keep("%s/solutions/%s/%s", workbook->root, lab->name, lab->file);
+    const char *solution = workbook_file(workbook, keep("solutions/%s/%s", lab->name, lab->file));
     Code solved = is_file(solution) ? code_read_file(solution) : (Code){0};
     lab->solution_fingerprint = solved.fingerprint;
     code_free(&solved);

@@ -7,6 +7,7 @@
 #include "grade/course/code.h"
 #include "grade/support/points.h"
 #include "grade/support/support.h"
+#include "release/homework.h"
 
 typedef struct {
     const char *name;
@@ -19,6 +20,8 @@ typedef struct {
     const char *number;  ///< "01".
     const char *file;    ///< "shared_counter.cu".
     const char *starter; ///< The path of the pristine starter.
+    const char *folder;  ///< In the checkout or in the homework.
+    bool is_program;     ///< It has a `lab.txt` and cases in place of a checker.
 
     // workbook_describe_labs() fills in the rest.
     Code starter_code;
@@ -44,7 +47,11 @@ const WorkbookLab *workbook_find_lab(const Workbook *workbook, const char *name)
 Strings workbook_lab_list(const Workbook *workbook, const char *list);
 /** Every lab's name, for a message. */
 const char *workbook_lab_names(const Workbook *workbook);
-/** Whether a folder's name has the form "NN-name". */
-bool is_lab_folder_name(const char *name);
+/** Where a path from the top of the checkout lies, which may be in the homework. */
+const char *workbook_file(const Workbook *workbook, const char *inside);
+/** What `lab rubric NN [FLAG]` prints. */
+const char *workbook_ask_rubric(const Workbook *workbook, const WorkbookLab *lab, const char *flag);
+/** The text of `tests/labs/NN.bats`: the checkout's file, or else what follows from the rubric. */
+const char *workbook_lab_tests(const Workbook *workbook, const WorkbookLab *lab);
 
 #endif

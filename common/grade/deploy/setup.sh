@@ -24,9 +24,11 @@ fi
 chmod +x "$workbook/lab"
 "$workbook/lab" grade --help >/dev/null
 
-# Submissions run as an unprivileged user, who must reach the tools and not the seed.
+# Submissions run as an unprivileged user, who must reach the tools, but not the seed or the hidden
+# cases.
 chmod a+x "$source_folder/.." "$source_folder"
 chmod -R a+rX "$workbook"
+chmod o-rx "$workbook"/{labs,tests,build}
 chmod 600 "$source_folder/course.yml"
 
 # Grade one file now, so that a fault stops this build and not a student's submission.

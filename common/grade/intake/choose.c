@@ -104,6 +104,8 @@ static uint32_t fit(const Candidate *candidate, const WorkbookLab *lab) {
     const Naming naming = naming_for(candidate, lab);
     const bool complete = kernels && defined == lab->entry_points.count;
     const uint32_t signature = shares_a_signature(&candidate->code, lab) ? 2000 : 0;
+    // A program's kernels are the student's to name, and may have the names of another lab's.
+    if (lab->is_program && naming != NAMED_OTHERWISE) return 6000 + naming;
     if (naming != NAMED_OTHERWISE && kernels) return signature + 4000 + naming;
     if (complete) return signature + 3000 + 2 * defined + is_in_lab_folder(candidate, lab);
     if (naming != NAMED_OTHERWISE) return 2000 + naming;

@@ -53,7 +53,7 @@ bool is_litter(const char *path) {
 }
 
 static bool exists_in(const Workbook *workbook, const char *path) {
-    char *full = format_string("%s/%s", workbook->root, path);
+    char *full = place_of(workbook->root, path);
     const bool exists = access(full, F_OK) == 0;
     free(full);
     return exists;

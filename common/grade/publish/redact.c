@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/markdown.h"
-#include "grade/publish/file_list.h"
+#include "release/file_list.h"
 
 typedef struct {
     const Bundle *bundle;
@@ -17,12 +17,12 @@ static bool is_left_out(const Redaction *redaction, const char *path) {
     if (!path || !*path) return false;
     for (uint32_t i = 0; i < redaction->bundle->count; i++)
         if (path_within(redaction->bundle->items[i].name, path)) return false;
-    return access(keep("%s/%s", redaction->workbook->root, path), F_OK) == 0;
+    return access(workbook_file(redaction->workbook, path), F_OK) == 0;
 }
 
 /** A quote of any other file is harmless, even if the copy lacks that file. */
 static bool is_secret(const Redaction *redaction, const char *path) {
-    return path && (path_within(path, "solutions") || path_within(path, "tests/answers") ||
+    return path && (is_secret_path(path, false) ||
                     (!path_within(path, "tests") && is_left_out(redaction, path)));
 }
 
@@ -33,7 +33,8 @@ static void append_unlinked(const Redaction *redaction, Text *text, const char *
         const char *close = strchr(middle, ')');
         if (!close) break;
         const char *target = keep("%.*s", (int)strcspn(middle + 2, "#) "), middle + 2);
-        if (open && *target && is_left_out(redaction, path_from(redaction->page, target)))
+        if (open && *target &&
+            is_left_out(redaction, keep_owned(path_from(redaction->page, target))))
             text_printf(text, "%.*s%.*s", (int)(open - line) - (open > line && open[-1] == '!'),
                         line, (int)(middle - open - 1), open + 1);
         else

@@ -4,10 +4,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/encoding.h"
 #include "grade/course/code.h"
-#include "grade/publish/file_list.h"
 #include "grade/publish/redact.h"
 #include "grade/support/escape.h"
+#include "release/file_list.h"
 
 enum { LARGEST_FILE = 16 * MIB };
 
@@ -49,15 +50,10 @@ static bool is_of_unreleased_lab(const StudentCopy *copy, const char *path) {
     return lab && !is_released(copy, lab);
 }
 
-/** The list's patterns fit any folder in labs/, such as a quiz's or an unfinished lab's. */
-static bool is_of_no_lab(const StudentCopy *copy, const char *path) {
-    if (!starts_with(path, "labs/") || !strchr(path + strlen("labs/"), '/')) {
-        const char *number = lab_number_in(path);
-        return number && !workbook_find_lab(copy->workbook, number);
-    }
-    for (uint32_t i = 0; i < copy->workbook->labs.count; i++)
-        if (path_within(path + strlen("labs/"), copy->workbook->labs.items[i].name)) return false;
-    return true;
+/** Such as the `tests/labs/40.bats` of an exam. */
+static bool has_number_of_no_lab(const StudentCopy *copy, const char *path) {
+    const char *number = lab_number_in(path);
+    return number && !workbook_find_lab(copy->workbook, number);
 }
 
 /** Whether a whole solution stands in the file, under whatever name and with whatever comments. */
@@ -72,38 +68,38 @@ static bool holds_a_solution(const StudentCopy *copy, const Text *contents) {
 
 static void add_file(StudentCopy *copy, const char *path);
 
-static void add_included(StudentCopy *copy, const char *path, const char *source) {
-    Code code = code_read_file(source);
-    for (uint32_t i = 0; i < code.includes.count; i++) {
-        const char *header = path_from(path, code.includes.items[i]);
-        if (header && starts_with(header, "labs/") &&
-            is_file(keep("%s/%s", copy->workbook->root, header)))
-            add_file(copy, header);
-    }
-    code_free(&code);
+static void add_included(StudentCopy *copy, const char *path) {
+    PathList headers = {0};
+    add_included_files(copy->workbook->root, path, &headers);
+    for (uint32_t i = 0; i < headers.paths.count; i++)
+        add_file(copy, keep("%s", headers.paths.items[i]));
+    path_list_free(&headers);
 }
 
-/** Why even a file that is listed may not go; NULL if it may. */
-static const char *reason_to_refuse(const char *path, const char *source, struct stat *status) {
-    if (path_within(path, "solutions") || path_within(path, "tests/answers"))
-        return "it is one of the answers";
-    if (strpbrk(path, "\t\n")) return "its name has a tab or a line break";
-    if (lstat(source, status) == 0 && S_ISDIR(status->st_mode))
-        return "it is a folder; list its files";
-    if (!is_file(source) || !equals(resolved(source), source))
-        return "it is a link or a special file";
-    return NULL;
+static void fill_in_rubric(const StudentCopy *copy, BundledFile *file) {
+    const char *number = lab_number_in(file->name);
+    const WorkbookLab *lab = number ? workbook_find_lab(copy->workbook, number) : NULL;
+    if (!lab || !equals(file->name, keep("labs/%s/README.md", lab->name))) return;
+    Text notes = {0};
+    text_append_saved(&notes, text_string(&file->contents), file->contents.length);
+    const bool has_marker = strstr(text_string(&notes), "<!-- rubric") != NULL;
+    text_free(&notes);
+    if (!has_marker) return;
+    text_clear(&file->contents);
+    text_append(&file->contents, workbook_ask_rubric(copy->workbook, lab, "--notes"));
 }
 
 static void add_file(StudentCopy *copy, const char *path) {
     if (strings_have(&copy->tried, path) || is_of_unreleased_lab(copy, path)) return;
     PUSH(copy->tried, path);
-    const char *source = keep("%s/%s", copy->workbook->root, path);
-    struct stat status = {0};
-    const char *refusal = is_of_no_lab(copy, path) ? "it is not of one of the labs"
-                                                   : reason_to_refuse(path, source, &status);
-    BundledFile file = {path, .executable = status.st_mode & S_IXUSR};
+    const char *source = workbook_file(copy->workbook, path);
+    const char *refusal = has_number_of_no_lab(copy, path)
+                              ? "it is not of one of the labs"
+                              : reason_to_refuse(copy->workbook->root, path, false);
+    struct stat status;
+    BundledFile file = {path, .executable = stat(source, &status) == 0 && status.st_mode & S_IXUSR};
     if (!refusal) read_or_stop(source, LARGEST_FILE, &file.contents);
+    if (!refusal) fill_in_rubric(copy, &file);
     if (!refusal && holds_a_solution(copy, &file.contents)) refusal = "it holds a solution";
     if (refusal) {
         report_left_out(path, refusal);
@@ -111,7 +107,15 @@ static void add_file(StudentCopy *copy, const char *path) {
         return;
     }
     PUSH(copy->bundle, file);
-    if (starts_with(path, "labs/") && !ends_with(path, ".md")) add_included(copy, path, source);
+    add_included(copy, path);
+}
+
+/** For a lab that has no bats file of its own. */
+static void add_tests(StudentCopy *copy, const WorkbookLab *lab) {
+    BundledFile file = {.name = keep("tests/labs/%s.bats", lab->number)};
+    if (is_file(workbook_file(copy->workbook, file.name))) return;
+    text_append(&file.contents, workbook_lab_tests(copy->workbook, lab));
+    PUSH(copy->bundle, file);
 }
 
 /** Both copies come from `.starter`: the instructor may have worked the lab in place. */
@@ -122,28 +126,29 @@ static void add_starter(StudentCopy *copy, const WorkbookLab *lab, const char *n
         stop("%s holds a whole solution; restore the unedited starter", lab->starter);
     PUSH(copy->tried, file.name);
     PUSH(copy->bundle, file);
-    add_included(copy, file.name, lab->starter);
+    add_included(copy, keep("labs/%s/.starter", lab->name));
 }
 
-static bool any_within(const Strings *paths, const char *folder) {
-    for (uint32_t i = 0; i < paths->count; i++)
-        if (path_within(paths->items[i], folder)) return true;
+static bool any_within(const char *const *paths, uint32_t count, const char *folder) {
+    for (uint32_t i = 0; i < count; i++)
+        if (path_within(paths[i], folder)) return true;
     return false;
 }
 
-/** Goes through the checkout for what is not in the copy. A folder is named, not its files. */
-static void survey(StudentCopy *copy, const char *folder) {
+/** Goes through a folder of `top` for what is not in the copy. A folder is named, not its files. */
+static void survey(StudentCopy *copy, const char *top, const char *folder) {
+    const PathList *for_handout = &copy->list.parts[LISTED_FOR_HANDOUT];
     Strings names = {0};
-    folder_names(keep("%s/%s", copy->workbook->root, folder), &names);
+    folder_names(keep("%s/%s", top, folder), &names);
     for (uint32_t i = 0; i < names.count; i++) {
         const char *path = keep("%s%s", folder, names.items[i]);
-        const Strings *lists = copy->list.paths;
         if (strings_have(&copy->tried, path) || is_of_unreleased_lab(copy, path) ||
-            strings_have(&lists[LISTED_FOR_HANDOUT], path))
+            path_list_has(for_handout, path))
             continue;
-        if (any_within(&copy->tried, path) || any_within(&lists[LISTED_FOR_HANDOUT], path))
-            survey(copy, keep("%s/", path));
-        else if (strings_have(&lists[LISTED_AS_WITHHELD], path))
+        if (any_within(copy->tried.items, copy->tried.count, path) ||
+            any_within(for_handout->paths.items, for_handout->paths.count, path))
+            survey(copy, top, keep("%s/", path));
+        else if (path_list_has(&copy->list.parts[LISTED_AS_WITHHELD], path))
             PUSH(copy->withheld, path);
         else
             report_left_out(path, FILE_LIST " does not list it");
@@ -152,7 +157,8 @@ static void survey(StudentCopy *copy, const char *folder) {
 }
 
 static void report_the_rest(StudentCopy *copy, CopyPurpose purpose) {
-    survey(copy, "");
+    survey(copy, copy->workbook->root, "");
+    if (homework_folder()) survey(copy, homework_folder(), "labs/");
     if (copy->withheld.count) report_left_out(strings_join(&copy->withheld, ", "), "withheld");
     Strings later = {0};
     for (uint32_t i = 0; i < copy->workbook->labs.count; i++)
@@ -165,11 +171,13 @@ static void report_the_rest(StudentCopy *copy, CopyPurpose purpose) {
 }
 
 Bundle student_copy_make(const Workbook *workbook, CopyPurpose purpose, const Strings *released) {
-    StudentCopy copy = {workbook, released, .list = file_list_read(workbook->root)};
+    StudentCopy copy = {workbook, released, .bundle = {0}};
+    Text problem = {0};
+    if (!file_list_read(&copy.list, workbook->root, &problem)) stop("%s", text_string(&problem));
     const WorkbookLab *end = workbook->labs.items + workbook->labs.count;
     for (const WorkbookLab *lab = workbook->labs.items; lab < end; lab++) {
         Text solution = {0};
-        const char *path = keep("%s/solutions/%s/%s", workbook->root, lab->name, lab->file);
+        const char *path = workbook_file(workbook, keep("solutions/%s/%s", lab->name, lab->file));
         if (file_read(path, LARGEST_FILE, &solution) && solution.length)
             PUSH(copy.solutions, code_bare(solution.data));
         text_free(&solution);
@@ -179,10 +187,12 @@ Bundle student_copy_make(const Workbook *workbook, CopyPurpose purpose, const St
         add_starter(&copy, lab, lab->file);
         add_starter(&copy, lab, ".starter");
     }
+    for (const WorkbookLab *lab = workbook->labs.items; lab < end; lab++)
+        if (is_released(&copy, lab)) add_tests(&copy, lab);
     const ListPart last = purpose == COPY_FOR_STUDENTS ? LISTED_FOR_HANDOUT : LISTED_FOR_BOTH;
     for (ListPart part = LISTED_FOR_BOTH; part <= last; part++)
-        for (uint32_t i = 0; i < copy.list.paths[part].count; i++)
-            add_file(&copy, copy.list.paths[part].items[i]);
+        for (uint32_t i = 0; i < copy.list.parts[part].paths.count; i++)
+            add_file(&copy, keep("%s", copy.list.parts[part].paths.items[i]));
     redact(&copy.bundle, workbook);
     report_the_rest(&copy, purpose);
     file_list_free(&copy.list);

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "check/catalog.h"
 #include "grade/run/outcome.h"
 
 enum { MARKS_VERSION = 1, LONGEST_REPORT = 32 * KIB };
@@ -38,6 +39,24 @@ static void lay_out(const Grading *grading, const GradingJob *job, const char *f
               job->answer->headers.items[i].name);
     place(grading, job->answer->upload->entry, lab_folder, lab->file);
     umask(mask);
+}
+
+/** Gives the job a copy of the lab's hidden cases. `lab` reads it and removes it before it touches
+ * the answer, so that the student's code never finds them on the disk. */
+static void hand_over_hidden_cases(const Grading *grading, const WorkbookLab *lab,
+                                   ConfinedRun *run) {
+    const char *from = keep("%s/%s", grading->kit.vault, lab->name);
+    if (!is_folder(from)) return;
+    if (chmod(run->folder, 0700) != 0) stop("cannot close %s: %s", run->folder, strerror(errno));
+    const char *to = keep("%s/hidden", run->folder);
+    const Strings paths = files_below(from);
+    const mode_t mask = umask(0); // The job may run as another user.
+    write_or_stop(keep("%s/" HANDED_OVER_MARK, to), "", 0);
+    for (uint32_t i = 0; i < paths.count; i++)
+        copy_or_stop(keep("%s/%s", from, paths.items[i]), keep("%s/%s", to, paths.items[i]));
+    umask(mask);
+    free(paths.items);
+    PUSH(run->settings, keep(HANDED_OVER_VARIABLE "=%s", to));
 }
 
 /** The start of a file that the job wrote. A link could lead out of the confinement. */
@@ -148,6 +167,7 @@ void job_run(const Grading *grading, const GradingJob *job, uint32_t slot, uint3
                        seconds, .command = {0}};
     const char *results = keep("%s/results", run.folder);
     lay_out(grading, job, run.folder);
+    hand_over_hidden_cases(grading, lab, &run);
     PUSH(run.settings, "SUBMISSION=.");
     PUSH(run.settings, keep("LAB_RESULTS=%s", results));
     PUSH(run.settings, keep("LAB_SEED=%u", job_seed(grading, job)));

@@ -1,9 +1,12 @@
 #include "grade/run/kit.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/process.h"
+#include "release/file_list.h"
 
 /** Raise this when a change here would mark the same file otherwise. */
 enum { GRADING_METHOD = 1 };
@@ -30,14 +33,13 @@ static void add_files(const char *from, const char *suffix, const char *to, Text
 }
 
 static void add_tree(const char *from, const char *to, Text *contents_list) {
-    add_files(from, "", to, contents_list);
-    Strings names = {0};
-    folder_names(from, &names);
-    for (uint32_t i = 0; i < names.count; i++) {
-        const char *folder = keep("%s/%s", from, names.items[i]);
-        if (is_folder(folder)) add_tree(folder, keep("%s/%s", to, names.items[i]), contents_list);
+    const Strings paths = files_below(from);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        text_printf(contents_list, "%s\n", paths.items[i]);
+        add_file(keep("%s/%s", from, paths.items[i]), keep("%s/%s", to, paths.items[i]),
+                 contents_list);
     }
-    names_free(&names);
+    free(paths.items);
 }
 
 /** Finds a program, and notes where it is installed. NULL if there is none. */
@@ -107,14 +109,51 @@ static void describe_environment(Kit *kit, Text *contents_list) {
         stop("`%s --version` failed", kit->nvcc);
 }
 
-void kit_assemble(Kit *kit, const Workbook *workbook, const Course *course, const char *folder) {
+/** Returns a digest of `shared` and of all that it adds. */
+static Digest add_lab(const Kit *kit, const Workbook *workbook, const WorkbookLab *lab,
+                      const Text *shared) {
+    const char *folder = keep("%s/labs/%s", kit->folder, lab->name);
+    const char *tests = workbook_lab_tests(workbook, lab);
+    Text own = {0};
+    text_printf(&own, "%s%s\n%s", text_string(shared), lab->name, tests);
+    write_or_stop(keep("%s/tests/labs/%s.bats", kit->folder, lab->number), tests, strlen(tests));
+    // The rubric learns the name of a lab's file by looking for it.
+    copy_or_stop(lab->starter, keep("%s/%s", folder, lab->file));
+
+    add_files(lab->folder, ".cuh", folder, &own);
+    PathList headers = {0};
+    add_included_files(workbook->root, keep("labs/%s/.starter", lab->name), &headers);
+    for (uint32_t i = 0; i < headers.paths.count; i++) {
+        const char *path = headers.paths.items[i];
+        if (!is_hidden_path(path))
+            add_file(workbook_file(workbook, path), keep("%s/%s", kit->folder, path), &own);
+    }
+    path_list_free(&headers);
+
+    if (lab->is_program) {
+        add_file(keep("%s/lab.txt", lab->folder), keep("%s/lab.txt", folder), &own);
+        add_tree(keep("%s/cases", lab->folder), keep("%s/cases", folder), &own);
+        text_append(&own, "hidden\n");
+        add_tree(keep("%s/hidden", lab->folder), keep("%s/%s", kit->vault, lab->name), &own);
+    }
+    const Digest digest = digest_string(own.data);
+    text_free(&own);
+    return digest;
+}
+
+void kit_assemble(Kit *kit, const Workbook *workbook, const Course *course, const char *temporary) {
     const char *root = workbook->root;
-    kit->folder = folder;
+    const char *folder = kit->folder = keep("%s/kit", temporary);
+    kit->vault = keep("%s/vault", temporary);
+    if (mkdir(kit->vault, 0700) != 0) stop("cannot make %s: %s", kit->vault, strerror(errno));
     find_tools(kit);
     Text shared = {0};
     text_printf(&shared, "method %d\n", GRADING_METHOD);
     describe_environment(kit, &shared);
     add_file(keep("%s/lab", workbook->programs), keep("%s/bin/lab", folder), &shared);
+    // The hidden cases of checkers are built into it, so a job may run it but not read it.
+    if (chmod(keep("%s/bin/lab", folder), 0111) != 0)
+        stop("cannot close %s/bin/lab: %s", folder, strerror(errno));
     add_file(keep("%s/lab-confine", workbook->programs), keep("%s/bin/lab-confine", folder),
              &shared);
     // What `lab` links into a whole program.
@@ -124,18 +163,7 @@ void kit_assemble(Kit *kit, const Workbook *workbook, const Course *course, cons
     add_files(keep("%s/labs", root), ".cuh", keep("%s/labs", folder), &shared);
 
     kit->lab_digests = allocate(course->labs.count, sizeof(Digest));
-    for (uint32_t i = 0; i < course->labs.count; i++) {
-        const WorkbookLab *lab = course->labs.items[i].lab;
-        const char *lab_folder = keep("%s/labs/%s", folder, lab->name);
-        Text own = {0};
-        text_printf(&own, "%s%s\n", shared.data, lab->name);
-        add_file(keep("%s/tests/labs/%s.bats", root, lab->number),
-                 keep("%s/tests/labs/%s.bats", folder, lab->number), &own);
-        add_files(keep("%s/labs/%s", root, lab->name), ".cuh", lab_folder, &own);
-        // The rubric learns the name of a lab's file by looking for it.
-        copy_or_stop(lab->starter, keep("%s/%s", lab_folder, lab->file));
-        kit->lab_digests[i] = digest_string(own.data);
-        text_free(&own);
-    }
+    for (uint32_t i = 0; i < course->labs.count; i++)
+        kit->lab_digests[i] = add_lab(kit, workbook, course->labs.items[i].lab, &shared);
     text_free(&shared);
 }

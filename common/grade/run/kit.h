@@ -9,6 +9,8 @@
 
 typedef struct {
     const char *folder;
+    /** Beside the kit, where no job can read: each program lab's hidden cases, under its name. */
+    const char *vault;
     const char *nvcc;
     const char *bats;
     Strings tool_folders; ///< Where nvcc, its host compiler, bats and bash are installed.
@@ -18,6 +20,7 @@ typedef struct {
     Digest *lab_digests;
 } Kit;
 
-void kit_assemble(Kit *kit, const Workbook *workbook, const Course *course, const char *folder);
+/** Makes both in the folder `temporary`. */
+void kit_assemble(Kit *kit, const Workbook *workbook, const Course *course, const char *temporary);
 
 #endif

@@ -113,6 +113,26 @@ void names_free(Strings *names) {
     *names = (Strings){0};
 }
 
+static void add_files_below(const char *folder, const char *prefix, Strings *paths) {
+    Strings names = {0};
+    folder_names(keep("%s/%s", folder, prefix), &names);
+    for (uint32_t i = 0; i < names.count; i++) {
+        const char *path = keep("%s%s", prefix, names.items[i]);
+        if (names.items[i][0] == '.') continue;
+        if (is_folder(keep("%s/%s", folder, path)))
+            add_files_below(folder, keep("%s/", path), paths);
+        else
+            PUSH(*paths, path);
+    }
+    names_free(&names);
+}
+
+Strings files_below(const char *folder) {
+    Strings paths = {0};
+    add_files_below(folder, "", &paths);
+    return paths;
+}
+
 const char *resolved(const char *path) {
     char *absolute = realpath(path, NULL);
     if (!absolute) stop("cannot use %s: %s", path, strerror(errno));

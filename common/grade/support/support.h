@@ -40,6 +40,9 @@ const char *strings_listing(const Strings *strings);
 /** The names in a folder, sorted; false if it cannot be read. Release them with names_free(). */
 bool folder_names(const char *path, Strings *names);
 void names_free(Strings *names);
+/** The files at any depth, as sorted paths from `folder`, but for those whose names start with a
+ * dot. Free `items`. */
+Strings files_below(const char *folder);
 
 /** The absolute path, without links, of something that must exist. */
 const char *resolved(const char *path);

@@ -1,0 +1,36 @@
+#include "cli/teaching_flags.h"
+
+#include <stddef.h>
+
+const TeachingFlag teaching_flags[] = {
+    {"grade", "--out", "DIR", 'o', "write the marks and the feedback to this folder", true},
+    {"handout", "--out", "DIR", 'o', "write to this folder, or to FILE.zip", true},
+    {"package", "--out", "FILE.zip", 'o', "write to this file", true},
+    {"grade package", "--course", "FILE", 'c',
+     "labs, points and private seed; by default the workbook's course.yml", true},
+    {"grade package", "--assignment", "NAME", 'a', "which of the course file's assignments this is",
+     false},
+    {"grade handout package", "--labs", "00-05,08", 'l', "only these labs", false},
+    {"grade", "--allow-missing", NULL, 'M', "give zeros for a lab that next to nobody handed in",
+     false},
+    {"grade", "--roster", "FILE", 'R', "whose each folder, repository or team's submission is",
+     true},
+    {"grade", "--gradebook", "FILE", 'g',
+     "the downloaded gradebook; DIR/gradebook.csv is then the file to import", true},
+    {"grade", "--column", "TITLE", 'C', "the gradebook's column for the marks", false},
+    {"grade", "--replace-marks", NULL, 'P',
+     "replace marks in the gradebook that did not come from DIR", false},
+    {"grade", "--format", "NAME", 'f',
+     "canvas, moodle, gradescope, blackboard, brightspace or folders", false},
+    {"grade", "--student", "NAME", 's', "SUBMISSIONS is this one student's work", false},
+    {"grade", "--jobs", "N", 'j', "files at a time; by default one for each core", false},
+    {"grade", "--shard", "I/N", 'S', "grade part I of N, counted from 1, and write no marks",
+     false},
+    {"grade", "--merge", NULL, 'm', "write the marks, once all the shards have finished", false},
+    {"grade", "--time-budget", "S", 't', "leave for review whatever is not graded within S seconds",
+     false},
+    {"grade", "--confine", "KIND", 'k', "insist on bubblewrap, user, landlock, user-only or none",
+     false},
+    {"grade", "--allow-read", "DIR", 'r', "let the compiler read DIR too", true},
+    {0},
+};
