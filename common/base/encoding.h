@@ -13,6 +13,9 @@
 /** Stands for a NUL byte, which no string can hold. It is white space that no editor writes. */
 #define TEXT_FOR_NUL '\v'
 
+/** In UTF-8. Text that was copied from a web page has it where it shows a space. */
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 /** Appends the bytes as UTF-8, with U+FFFD for what is not valid in `encoding`, a name of iconv's.
  * False, with the cause in errno, if this system lacks the encoding. */
 bool text_append_decoded(Text *text, const char *encoding, const char *bytes, size_t length);

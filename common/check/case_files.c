@@ -77,16 +77,23 @@ static char *tidied(const char *rest) {
     return tidy;
 }
 
-/** A file that does not exist is empty. */
+/** A file that does not exist gives "". */
 static bool read_text(const CaseReader *reader, const char *path, const char **contents) {
     if (!is_no_link(reader, path)) return false;
     Text text = {0};
-    const bool is_read = file_read_text(path, LARGEST_CASE_FILE, &text) || errno == ENOENT ||
-                         reject(reader, "cannot read %s: %s", path, strerror(errno));
+    const char *fault = NULL;
+    if (!file_read_text(path, LARGEST_CASE_FILE, &text))
+        fault = errno == ENOENT ? NULL : strerror(errno);
+    else if (!text.length)
+        fault =
+            "it is empty, as after a command that failed. If that is meant, put in a blank line";
+    else if (strchr(text.data, TEXT_FOR_NUL))
+        fault = "it is not text; save it as UTF-8";
+    else if (strstr(text.data, NO_BREAK_SPACE))
+        fault = "it has a no-break space, as after copying from a web page; use a plain one";
     *contents = arena_take(reader->strings, tidied(text_string(&text)));
     text_free(&text);
-    return is_read && (!strchr(*contents, TEXT_FOR_NUL) ||
-                       reject(reader, "%s is not text; save it as UTF-8", path));
+    return !fault || reject(reader, "cannot use %s: %s", path, fault);
 }
 
 /** Blanks part the words, but not between quotes. Nothing is expanded. */

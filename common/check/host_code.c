@@ -9,6 +9,9 @@
 #include "program/execute.h"
 #include "program/program.h"
 
+/** With its kernels skipped, a program may wait for one for ever. That shows that it needs them. */
+enum { IDLE_HOST_SECONDS = 5, IDLE_CALL_LIMIT = 10000 };
+
 bool check_is_main(const Check *check) {
     return check->trial && check->trial->is_main;
 }
@@ -49,10 +52,11 @@ static void rehearse(const Check *check, const ProgramRun *run, const Trial *tri
     // own.
     Execution execution = {.kind = can_confine() ? RUN_REHEARSAL : RUN_REAL,
                            .input = &input,
-                           .host_seconds = DEFAULT_HOST_SECONDS,
+                           .host_seconds = skips_kernels ? IDLE_HOST_SECONDS : DEFAULT_HOST_SECONDS,
                            .drops_errors = run->drops_errors,
-                           .runtime = {trial, check->limits, DEFAULT_CALL_LIMIT, run->observer,
-                                       .skips_kernels = skips_kernels}};
+                           .runtime = {trial, check->limits,
+                                       skips_kernels ? IDLE_CALL_LIMIT : DEFAULT_CALL_LIMIT,
+                                       run->observer, .skips_kernels = skips_kernels}};
     for (const char *const *word = run->arguments; *word; word++) PUSH(execution.arguments, *word);
     execute(&execution, evidence);
     free(execution.arguments.items);

@@ -125,11 +125,21 @@ static bool read_lab_setting(LabFileReader *reader, const char *name, const char
                   LAB_FILE_VERSION);
 }
 
+/** Without quotes around it. A `#` starts a comment, except in words that students read. */
+static char *bare_value(const char *name, char *value) {
+    if (!has_word("title summary", name)) value[strcspn(value, "#")] = '\0';
+    value = text_strip(value);
+    if (*value != '"' || !value[1] || strchr(value + 1, '"') != value + strlen(value) - 1)
+        return value;
+    value[strlen(value) - 1] = '\0';
+    return text_strip(value + 1);
+}
+
 static bool read_setting(LabFileReader *reader, char *line) {
     if (!strchr(line, ':'))
         return reject(reader, "`%s` is neither a `name: value` nor an `[item]`", line);
     const char *name = text_strip(strsep(&line, ":"));
-    char *value = text_strip(line);
+    char *value = bare_value(name, line);
     const bool is_of_item = reader->program->rubric.count > 0;
     const char *known = is_of_item ? ITEM_SETTINGS : LAB_SETTINGS;
     if (strchr(name, ' ') || !*name || !has_word(known, name))
@@ -167,6 +177,8 @@ static bool end_item(LabFileReader *reader) {
 
 static bool begin_item(LabFileReader *reader, char *line) {
     if (!end_item(reader)) return false;
+    line[strcspn(line, "#")] = '\0';
+    line = text_strip(line);
     if (!ends_with(line, "]")) return reject(reader, "`%s` lacks its `]`", line);
     line[strlen(line) - 1] = '\0';
     const char *name = text_strip(line + 1);
@@ -183,6 +195,10 @@ static bool begin_item(LabFileReader *reader, char *line) {
 }
 
 static bool read_lines(LabFileReader *reader, char *rest) {
+    for (char *space = rest; (space = strstr(space, NO_BREAK_SPACE));) {
+        memmove(space, space + 1, strlen(space));
+        *space = ' ';
+    }
     while (rest) {
         char *line = text_strip(strsep(&rest, "\n"));
         reader->line++;

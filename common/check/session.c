@@ -213,7 +213,9 @@ static void close_session(Check *check) {
     for (uint32_t i = 0; i < check->item_count; i++) {
         // An item that is judged within other items' cases has not been, if one of those broke off.
         if (check->has_unfinished_launch && !check->items[i].has_case && !check_on_gpu(check))
-            session_fail(check, i, copy_string("a kernel did not run to its end"));
+            session_fail(check, i,
+                         format_string("%s did not run to its end",
+                                       check->lab->has_host_code ? "the program" : "a kernel"));
         if (check->items[i].failure)
             PUSH(evidence->failures, (ItemFailure){i, check->items[i].failure});
     }

@@ -61,6 +61,8 @@ echo 'needs: parallel' >>lab.txt|`parallel`, which is no earlier item
 echo 'points: 2' >>lab.txt|`points` is set twice
 sed -i 5,12d lab.txt|[race-free] must come after an item that has cases
 rm cases/large/long.out|long.in has no long.out
+: >cases/small/nine.out|nine.out: it is empty
+printf '1\302\2402' >cases/small/nine.in|no-break space
 rm cases/large/*|[large] needs a case
 mv hidden/large hidden/lagre|hidden/lagre is not the folder of an item
 touch cases/small/x.txt|x.txt is of no case
@@ -71,6 +73,13 @@ cp -R . ../21-other|have one number
 ROWS
     run -2 lab_grade handout students
     [[ ! -e students ]]
+}
+
+@test "comments, quotes and pasted spaces leave the rubric as it is" {
+    lab rubric 21 --bats >plain
+    sed -i 's/^\(points\|version\): \(.*\)/\1:\xc2\xa0"\2" # sure/; s/^\[.*/& # an item/' "$folder/lab.txt"
+    lab rubric 21 --bats | diff plain -
+    [[ $(lab rubric 21 | cut -f 2 | xargs) == '3 3 3 1' ]]
 }
 
 @test "lab new makes a lab that works, and replaces nothing" {
