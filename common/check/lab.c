@@ -100,7 +100,7 @@ bool check_file(const CatalogEntry *entry, const char *path, const Settings *set
                 Result *result, Text *problem) {
     Settings safe = *settings;
     // A run whose output is shown could read the input of a hidden one beside it, through /proc.
-    if (entry->handed_over) safe.jobs = 1;
+    if (entry->handed_over || (entry->run_hidden && entry->lab->has_host_code)) safe.jobs = 1;
     LabSubject answer = begin(entry, path, &safe, result);
     char *advice = format_string(" `./lab reset %.2s` brings the starter back.", entry->folder);
     answer.subject.recipe =

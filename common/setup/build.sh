@@ -20,7 +20,9 @@ list_sources() {
 
 is_current() {
     local stamp=$STATE/$1.stamp
-    [[ -x $BUILD/bin/$1 && -r $stamp && ! -e $STATE/building ]] &&
+    # Each program's build makes `lab` anew, with the checkers of the homework folder of that time.
+    [[ -x $BUILD/bin/$1 && -r $stamp && ! -e $STATE/building && -r $STATE/homework ]] &&
+        [[ $(<"$STATE/homework") == "${LAB_HOMEWORK:-}" ]] &&
         [[ $(<"$stamp") == "$(list_sources "$1")" ]]
 }
 
@@ -92,12 +94,14 @@ build_target() {
     else
         say "building the workbook; this happens once"
     fi
+    rm -f "$STATE/homework"
     list_sources "$target" >"$STATE/building"
     count_jobs
     local jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$REPLY}
     { configure && cmake --build "$BUILD" --target "$target" --parallel "$jobs"; } 2>&1 |
         show_progress >"$log" || status=$?
     if ((status == 0)); then
+        printf '%s\n' "${LAB_HOMEWORK:-}" >"$STATE/homework"
         mv -f "$STATE/building" "$STATE/${target/#all/lab}.stamp"
         return 0
     fi

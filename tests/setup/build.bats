@@ -47,6 +47,14 @@ write_bats() {
     grep -q WORKBOOK_WERROR:BOOL=ON "$checkout/build/CMakeCache.txt"
 }
 
+@test "the build follows the homework folder, even where no source tells of the change" {
+    expect_edition first
+    run -0 with_system LAB_HOMEWORK="$top/other/../my labs" "$checkout/lab"
+    grep -qx "WORKBOOK_HOMEWORK:.*=$top/my labs" "$checkout/build/CMakeCache.txt"
+    expect_edition first
+    grep -qx 'WORKBOOK_HOMEWORK:.*=' "$checkout/build/CMakeCache.txt"
+}
+
 @test "a source that arrives with an old date is built, and a failed build runs nothing" {
     expect_edition first
     write_edition restored
