@@ -13,10 +13,12 @@ bool check_counts_cost(const Check *check) {
 }
 
 static bool is_lost(const Check *check, uint32_t item) {
-    return check->items[item].failure || (check->trial->lost_items && check->trial->lost_items[item]);
+    return check->items[item].failure ||
+           (check->trial->lost_items && check->trial->lost_items[item]);
 }
 
-/** Long cases take turns between the two schedules that cost least, so that they run side by side. */
+/** Long cases take turns between the two schedules that cost least, so that they run side by side.
+ */
 static bool is_its_trial(Check *check, Hardship hardship) {
     const bool goes_backward = hardship == HARDSHIP_SIZE && check->long_case_count++ % 2 == 0;
     return check_counts_cost(check) &&

@@ -88,7 +88,7 @@ static void finish_marks(Result *result, const Lab *lab) {
 }
 
 void check_builds(const CatalogEntry *entry, const Build *builds, uint32_t count, const char *path,
-                 const Settings *settings, Result *result) {
+                  const Settings *settings, Result *result) {
     LabSubject answer = begin(entry, path, settings, result);
     Text problem = {0};
     judge_builds(&answer.subject, builds, count, settings, result, &problem);

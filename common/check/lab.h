@@ -13,6 +13,6 @@ bool check_file(const CatalogEntry *entry, const char *path, const Settings *set
 
 /** Likewise, for builds that are made already. The lab must have no host code. */
 void check_builds(const CatalogEntry *entry, const Build *builds, uint32_t count, const char *path,
-                 const Settings *settings, Result *result);
+                  const Settings *settings, Result *result);
 
 #endif

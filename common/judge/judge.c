@@ -69,7 +69,8 @@ static void run_trial(void *context, uint32_t index) {
 /** Notes the items that the trials so far have failed. True if no other trial can change a mark. */
 static bool marks_are_settled(const Hearing *hearing, bool *is_lost, uint32_t item_count) {
     for (const Evidence *one = hearing->evidence; one < hearing->evidence + hearing->first; one++)
-        for (uint32_t i = 0; i < one->failures.count; i++) is_lost[one->failures.items[i].item] = true;
+        for (uint32_t i = 0; i < one->failures.count; i++)
+            is_lost[one->failures.items[i].item] = true;
     return item_count && !memchr(is_lost, false, item_count);
 }
 

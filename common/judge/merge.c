@@ -5,7 +5,8 @@
 void merge_failures(const Evidence *evidence, Result *result) {
     for (uint32_t i = 0; i < evidence->failures.count; i++) {
         const ItemFailure *failure = &evidence->failures.items[i];
-        if (failure->reason) lower_mark(&result->items.items[failure->item], MARK_FAIL, failure->reason);
+        if (failure->reason)
+            lower_mark(&result->items.items[failure->item], MARK_FAIL, failure->reason);
     }
 }
 

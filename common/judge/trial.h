@@ -34,8 +34,9 @@ typedef struct {
     bool device_lags;   ///< The device is as slow to finish as the CUDA runtime allows.
     bool is_first;      ///< Of them all. It is the one whose output and effects count.
     bool is_main;       ///< The one of its build for checks that need be made only once.
-    const bool *lost_items; ///< For each rubric item, whether earlier builds have failed it; or NULL.
-    Heat *heat;         ///< Where its launches' heat maps go; NULL for nowhere.
+    const bool
+        *lost_items; ///< For each rubric item, whether earlier builds have failed it; or NULL.
+    Heat *heat;      ///< Where its launches' heat maps go; NULL for nowhere.
 } Trial;
 
 /** The trial that `--seed` and `--schedule` name, on this build. */

@@ -36,8 +36,8 @@ struct Site {
         grain; ///< The bytes that are atomic together: one element of a packed or vector access.
     const Instruction *instruction; ///< NULL for the host.
     Context *context;
-    Region *region;   ///< Where its last global access went.
-    Context *callees; ///< A list.
+    Region *region;     ///< Where its last global access went.
+    Context *callees;   ///< A list.
     bool was_outwaited; ///< A thread has polled here through a long pause of another.
     SiteHabits detect;
     SiteRaces explain;

@@ -41,7 +41,7 @@ typedef enum {
     HARDSHIP_NONE,
     HARDSHIP_SIZE,       ///< Only its size.
     HARDSHIP_LOST_SWAPS, ///< One thread loses its compare-and-swap to every other that can win.
-    HARDSHIP_PAUSES,     ///< One thread stops until the others have ended, or have waited very long.
+    HARDSHIP_PAUSES, ///< One thread stops until the others have ended, or have waited very long.
 } Hardship;
 
 /** What a hardship has come to. */

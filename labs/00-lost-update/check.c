@@ -39,7 +39,8 @@ static void run_case(Check *check, const Case *test) {
     const int32_t amount = test->as_in_story ? 10 : test->n % 2 ? -size : size;
     int32_t expected[CELL_COUNT];
     for (uint32_t cell = 0; cell < CELL_COUNT; cell++)
-        expected[cell] = test->as_in_story ? 0 : random_between(random, -LARGEST_SUM / 2, LARGEST_SUM / 2);
+        expected[cell] =
+            test->as_in_story ? 0 : random_between(random, -LARGEST_SUM / 2, LARGEST_SUM / 2);
     const Buffer *cells = check_state(check, "cells", expected, CELL_COUNT, sizeof(int32_t));
 
     int32_t *chosen = check_scratch(check, test->n, sizeof(int32_t));

@@ -56,7 +56,8 @@ static void run_case(Check *check, const Case *test) {
     const uint32_t n = test->blocks * test->threads;
     int32_t *chosen = check_scratch(check, n, sizeof(int32_t));
     int32_t *expected = check_scratch(check, test->blocks, sizeof(int32_t));
-    // Counts of either sign fill most of an int, which neither a float nor a narrower type can hold.
+    // Counts of either sign fill most of an int, which neither a float nor a narrower type can
+    // hold.
     const int32_t reach = LARGEST_COUNT / (int32_t)(test->threads * MAX(test->rounds, 1));
     for (uint32_t i = 0; i < n; i++) {
         const int32_t size = random_between(check_random(check), reach / 2, reach);
@@ -80,7 +81,8 @@ static void run_case(Check *check, const Case *test) {
                         found[i]))
             return;
     }
-    if (equals(test->item, "parallel") && check_counts_cost(check)) judge_sharing(check, test, steps);
+    if (equals(test->item, "parallel") && check_counts_cost(check))
+        judge_sharing(check, test, steps);
 }
 
 static void run(Check *check) {

@@ -8,7 +8,12 @@
 #include "../spread.h"
 #include "check/check.h"
 
-enum { READS_PER_THREAD = 64, LARGE_LAUNCH = 32 /* blocks */, FAR_AWAY = 10000000, LARGEST_SAMPLE = 4000000 };
+enum {
+    READS_PER_THREAD = 64,
+    LARGE_LAUNCH = 32 /* blocks */,
+    FAR_AWAY = 10000000,
+    LARGEST_SAMPLE = 4000000
+};
 
 typedef struct {
     const char *item;
@@ -180,7 +185,8 @@ static void run(Check *check) {
     while (check_under(check, "count", HARDSHIP_SIZE))
         run_case(check, &(Case){"count", .n = 140000, .threads = 2, .inside = 70000});
     while (check_under(check, "lists", HARDSHIP_LOST_SWAPS))
-        run_case(check, &(Case){"lists", .n = 70001, .threads = 1024, .inside = 70000, .capacity = 70000});
+        run_case(check,
+                 &(Case){"lists", .n = 70001, .threads = 1024, .inside = 70000, .capacity = 70000});
     while (check_under(check, "lists", HARDSHIP_PAUSES))
         run_case(check, &(Case){"lists", .n = 2, .threads = 1, .inside = 2, .capacity = 2});
 }

@@ -224,7 +224,8 @@ static void run_width(Check *check, const Width *width) {
         if (!launch_and_judge(check, width, width->special_item, &test)) return;
     }
     while (check_under(check, width->sum_item, HARDSHIP_LOST_SWAPS))
-        run_random(check, width, width->sum_item, (Case){.n = MOST_VALUES, .threads = 32, .resident_blocks = 2}, 1);
+        run_random(check, width, width->sum_item,
+                   (Case){.n = MOST_VALUES, .threads = 32, .resident_blocks = 2}, 1);
     while (check_under(check, width->sum_item, HARDSHIP_PAUSES))
         run_random(check, width, width->sum_item, (Case){.n = 2, .threads = 1}, 1);
 }

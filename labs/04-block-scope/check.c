@@ -13,7 +13,7 @@ enum {
     HIGHEST_READING = BIN_COUNT * BIN_WIDTH - 1,
     READS_PER_THREAD = 32,
     LARGEST_START = 1000000000, ///< Beyond what a float can count in ones.
-    LARGE_LAUNCH = 16, ///< Blocks.
+    LARGE_LAUNCH = 16,          ///< Blocks.
 };
 
 typedef enum { NO_ALARMS, SOME_ALARMS, ONLY_HIGHEST } Readings;
@@ -34,7 +34,7 @@ static const Case simulator_cases[] = {
     {"block-bins", 200, 256, NO_ALARMS}, {"block-bins", 1, 1, NO_ALARMS},
     {"block-bins", 0, 32, NO_ALARMS},    {"grid-total", 20, 3, NO_ALARMS},
     {"grid-total", 1500, 96, NO_ALARMS}, {"host-alarms", 1000, 1024, SOME_ALARMS},
-    {"race-free", 20, 3, SOME_ALARMS},      {"race-free", 1550, 100, SOME_ALARMS},
+    {"race-free", 20, 3, SOME_ALARMS},   {"race-free", 1550, 100, SOME_ALARMS},
 };
 
 static const Case gpu_cases[] = {
@@ -77,7 +77,8 @@ static void run_case(Check *check, const Case *test) {
     Random *random = check_random(check);
     const uint32_t bin_count = blocks * BIN_COUNT;
     int32_t *bins = check_scratch(check, bin_count, sizeof(int32_t));
-    for (uint32_t bin = 0; bin < bin_count; bin++) bins[bin] = random_between(random, 1, LARGEST_START);
+    for (uint32_t bin = 0; bin < bin_count; bin++)
+        bins[bin] = random_between(random, 1, LARGEST_START);
     int32_t total = random_between(random, LARGEST_START / 2, LARGEST_START);
     int32_t alarms = random_between(random, LARGEST_START / 2, LARGEST_START);
     Buffers buffers = {
@@ -86,7 +87,8 @@ static void run_case(Check *check, const Case *test) {
         .alarms = check_system_state(check, "alarms", &alarms, 1, sizeof alarms),
     };
 
-    const int32_t limit = test->readings != NO_ALARMS ? random_between(random, 100, 200) : HIGHEST_READING;
+    const int32_t limit =
+        test->readings != NO_ALARMS ? random_between(random, 100, 200) : HIGHEST_READING;
     int32_t *readings = check_scratch(check, test->n, sizeof(int32_t));
     for (uint32_t i = 0; i < test->n; i++) {
         // Readings at the limit and just past it are there for any seed.

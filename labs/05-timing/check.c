@@ -55,7 +55,8 @@ static bool is_median_after(const Row *row, uint32_t dropped, Middle middle, dou
 /** Up to half of the samples may have been dropped from the front, as warm-up. But one and the same
  * method must explain the time in every experiment. */
 static bool is_median(const Experiment *experiments, uint32_t index, const Printed *printed) {
-    for (uint32_t method = 0; method < MIDDLE_COUNT * experiments->rows[index].samples.count; method++) {
+    for (uint32_t method = 0; method < MIDDLE_COUNT * experiments->rows[index].samples.count;
+         method++) {
         bool explains = true;
         for (ExperimentKind kind = 0; explains && kind <= EXPERIMENT_FALLING; kind++)
             explains = is_median_after(&experiments[kind].rows[index], method / MIDDLE_COUNT,
@@ -65,7 +66,8 @@ static bool is_median(const Experiment *experiments, uint32_t index, const Print
     return false;
 }
 
-static void judge_times(const Experiment *experiments, uint32_t index, const Printed *printed, const char *what, Check *check) {
+static void judge_times(const Experiment *experiments, uint32_t index, const Printed *printed,
+                        const char *what, Check *check) {
     const Row *row = &experiments->rows[index];
     if (row->stale_line)
         check_item(check, "fresh-state", row->stale_line, false,
@@ -90,14 +92,16 @@ static void judge_word(const Experiment *experiment, const Row *row, const Print
     if (printed->says_right ? row->exact_launches : row->inexact_launches) return;
     check_item(check, "verified", 0, false, "%s is called %s, but %s", what,
                printed->says_right ? "right" : "wrong",
-               !printed->says_right                      ? "every sum is exact"
-               : experiment->kind >= EXPERIMENT_SABOTAGE ? "the checker had spoiled some of its cells"
-                                                         : "it loses updates");
+               !printed->says_right ? "every sum is exact"
+               : experiment->kind >= EXPERIMENT_SABOTAGE
+                   ? "the checker had spoiled some of its cells"
+                   : "it loses updates");
 }
 
 static void describe_row(const Experiment *experiment, uint32_t index, char *what, size_t size) {
     const uint32_t cell_count = experiment->cell_counts[index / KERNEL_COUNT];
-    snprintf(what, size, "add_%s on %u cell%s", kernel_word(index % KERNEL_COUNT), cell_count, cell_count == 1 ? "" : "s");
+    snprintf(what, size, "add_%s on %u cell%s", kernel_word(index % KERNEL_COUNT), cell_count,
+             cell_count == 1 ? "" : "s");
 }
 
 static void judge_row(const Experiment *experiments, uint32_t index, Check *check) {
@@ -108,7 +112,8 @@ static void judge_row(const Experiment *experiments, uint32_t index, Check *chec
     Printed printed[EXPERIMENT_COUNT];
     for (uint32_t i = EXPERIMENT_COUNT; i--;) {
         describe_row(&experiments[i], index, what, sizeof what);
-        if (!find_printed(experiments[i].output, kernel, experiments[i].cell_counts[index / KERNEL_COUNT], &printed[i])) {
+        if (!find_printed(experiments[i].output, kernel,
+                          experiments[i].cell_counts[index / KERNEL_COUNT], &printed[i])) {
             check_item(check, "events", 0, false,
                        "no row is printed for %s; leave main() as it was", what);
             return;
@@ -160,7 +165,8 @@ static void simulate(Check *check) {
         experiments[kind] = first;
         experiments[kind].kind = kind;
         if (kind == EXPERIMENT_WIDE)
-            memcpy(experiments[kind].cell_counts, (const uint32_t[]){MOST_CELLS, 5003, 97}, sizeof first.cell_counts);
+            memcpy(experiments[kind].cell_counts, (const uint32_t[]){MOST_CELLS, 5003, 97},
+                   sizeof first.cell_counts);
         is_sound = is_sound && run_experiment(check, &experiments[kind]);
     }
     for (uint32_t i = 0; is_sound && count == EXPERIMENT_COUNT && i < ROW_COUNT; i++)

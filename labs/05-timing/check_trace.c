@@ -23,7 +23,8 @@ static void spoil(int32_t *cells, uint32_t count, uint32_t place) {
 
 /** The last cell, or among many cells also one in the middle, or the first. */
 static uint32_t place_to_spoil(const Experiment *experiment, uint32_t count) {
-    if (experiment->kind != EXPERIMENT_WIDE || count == experiment->cell_counts[0]) return count - 1;
+    if (experiment->kind != EXPERIMENT_WIDE || count == experiment->cell_counts[0])
+        return count - 1;
     return count == experiment->cell_counts[1] ? count * 5 / 13 : 0;
 }
 

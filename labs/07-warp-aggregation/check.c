@@ -122,7 +122,8 @@ static bool run_case(Check *check, const Case *test) {
 
     // The box holds the origin, so a kernel that pads the input's end with zeros keeps too many.
     float reach[4];
-    for (size_t i = 0; i < COUNT_OF(reach); i++) reach[i] = (float)random_between(random, 10, 999) / 10;
+    for (size_t i = 0; i < COUNT_OF(reach); i++)
+        reach[i] = (float)random_between(random, 10, 999) / 10;
     const Point low = {-reach[0], -reach[1]};
     const Point high = {reach[2], reach[3]};
     Point *all = check_scratch(check, test->n, sizeof *all);

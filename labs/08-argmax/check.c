@@ -230,7 +230,8 @@ static void run(Check *check) {
     while (check_under(check, "index", HARDSHIP_SIZE))
         run_case(check, &(Case){"index", RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});
     while (check_under(check, "index", HARDSHIP_LOST_SWAPS))
-        run_case(check, &(Case){"index", FIRST_THEN_RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});
+        run_case(check,
+                 &(Case){"index", FIRST_THEN_RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});
     while (check_under(check, "index", HARDSHIP_PAUSES))
         run_case(check, &(Case){"index", RISING, 256, {2, 32}});
 }

@@ -5,9 +5,11 @@
 //   - Blocks hand their sums over through `partials`, which has one float for each block.
 //   - `partials` and *total hold leftovers at first. *ticket is 0, and must be 0 again at the end.
 //   - n may be 0. `values` is aligned to 16 bytes.
-//   - Blocks start in any order, and as few as one may run at a time. A block has 32 to 1024 threads,
+//   - Blocks start in any order, and as few as one may run at a time. A block has 32 to 1024
+//   threads,
 //     in whole warps.
-//   - For marks, there are 1 to 5,000 blocks, and n is at most 2,200,000. On a card both go further.
+//   - For marks, there are 1 to 5,000 blocks, and n is at most 2,200,000. On a card both go
+//   further.
 //   - `volatile` does not count as synchronisation. README.md gives the rules on sharing the work.
 
 constexpr unsigned WARP_SIZE = 32;

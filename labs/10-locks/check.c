@@ -26,7 +26,7 @@ typedef enum {
     PATTERN_DISJOINT, ///< No two transfers share an account.
     PATTERN_RING,     ///< Each account pays the next, and the last pays the first.
     PATTERN_ANY_PAIR,
-    PATTERN_WITH_SELF, ///< Upward, but every third transfer names one account twice.
+    PATTERN_WITH_SELF,  ///< Upward, but every third transfer names one account twice.
     PATTERN_AROUND_ONE, ///< The first transfer's accounts are the others' first and second locks.
 } Pattern;
 
@@ -59,7 +59,8 @@ static Transfer make_transfer(Random *random, const Scenario *scenario, uint32_t
     case PATTERN_RING: return (Transfer){index % accounts, (index + 1) % accounts, amount};
     case PATTERN_WITH_SELF:
         return (Transfer){MIN(one, other), index % 3 ? MAX(one, other) : MIN(one, other), amount};
-    case PATTERN_AROUND_ONE: return (Transfer){index != 1, (const uint32_t[]){2, 1, 3}[index % 3], amount};
+    case PATTERN_AROUND_ONE:
+        return (Transfer){index != 1, (const uint32_t[]){2, 1, 3}[index % 3], amount};
     case PATTERN_ANY_PAIR: break;
     }
     return (Transfer){one, other, amount};
@@ -261,7 +262,8 @@ static void run(Check *check) {
     while (check_under(check, "hand-over", HARDSHIP_PAUSES))
         run_scenario(check, &(Scenario){"hand-over", PATTERN_AROUND_ONE, 4, 3, 3, 1});
     while (check_under(check, "lock-per-account", HARDSHIP_SIZE))
-        run_scenario(check, &(Scenario){"lock-per-account", PATTERN_DISJOINT, 2 * MOST_TRANSFERS, MOST_TRANSFERS, 2200, 32});
+        run_scenario(check, &(Scenario){"lock-per-account", PATTERN_DISJOINT, 2 * MOST_TRANSFERS,
+                                        MOST_TRANSFERS, 2200, 32});
 }
 
 static const char *const kernels[] = {

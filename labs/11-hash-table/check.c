@@ -158,13 +158,15 @@ static Batch make_batch(Check *check, const Scenario *scenario, uint32_t salt, u
 
 /** Launches the kernel, and judges the table, which holds `*contents` before and after. False if
  * anything was wrong. */
-static bool weld(Check *check, const Scenario *scenario, const Buffer *table, Batch batch, Contents *contents) {
+static bool weld(Check *check, const Scenario *scenario, const Buffer *table, Batch batch,
+                 Contents *contents) {
     const uint32_t n = batch.count;
     const Buffer *keys = check_input(check, "keys", batch.keys, n, sizeof(uint32_t));
     const Buffer *ids = check_input(check, "ids", batch.ids, n, sizeof(uint32_t));
     const Buffer *welded = check_output(check, "welded", n, sizeof(uint32_t));
     if (!CHECK_LAUNCH(check, "weld", scenario->blocks, scenario->threads, arg_buffer(table),
-                      arg_u32(scenario->capacity), arg_buffer(keys), arg_buffer(ids), arg_buffer(welded), arg_u32(n)))
+                      arg_u32(scenario->capacity), arg_buffer(keys), arg_buffer(ids),
+                      arg_buffer(welded), arg_u32(n)))
         return false;
     check_nobody_waits(check, "no-waiting");
     if (check_counts_cost(check)) judge_sharing(check, scenario, welded);
@@ -180,8 +182,9 @@ static void run_last_slot(Check *check) {
     enum { HOLES = 3 };
     const Scenario scenario = {"full-table", MOST_SLOTS, 1, 1, 1, 1, false};
     for (uint32_t hole = 0; hole < HOLES; hole++) {
-        check_case(check, "full-table", "one new key, and %u slots of which only table[%u] is empty",
-                   MOST_SLOTS, hole * (MOST_SLOTS / HOLES));
+        check_case(check, "full-table",
+                   "one new key, and %u slots of which only table[%u] is empty", MOST_SLOTS,
+                   hole * (MOST_SLOTS / HOLES));
         Slot *slots = check_scratch(check, MOST_SLOTS, sizeof(Slot));
         for (uint32_t i = 0; i < MOST_SLOTS; i++) slots[i] = (Slot){2 * i, i};
         slots[hole * (size_t)(MOST_SLOTS / HOLES)] = (Slot){NONE, NONE};
@@ -211,7 +214,8 @@ static void run_scenario(Check *check, const Scenario *scenario) {
     for (uint32_t pass = 0; pass < 2; pass++) {
         const uint32_t first_key = scenario->repeats ? 0 : pass * (scenario->distinct / 2);
         const uint32_t first_id = pass == scenario->repeats ? 0 : 0x80000001U;
-        if (!weld(check, scenario, table, make_batch(check, scenario, salt, first_key, first_id), &contents))
+        if (!weld(check, scenario, table, make_batch(check, scenario, salt, first_key, first_id),
+                  &contents))
             return;
         if (pass == 1 && equals(scenario->item, "cheap-repeats") && check_counts_cost(check))
             judge_lookups(check, scenario, table);
@@ -245,9 +249,11 @@ static void run(Check *check) {
     const Scenario *scenario = check_on_gpu(check) ? gpu_scenarios : simulator_scenarios;
     for (; scenario->item; scenario++) run_scenario(check, scenario);
     while (check_under(check, "one-id-a-key", HARDSHIP_SIZE))
-        run_scenario(check, &(Scenario){"one-id-a-key", MOST_SLOTS, 1000, MOST_VERTICES, 1, 1, false});
+        run_scenario(check,
+                     &(Scenario){"one-id-a-key", MOST_SLOTS, 1000, MOST_VERTICES, 1, 1, false});
     while (check_under(check, "one-id-a-key", HARDSHIP_SIZE))
-        run_scenario(check, &(Scenario){"one-id-a-key", MOST_SLOTS, MOST_VERTICES, MOST_VERTICES, 2200, 32, true});
+        run_scenario(check, &(Scenario){"one-id-a-key", MOST_SLOTS, MOST_VERTICES, MOST_VERTICES,
+                                        2200, 32, true});
     while (check_under(check, "full-table", HARDSHIP_SIZE)) run_last_slot(check);
     // With one key the threads meet at its slot, and with more, at the slots of other keys.
     for (uint32_t keys = 1; keys <= 3; keys += 2)

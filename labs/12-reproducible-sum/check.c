@@ -135,11 +135,15 @@ static void judge_cost(Check *check, const Case *test, const Buffer *values) {
                test->n, work->global.atomics, test->n / VALUES_PER_GLOBAL_ATOMIC);
 }
 
-static bool accumulate(Check *check, const Buffer *values, uint32_t n, Geometry geometry, const Buffer *workspace) {
+static bool accumulate(Check *check, const Buffer *values, uint32_t n, Geometry geometry,
+                       const Buffer *workspace) {
     const uint64_t budget = stream_budget(n, (Grid){geometry.blocks, geometry.threads});
-    return check_launch(check, &(Launch){.kernel = "accumulate", .blocks = geometry.blocks, .threads = geometry.threads,
-                                         .instruction_budget = budget,
-                                         ARGUMENTS(arg_buffer(values), arg_u32(n), arg_buffer(workspace))});
+    return check_launch(
+        check, &(Launch){.kernel = "accumulate",
+                         .blocks = geometry.blocks,
+                         .threads = geometry.threads,
+                         .instruction_budget = budget,
+                         ARGUMENTS(arg_buffer(values), arg_u32(n), arg_buffer(workspace))});
 }
 
 static bool finish(Check *check, const Buffer *workspace, float *result) {
@@ -153,7 +157,8 @@ static Buffer *new_workspace(Check *check, const uint64_t *words) {
     return check_state(check, "workspace", words, WORKSPACE_WORDS, sizeof(uint64_t));
 }
 
-static bool launch_sum(Check *check, const Case *test, const float *numbers, Geometry geometry, float *result) {
+static bool launch_sum(Check *check, const Case *test, const float *numbers, Geometry geometry,
+                       float *result) {
     const Buffer *values = check_input(check, "values", numbers, test->n, sizeof(float));
     const Buffer *workspace = new_workspace(check, NULL);
     if (!accumulate(check, values, test->n, geometry, workspace)) return false;
@@ -197,7 +202,8 @@ static const Buffer *copies_of(Check *check, float value, uint32_t n) {
 static const uint64_t *after_batch(Check *check, float value, const uint64_t *words) {
     const Buffer *workspace = new_workspace(check, words);
     return accumulate(check, copies_of(check, value, BATCH), BATCH, (Geometry){1, 32}, workspace)
-               ? check_read(check, workspace) : NULL;
+               ? check_read(check, workspace)
+               : NULL;
 }
 
 static uint64_t largest_word(const uint64_t *words) {
@@ -226,15 +232,19 @@ static void judge_copies(Check *check, const Buffer *workspace, float value, uin
     const long double exact = (long double)value * n; // 24 bits by 31 fit in its 64.
     if (!finish(check, workspace, &sum)) return;
     check_that(check, nextafterf(sum, -INFINITY) < exact && exact < nextafterf(sum, INFINITY),
-               "%" PRIu64 " copies of %.9g add up to %.12Lg, and %.9g is not one of the two floats nearest "
-               "to that: has a counter overflowed?", n, (double)value, exact, (double)sum);
+               "%" PRIu64
+               " copies of %.9g add up to %.12Lg, and %.9g is not one of the two floats nearest "
+               "to that: has a counter overflowed?",
+               n, (double)value, exact, (double)sum);
 }
 
 static void run_long_block(Check *check) {
     const float value = find_heaviest(check);
-    check_case(check, "last-place", "%d copies of one value, in one block of 32 threads", MOST_FOR_A_BLOCK);
+    check_case(check, "last-place", "%d copies of one value, in one block of 32 threads",
+               MOST_FOR_A_BLOCK);
     const Buffer *workspace = new_workspace(check, NULL);
-    if (accumulate(check, copies_of(check, value, MOST_FOR_A_BLOCK), MOST_FOR_A_BLOCK, (Geometry){1, 32}, workspace))
+    if (accumulate(check, copies_of(check, value, MOST_FOR_A_BLOCK), MOST_FOR_A_BLOCK,
+                   (Geometry){1, 32}, workspace))
         judge_copies(check, workspace, value, MOST_FOR_A_BLOCK);
 }
 
@@ -253,11 +263,13 @@ static uint64_t next_crossing(const uint64_t *step, uint64_t batches) {
 }
 
 /** Two thousand million values are out of reach. But while each block only adds the same amounts to
- * the words, the workspace after many blocks can be worked out. A kernel would stop doing so, to carry,
- * as a word passes a power of two. So a real block takes each such step, and must do as foreseen. */
+ * the words, the workspace after many blocks can be worked out. A kernel would stop doing so, to
+ * carry, as a word passes a power of two. So a real block takes each such step, and must do as
+ * foreseen. */
 static void run_nearly_full(Check *check) {
     const float value = find_heaviest(check);
-    check_case(check, "last-place", "very many blocks, which each add %d copies of one value", BATCH);
+    check_case(check, "last-place", "very many blocks, which each add %d copies of one value",
+               BATCH);
     const uint64_t *step = after_batch(check, value, NULL);
     if (!step) return;
     const uint64_t most_batches = INT32_MAX / BATCH;
@@ -310,7 +322,8 @@ static void run(Check *check) {
     while (check_under(check, "last-place", HARDSHIP_SIZE)) run_long_block(check);
     while (check_under(check, "last-place", HARDSHIP_SIZE)) run_nearly_full(check);
     while (check_under(check, "same-bits", HARDSHIP_LOST_SWAPS))
-        run_case(check, &(Case){"same-bits", VALUES_ORDINARY, 4 * 32 * MOST_BLOCKS, {{MOST_BLOCKS, 32}}});
+        run_case(check,
+                 &(Case){"same-bits", VALUES_ORDINARY, 4 * 32 * MOST_BLOCKS, {{MOST_BLOCKS, 32}}});
     while (check_under(check, "same-bits", HARDSHIP_LOST_SWAPS))
         run_case(check, &(Case){"last-place", VALUES_CARRYING, 8192, {{1, 1024}}});
 }

@@ -84,7 +84,8 @@ static Track make_track(Check *check, const Case *test, uint32_t tiles) {
 
 static uint64_t status_word(const Track *track, uint32_t tile, State state) {
     const uint32_t total = track->starts[tile + 1];
-    const uint32_t value = state == STATE_TOTAL ? track->skipped_total + total : total - track->starts[tile];
+    const uint32_t value =
+        state == STATE_TOTAL ? track->skipped_total + total : total - track->starts[tile];
     return state == STATE_NOTHING ? 0 : (uint64_t)state << 32 | value;
 }
 
@@ -144,8 +145,8 @@ static void judge_status(Check *check, const Case *test, const Track *track,
                    word == status_word(track, tile, wanted) ||
                        word == status_word(track, tile, STATE_TOTAL),
                    "%s, status[%u] should say %s %u, but says %s %u",
-                   test->silent ? "while its tile waits" : "at the end", test->skipped + tile, state_names[wanted],
-                   (uint32_t)status_word(track, tile, wanted),
+                   test->silent ? "while its tile waits" : "at the end", test->skipped + tile,
+                   state_names[wanted], (uint32_t)status_word(track, tile, wanted),
                    word >> 32 <= STATE_TOTAL ? state_names[word >> 32] : "an unknown state with",
                    (uint32_t)word);
     }
@@ -183,7 +184,8 @@ static void begin_case(Check *check, const Case *test, uint32_t tiles) {
 }
 
 /** A pointer to an array of which the buffer is the part from element `first` on. No kernel has any
- * business with the skipped tiles, so a launch of a thousand million points needs no room for them. */
+ * business with the skipped tiles, so a launch of a thousand million points needs no room for them.
+ */
 static Argument arg_from(const Buffer *buffer, size_t first) {
     return arg_element(buffer, -first);
 }
@@ -200,15 +202,16 @@ static void run_case(Check *check, const Case *test) {
     const Buffer *status = make_status(check, test, &track);
     const uint32_t skipped_points = test->skipped * test->threads * POINTS_PER_THREAD;
     if (!check_launch(
-            check, &(Launch){.kernel = "compact_in_order",
-                             .blocks = tiles - test->paused,
-                             .threads = test->threads,
-                             .resident_blocks = test->resident,
-                             .may_stall = test->silent,
-                             ARGUMENTS(arg_from(points, skipped_points), arg_u32(skipped_points + test->n),
-                                       arg_u64(bits_of(track.box.low)), arg_u64(bits_of(track.box.high)),
-                                       arg_from(kept, track.skipped_total), arg_buffer(count), arg_buffer(ticket),
-                                       arg_from(status, test->skipped))}))
+            check,
+            &(Launch){.kernel = "compact_in_order",
+                      .blocks = tiles - test->paused,
+                      .threads = test->threads,
+                      .resident_blocks = test->resident,
+                      .may_stall = test->silent,
+                      ARGUMENTS(arg_from(points, skipped_points), arg_u32(skipped_points + test->n),
+                                arg_u64(bits_of(track.box.low)), arg_u64(bits_of(track.box.high)),
+                                arg_from(kept, track.skipped_total), arg_buffer(count),
+                                arg_buffer(ticket), arg_from(status, test->skipped))}))
         return;
 
     const uint32_t drawn = *(const uint32_t *)check_read(check, ticket) - first_ticket;
@@ -261,7 +264,8 @@ static void run(Check *check) {
     while (check_under(check, "in-order", HARDSHIP_SIZE))
         run_case(check, &(Case){"in-order", .n = 2100 * 512, .threads = 32, .percent = 10});
     while (check_under(check, "look-back", HARDSHIP_SIZE))
-        run_case(check, &(Case){"look-back", .n = 3200 * 512 - 1, .threads = 32, .percent = 50, .paused = 3197, .totalled = 1100, .skipped = (1 << 21) - 3200});
+        run_case(check, &(Case){"look-back", .n = 3200 * 512 - 1, .threads = 32, .percent = 50,
+                                .paused = 3197, .totalled = 1100, .skipped = (1 << 21) - 3200});
     while (check_under(check, "in-order", HARDSHIP_PAUSES))
         run_case(check, &(Case){"in-order", .n = 1000, .threads = 32, .percent = 50});
 }

@@ -86,7 +86,7 @@ static void add_candidates(Run *run, const CatalogEntry *entry) {
 
 /** Checks the file under some schedules. Unless it passes, `detail` says why not. */
 static Verdict check_in(const Candidate *candidate, const char *path, uint32_t schedules,
-                           Text *detail) {
+                        Text *detail) {
     Settings settings = settings_default();
     settings.schedules = schedules;
     settings.jobs = 1;
@@ -111,11 +111,13 @@ static void judge_candidate(void *context, uint32_t index) {
     char *source = format_string("%s%s", run->prelude, candidate->mutant.source);
     if (!file_write(path, source, strlen(source))) give_up(path, strerror(errno));
 
-    // A kernel that fails under one schedule fails under all, and most faults of order need no more.
+    // A kernel that fails under one schedule fails under all, and most faults of order need no
+    // more.
     const bool is_listed = key_list_has(&run->equivalents, candidate->key);
     Text detail = {0};
     Verdict verdict = VERDICT_PASS;
-    if (!is_listed && candidate->mutant.made_by < OPERATOR_NARROW_TYPE && !candidate->entry->lab->has_host_code)
+    if (!is_listed && candidate->mutant.made_by < OPERATOR_NARROW_TYPE &&
+        !candidate->entry->lab->has_host_code)
         verdict = check_in(candidate, path, 1U << SCHEDULE_INTERLEAVE, &detail);
     if (verdict != VERDICT_FAIL) {
         text_clear(&detail);

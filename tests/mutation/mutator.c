@@ -41,8 +41,8 @@ static const Swap ptx_swaps[] = {
 
 const char *operator_name(Operator made_by) {
     static const char *const names[OPERATOR_COUNT] = {
-        "drop-sync", "plain-atomic", "split-atomic", "narrow-scope",
-        "reread",    "shift-bound",  "shrink-mask", "narrow-type", "cap-loop", "fix-array", "cached-load", "ask-again"};
+        "drop-sync",   "plain-atomic", "split-atomic", "narrow-scope", "reread",      "shift-bound",
+        "shrink-mask", "narrow-type",  "cap-loop",     "fix-array",    "cached-load", "ask-again"};
     return names[made_by];
 }
 
@@ -129,7 +129,7 @@ static void mutate_atomic(Mutator *mutator, const SourceToken *call) {
                     format_string("%.*s%s", length, name, *scope ? "" : "_block"));
     if (!is_whole_statement(call))
         mutant_replace(mutator, OPERATOR_REREAD, call->start, call[1].end,
-                keep(mutator, format_string("REREAD(%s, ", name)));
+                       keep(mutator, format_string("REREAD(%s, ", name)));
 }
 
 static void mutate_call(Mutator *mutator, const SourceToken *call) {
@@ -140,7 +140,7 @@ static void mutate_call(Mutator *mutator, const SourceToken *call) {
         mutate_atomic(mutator, call);
     if (equals(name, "__syncwarp") || (starts_with(name, "__") && ends_with(name, "_sync")))
         mutant_replace(mutator, OPERATOR_SHRINK_MASK, call[1].end, call[1].end,
-                equals(call[2].text, ")") ? "0x7FFFFFFF" : "0x7FFFFFFF & ");
+                       equals(call[2].text, ")") ? "0x7FFFFFFF" : "0x7FFFFFFF & ");
 }
 
 Mutants mutate(const char *source, Arena *arena) {

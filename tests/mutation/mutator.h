@@ -16,7 +16,8 @@ typedef enum {
     OPERATOR_SHRINK_MASK,  ///< A warp operation's mask loses lane 31.
     OPERATOR_NARROW_TYPE,  ///< A variable of 32 bits gets 16.
     OPERATOR_CAP_LOOP,     ///< A loop gives up after 1000 rounds.
-    OPERATOR_FIX_ARRAY,    ///< An array holds only 2048 elements, or a shared one a quarter of its own.
+    OPERATOR_FIX_ARRAY,    ///< An array holds only 2048 elements, or a shared one a quarter of its
+                           ///< own.
     OPERATOR_CACHED_LOAD,  ///< Memory that may be written is read by `__ldg`.
     OPERATOR_ASK_AGAIN,    ///< `__activemask()` stands in for a mask.
     OPERATOR_COUNT

@@ -64,16 +64,22 @@ static void test_bounds(void) {
 }
 
 static void test_scale(void) {
-    expect_mutants("__device__ void f() {\nconst unsigned lane = threadIdx.x % 32;\nint sum = lane;\n}",
-                   "narrow-type short sum = lane;\n");
+    expect_mutants(
+        "__device__ void f() {\nconst unsigned lane = threadIdx.x % 32;\nint sum = lane;\n}",
+        "narrow-type short sum = lane;\n");
     expect_mutants("void on_host(int *p) { int x = p[n]; while (x) {} }", "");
-    expect_mutants("__global__ void k(float *p, const float *q) {\nx = p[i];\ny = q[3];\nz = *p;\n}",
-                   "fix-array x = p[(i) % 2048];\ncached-load x = __ldg(&p[i]);\ncached-load z = __ldg(&*p);\n");
-    expect_mutants("__device__ void f() {\n__shared__ float sums[N];\nm = __activemask();\ng(m);\n}",
-                   "fix-array __shared__ float sums[(N) / 4];\nask-again g(__activemask());\n");
+    expect_mutants(
+        "__global__ void k(float *p, const float *q) {\nx = p[i];\ny = q[3];\nz = *p;\n}",
+        "fix-array x = p[(i) % 2048];\ncached-load x = __ldg(&p[i]);\ncached-load z = "
+        "__ldg(&*p);\n");
+    expect_mutants(
+        "__device__ void f() {\n__shared__ float sums[N];\nm = __activemask();\ng(m);\n}",
+        "fix-array __shared__ float sums[(N) / 4];\nask-again g(__activemask());\n");
     Mutants mutants = mutate("__device__ void f() {\ndo g(); while (busy());\n}", &arena);
     if (EXPECT_EQUAL(mutants.count, 1))
-        EXPECT_STRING(mutants.items[0].source, "__device__ void f() { unsigned rounds_made = 0;\ndo g(); while (busy() && ++rounds_made < 1000);\n}");
+        EXPECT_STRING(mutants.items[0].source,
+                      "__device__ void f() { unsigned rounds_made = 0;\ndo g(); while (busy() && "
+                      "++rounds_made < 1000);\n}");
     free(mutants.items);
 }
 

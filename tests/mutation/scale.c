@@ -1,8 +1,8 @@
 /** @file
  * The mutants that are right at small sizes, or while nothing holds a thread up.
  *
- * A value that is made only of constants and a thread's place in its block is *small*. Narrowing it,
- * or capping a loop that it bounds, would change nothing, so no such mutant is made.
+ * A value that is made only of constants and a thread's place in its block is *small*. Narrowing
+ * it, or capping a loop that it bounds, would change nothing, so no such mutant is made.
  */
 #include <ctype.h>
 #include <stdlib.h>
@@ -43,10 +43,13 @@ static const SourceToken *next_of(const SourceToken *token, const char *ends) {
 
 static bool is_small(const Scope *scope, const SourceToken *token, const SourceToken *end) {
     for (; token < end; token++) {
-        const bool is_constant = isupper((unsigned char)token->text[0]) && !islower((unsigned char)token->text[1]);
-        if (equals(token->text, "sizeof")) token++;
-        else if (equals(token->text, "<<") || (is_name(token) && !is_constant && !is_among(&scope->small, token) &&
-                 !has_word("threadIdx blockDim x", token->text)))
+        const bool is_constant =
+            isupper((unsigned char)token->text[0]) && !islower((unsigned char)token->text[1]);
+        if (equals(token->text, "sizeof"))
+            token++;
+        else if (equals(token->text, "<<") ||
+                 (is_name(token) && !is_constant && !is_among(&scope->small, token) &&
+                  !has_word("threadIdx blockDim x", token->text)))
             return false;
     }
     return true;
@@ -61,7 +64,8 @@ static bool is_short_loop(const Scope *scope, const SourceToken *keyword) {
 
 static bool has_address_taken(const Scope *scope, const SourceToken *name) {
     for (const SourceToken *token = name; token < scope->end; token++)
-        if (equals(token->text, name->text) && equals(token[-1].text, "&") && equals(token[-2].text, "("))
+        if (equals(token->text, name->text) && equals(token[-1].text, "&") &&
+            equals(token[-2].text, "("))
             return true;
     return false;
 }
@@ -91,13 +95,15 @@ static void cap_loop(const Scope *scope, const SourceToken *keyword) {
     mutant_replace(mutator, OPERATOR_CAP_LOOP, end->start, end->start, " && ++rounds_made < 1000");
     Mutant *mutant = &LAST(mutator->mutants);
     const int offset = (int)(scope->brace->end - mutator->source);
-    mutant->source = arena_take(mutator->arena, format_string("%.*s unsigned rounds_made = 0;%s", offset,
-                                                              mutant->source, mutant->source + offset));
+    mutant->source =
+        arena_take(mutator->arena, format_string("%.*s unsigned rounds_made = 0;%s", offset,
+                                                 mutant->source, mutant->source + offset));
 }
 
-static void wrap(const Scope *scope, Operator made_by, const SourceToken *first, const SourceToken *last,
-                 const char *before, const char *after) {
-    char *wrapped = format_string("%s%.*s%s", before, (int)(last->end - first->start), first->start, after);
+static void wrap(const Scope *scope, Operator made_by, const SourceToken *first,
+                 const SourceToken *last, const char *before, const char *after) {
+    char *wrapped =
+        format_string("%s%.*s%s", before, (int)(last->end - first->start), first->start, after);
     mutant_replace(scope->mutator, made_by, first->start, last->end, wrapped);
     free(wrapped);
 }
@@ -110,25 +116,31 @@ static void mutate_subscript(const Scope *scope, const SourceToken *name) {
     if (is_shared) wrap(scope, OPERATOR_FIX_ARRAY, name + 2, close - 1, "(", ") / 4");
     if (!is_among(&scope->pointers, name)) return;
     // As if the array were first copied to one of a fixed size.
-    if (!is_small(scope, name + 2, close)) wrap(scope, OPERATOR_FIX_ARRAY, name + 2, close - 1, "(", ") % 2048");
-    if (is_among(&scope->writable, name) && equals(name[-1].text, "=") && equals(close[1].text, ";"))
+    if (!is_small(scope, name + 2, close))
+        wrap(scope, OPERATOR_FIX_ARRAY, name + 2, close - 1, "(", ") % 2048");
+    if (is_among(&scope->writable, name) && equals(name[-1].text, "=") &&
+        equals(close[1].text, ";"))
         wrap(scope, OPERATOR_CACHED_LOAD, name, close, "__ldg(&", ")");
 }
 
 static void note_pointer(Scope *scope, const SourceToken *star) {
     const SourceToken *type = star - 1;
     while (is_name(type - 1) && !equals(type->text, "const")) type--;
-    if (!is_name(star - 1) || star->end != star[1].start || !has_word("= , )", star[2].text)) return;
+    if (!is_name(star - 1) || star->end != star[1].start || !has_word("= , )", star[2].text))
+        return;
     remember(&scope->pointers, star + 1);
     if (!equals(type->text, "const")) remember(&scope->writable, star + 1);
 }
 
 static void ask_again(Scope *scope, const SourceToken *token) {
-    if (equals(token->text, "__activemask") && equals(token[-1].text, "=")) remember(&scope->masks, token - 2);
-    const bool is_mask_argument = equals(token[-1].text, "(") && starts_with(token[-2].text, "__") &&
+    if (equals(token->text, "__activemask") && equals(token[-1].text, "="))
+        remember(&scope->masks, token - 2);
+    const bool is_mask_argument = equals(token[-1].text, "(") &&
+                                  starts_with(token[-2].text, "__") &&
                                   ends_with(token[-2].text, "_sync") && equals(token[1].text, ",");
     if (is_mask_argument || is_among(&scope->masks, token))
-        mutant_replace(scope->mutator, OPERATOR_ASK_AGAIN, token->start, token->end, "__activemask()");
+        mutant_replace(scope->mutator, OPERATOR_ASK_AGAIN, token->start, token->end,
+                       "__activemask()");
 }
 
 static void mutate_function(Mutator *mutator, const SourceToken *first, const SourceToken *brace) {
@@ -139,7 +151,8 @@ static void mutate_function(Mutator *mutator, const SourceToken *first, const So
         if (has_word("int unsigned", token->text)) narrow_type(&scope, token);
         if (has_word("for while", token->text)) cap_loop(&scope, token);
         if (is_name(token) && equals(token[1].text, "[")) mutate_subscript(&scope, token);
-        if (is_among(&scope.writable, token) && equals(token[-1].text, "*") && equals(token[-2].text, "="))
+        if (is_among(&scope.writable, token) && equals(token[-1].text, "*") &&
+            equals(token[-2].text, "="))
             wrap(&scope, OPERATOR_CACHED_LOAD, token - 1, token, "__ldg(&", ")");
         ask_again(&scope, token);
     }
@@ -151,6 +164,7 @@ void mutate_for_scale(Mutator *mutator, const SourceTokens *tokens) {
     for (const SourceToken *token = tokens->items + 1; *token->text; token++) {
         if (!has_word("__device__ __global__", token->text)) continue;
         const SourceToken *brace = next_of(token, "{ ;");
-        if (equals(brace->text, "{") && equals(brace[-1].text, ")")) mutate_function(mutator, token, brace);
+        if (equals(brace->text, "{") && equals(brace[-1].text, ")"))
+            mutate_function(mutator, token, brace);
     }
 }

@@ -67,8 +67,8 @@ static bool passes(const Answer *answer, uint64_t seed, uint32_t schedules) {
     Result result = {0};
     Text problem = {0};
     if (answer->builds->module)
-        check_builds(answer->entry, answer->builds, COUNT_OF(answer->builds), answer->path, &settings,
-                    &result);
+        check_builds(answer->entry, answer->builds, COUNT_OF(answer->builds), answer->path,
+                     &settings, &result);
     else
         check_file(answer->entry, answer->path, &settings, &result, &problem);
     const bool passed = !problem.length && result_verdict(&result) == VERDICT_PASS;
@@ -85,7 +85,8 @@ static void run_round(void *context, uint32_t index) {
     Answer *answer = &run->answers.items[index];
     for (uint32_t i = 0; i < COUNT_OF(answer->builds) && !answer->entry->lab->has_host_code; i++)
         if (!answer->builds[i].module)
-            answer->builds[i] = (Build){{75, i == 1}, compile_kernels(answer->path, i ? "-lineinfo" : "-G"), NULL};
+            answer->builds[i] =
+                (Build){{75, i == 1}, compile_kernels(answer->path, i ? "-lineinfo" : "-G"), NULL};
     for (uint64_t seed = run->round_from; seed <= run->round_to; seed++)
         answer->failures += !passes(answer, seed, run->schedules);
     printf("%s: seeds %" PRIu64 " to %" PRIu64 ", %" PRIu64 " failed\n", answer->path, run->from,

@@ -221,10 +221,12 @@ HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) 
 bool swap_would_succeed(const Sim *sim, const Thread *thread) {
     const uint64_t address = access_address(thread);
     const uint32_t size = thread->pc->size;
-    const Region *region = space_of(address) == SPACE_SHARED ? shared_region_near(sim, thread, address)
-                                                             : nearest_region(sim, address);
+    const Region *region = space_of(address) == SPACE_SHARED
+                               ? shared_region_near(sim, thread, address)
+                               : nearest_region(sim, address);
     return size <= sizeof(uint64_t) && is_live_at(region, address, size) &&
-           memcmp(region->bytes + (address - region->address), &frame_slots(thread)[thread->pc->b], size) == 0;
+           memcmp(region->bytes + (address - region->address), &frame_slots(thread)[thread->pc->b],
+                  size) == 0;
 }
 
 Stop run_load(Sim *sim, Thread *thread, uint32_t *turn) {

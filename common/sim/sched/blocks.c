@@ -10,7 +10,8 @@
 #include "sim/exec/thread.h"
 #include "sim/sched/launch.h"
 
-/** In a hard case of thousands of blocks, the others would only show the same races in shared memory. */
+/** In a hard case of thousands of blocks, the others would only show the same races in shared
+ * memory. */
 enum { WATCHED_BLOCKS = 64 };
 
 uint32_t log_block(Sim *sim, uint64_t number) {
@@ -53,8 +54,8 @@ void block_start(Sim *sim, uint64_t number) {
         .guesses = block->guesses,
     };
     for (uint32_t i = 0; i < run->exec.shared_layout.count; i++) {
-        block->shared[i].is_unwatched =
-            run->launch.hardship && number >= WATCHED_BLOCKS && number + WATCHED_BLOCKS < run->block_count;
+        block->shared[i].is_unwatched = run->launch.hardship && number >= WATCHED_BLOCKS &&
+                                        number + WATCHED_BLOCKS < run->block_count;
         memset(block->shared[i].bytes, SLOT_POISON & 0xFF, block->shared[i].size);
         memset(block->shared[i].undefined, NEVER_WRITTEN, block->shared[i].size);
     }

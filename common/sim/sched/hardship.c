@@ -76,8 +76,8 @@ static void starving_pass(Scheduler *scheduler) {
     const Run *run = scheduler->run;
     const uint64_t turns = scheduler->turns;
     scheduler->window = MIN(MAX(scheduler->window, 2), scheduler->most_window);
-    const bool awaits_block = run->sched.resident.count < scheduler->window &&
-                              scheduler->started < run->block_count;
+    const bool awaits_block =
+        run->sched.resident.count < scheduler->window && scheduler->started < run->block_count;
     for (uint32_t i = 0; i < run->sched.resident.count; i++)
         for (uint32_t k = 0; k < run->block_threads; k++)
             run_rival(scheduler, &run->sched.resident.items[i]->threads[k]);
@@ -149,7 +149,8 @@ static void pause_thread(Scheduler *scheduler, Thread *thread) {
     warp_of(thread)->parked &= ~lane_bit(thread);
     run_others(scheduler);
     warp_of(thread)->runnable |= lane_bit(thread);
-    if (run->launch.instruction_budget) run->launch.instruction_budget += run->instructions - before;
+    if (run->launch.instruction_budget)
+        run->launch.instruction_budget += run->instructions - before;
     run->sched.progress++;
     scheduler->next_review = run->instructions;
     scheduler->turns++;
@@ -168,7 +169,8 @@ static void pausing_pass(Scheduler *scheduler) {
         }
         stop = take_turn(scheduler, first, one_access);
     }
-    scheduler->is_past_hardship = scheduler->steps > run->launch.pause_step || !(block->warps->live & 1);
+    scheduler->is_past_hardship =
+        scheduler->steps > run->launch.pause_step || !(block->warps->live & 1);
     for (uint32_t k = 1; k < run->block_threads && !run->is_over; k++)
         if (is_ready(&block->threads[k]))
             take_turn(scheduler, &block->threads[k], (Turn){UINT32_MAX, LONG_TURN_LAPS});

@@ -76,7 +76,8 @@ static uint32_t lanes_behind(Scheduler *scheduler, Thread *threads, uint32_t res
     return lanes;
 }
 
-/** The lanes that sit out the next steps: often none, so that the warp also comes together again. */
+/** The lanes that sit out the next steps: often none, so that the warp also comes together again.
+ */
 static uint32_t choose_resting_lanes(Sim *sim, uint32_t resting) {
     if (choose_any(sim, 3) != 0) return resting;
     return choose_any(sim, 2) ? 0 : choose_any(sim, UINT32_MAX);
