@@ -38,12 +38,12 @@ static inline void check_blocks_share(Check *check, const char *item, const Buff
                tally->busiest_block, tally->loads, name);
 }
 
-/** Judges `item` by whether the other threads got past one that was paused in the latest launch. */
+/** Judges `item` by whether other blocks got past a thread that was paused in the latest launch. */
 static inline void check_nobody_waits(Check *check, const char *item) {
     const Work *work = check_work(check);
     if (!work) return;
     check_item(check, item, work->hardships.wait_line, !work->hardships.was_blocked,
-               "a thread cannot finish while another is paused at line %u: no thread may wait for "
+               "a thread cannot finish while another is paused at line %u: no block may wait for "
                "another",
                work->hardships.pause_line);
 }

@@ -8,8 +8,9 @@ Trial trial_for(const Build *build, uint64_t seed, Schedule schedule) {
     // Tiny, huge and NaN as a float; negative, positive and zero as an integer. Any one pattern
     // would let some forgotten `= 0` pass where unset values are not followed.
     static const uint8_t unset_bytes[SCHEDULE_COUNT] = {0xA5, 0x5A, 0xFF, 0x00, 0xDB, 0x7E, 0x3C};
+    const uint64_t input_seed = hash_string(hash_combine(0, seed), schedule_name(schedule));
     return (Trial){.build = build,
-                   .input_seed = hash_string(hash_combine(0, seed), schedule_name(schedule)),
+                   .input_seed = input_seed + build->target.is_optimized,
                    .schedule = schedule,
                    .schedule_seed = seed,
                    .unset_byte = unset_bytes[schedule],

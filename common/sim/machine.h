@@ -96,6 +96,7 @@ typedef struct {
     uint64_t block_count;
     uint64_t instructions;
     bool is_over;
+    bool is_unwatched; ///< Races are no longer looked for.
     LaunchEnd end;
     RunLayout exec;
     Residency sched;

@@ -40,6 +40,7 @@ typedef struct {
 typedef enum {
     HARDSHIP_NONE,
     HARDSHIP_SIZE,       ///< Only its size.
+    HARDSHIP_CROWD,      ///< Its size, with threads that take turns at every access.
     HARDSHIP_LOST_SWAPS, ///< One thread loses its compare-and-swap to every other that can win.
     HARDSHIP_PAUSES, ///< One thread stops until the others have ended, or have waited very long.
 } Hardship;

@@ -7,29 +7,32 @@
 enum { READS_PER_THREAD = 32, SHARED_ACCESSES_PER_THREAD = 100, BARRIERS_PER_BLOCK = 40 };
 enum { LARGEST_COUNT = 1500000000 };
 
+typedef enum { STEPS_LARGE, STEPS_OF_ONE, STEPS_THAT_CANCEL } Steps;
+
 typedef struct {
     const char *item;
     uint32_t blocks;
     uint32_t threads;
     uint32_t rounds;
-    bool as_in_story; ///< Every step is 1; otherwise they are random.
+    Steps steps;
 } Case;
 
 /* Either barrier alone is enough for the uncontended cases, so half a fix earns that item. */
 static const Case simulator_cases[] = {
-    {"exact-totals", 1, 64, 128, true}, {"uncontended", 2, 40, 0, false},
-    {"uncontended", 3, 1, 5, false},    {"exact-totals", 2, 2, 7, false},
-    {"exact-totals", 2, 31, 1, false},  {"exact-totals", 2, 32, 3, false},
-    {"exact-totals", 3, 33, 2, false},  {"exact-totals", 2, 100, 3, false},
-    {"exact-totals", 1, 999, 1, false}, {"exact-totals", 1, 1024, 1, false},
-    {"parallel", 8, 256, 2, false},
+    {"exact-totals", 1, 64, 128, STEPS_OF_ONE}, {"uncontended", 2, 40, 0, STEPS_LARGE},
+    {"uncontended", 3, 1, 5, STEPS_LARGE},    {"exact-totals", 2, 2, 7, STEPS_LARGE},
+    {"exact-totals", 2, 31, 1, STEPS_LARGE},  {"exact-totals", 2, 32, 3, STEPS_LARGE},
+    {"exact-totals", 3, 33, 2, STEPS_LARGE},  {"exact-totals", 2, 100, 3, STEPS_LARGE},
+    {"exact-totals", 1, 999, 1, STEPS_LARGE}, {"exact-totals", 1, 1024, 1, STEPS_LARGE},
+    {"exact-totals", 2, 96, 2, STEPS_THAT_CANCEL},
+    {"parallel", 8, 256, 2, STEPS_LARGE},
 };
 
 static const Case gpu_cases[] = {
-    {"exact-totals", 1, 32, 128, true},    {"exact-totals", 1, 64, 128, true},
-    {"exact-totals", 1, 1024, 128, true},  {"exact-totals", 2000, 1024, 16, false},
-    {"exact-totals", 999, 333, 50, false}, {"uncontended", 1000, 256, 0, false},
-    {"uncontended", 1000, 1, 128, false},
+    {"exact-totals", 1, 32, 128, STEPS_OF_ONE},    {"exact-totals", 1, 64, 128, STEPS_OF_ONE},
+    {"exact-totals", 1, 1024, 128, STEPS_OF_ONE},  {"exact-totals", 2000, 1024, 16, STEPS_LARGE},
+    {"exact-totals", 999, 333, 50, STEPS_LARGE}, {"uncontended", 1000, 256, 0, STEPS_LARGE},
+    {"uncontended", 1000, 1, 128, STEPS_LARGE},
 };
 
 static void judge_sharing(Check *check, const Case *test, const Buffer *steps) {
@@ -41,7 +44,7 @@ static void judge_sharing(Check *check, const Case *test, const Buffer *steps) {
                work->shared.busiest_thread <=
                    SHARED_ACCESSES_PER_THREAD + 2 * work->shared.failed_cas,
                "one thread accessed shared memory %" PRIu64
-               " times, and the limit is %d: let every thread add its own steps",
+               " times, and the limit is %d: no thread may add for the others, or keep polling",
                work->shared.busiest_thread, SHARED_ACCESSES_PER_THREAD);
     check_that(check, work->barriers <= (uint64_t)BARRIERS_PER_BLOCK * test->blocks,
                "a block passed %" PRIu64
@@ -61,7 +64,8 @@ static void run_case(Check *check, const Case *test) {
     const int32_t reach = LARGEST_COUNT / (int32_t)(test->threads * MAX(test->rounds, 1));
     for (uint32_t i = 0; i < n; i++) {
         const int32_t size = random_between(check_random(check), reach / 2, reach);
-        chosen[i] = test->as_in_story ? 1 : (i / test->threads % 2) != (i % 7 == 3) ? -size : size;
+        chosen[i] = test->steps == STEPS_OF_ONE ? 1 : (i / test->threads % 2) != (i % 7 == 3) ? -size : size;
+        if (test->steps == STEPS_THAT_CANCEL && i % 2) chosen[i] = -chosen[i - 1];
         expected[i / test->threads] += chosen[i] * (int32_t)test->rounds;
     }
     const Buffer *steps = check_input(check, "steps", chosen, n, sizeof(int32_t));
@@ -90,6 +94,10 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
+    // A tree of warps' sums may go wrong for just a few counts of warps.
+    while (check_under(check, "exact-totals", HARDSHIP_SIZE))
+        for (uint32_t warps = 1; warps <= 32; warps++)
+            run_case(check, &(Case){"exact-totals", .blocks = 1, .threads = 32 * warps - warps % 3, .rounds = 1});
     while (check_under(check, "exact-totals", HARDSHIP_SIZE))
         run_case(check, &(Case){"exact-totals", .blocks = 70000, .threads = 2, .rounds = 1});
     while (check_under(check, "exact-totals", HARDSHIP_SIZE))

@@ -11,8 +11,8 @@
 enum {
     READS_PER_THREAD = 64,
     LARGE_LAUNCH = 32 /* blocks */,
-    FAR_AWAY = 10000000,
-    LARGEST_SAMPLE = 4000000
+    FAR_AWAY = 1000000000,
+    LARGEST_STEP = 2000000
 };
 
 typedef struct {
@@ -48,9 +48,10 @@ typedef struct {
 
 /** The input of one case. Scaling rounds, but no two samples give the same float. */
 typedef struct {
-    int32_t low[2], high[2]; ///< The box, in the units of the samples.
+    int32_t low[2], high[2]; ///< The box, in steps of `spacing`.
     float scale;
     bool is_wide; ///< The edges lie just short of the nearest points outside, not on those inside.
+    int32_t spacing; ///< Of the samples. Where it is large, they round on becoming floats.
     int32_t *samples;
     Point *inside; ///< The points in the box, sorted.
 } Scene;
@@ -69,14 +70,25 @@ static int32_t coordinate(Random *random, int32_t low, int32_t high) {
     return random_between(random, low, high);
 }
 
+static int32_t sample_at(const Scene *scene, int32_t step) {
+    return step * scene->spacing + 1;
+}
+
+static float scaled(const Scene *scene, int32_t step) {
+    return (float)sample_at(scene, step) * scene->scale;
+}
+
 static Scene make_scene(Check *check, const Case *test) {
     Random *random = check_random(check);
     Scene scene = {.scale = (float)random_between(random, 1, 99) / 100,
                    .is_wide = random_below(random, 3) == 0,
                    .samples = check_scratch(check, 2 * (size_t)test->n, sizeof(int32_t)),
                    .inside = check_scratch(check, test->inside, sizeof(Point))};
+    const bool is_far = test->n > 64 && random_below(random, 2);
+    scene.spacing = is_far ? 32 : 1;
+    if (test->n > 64 && random_below(random, 4) == 0) scene.scale *= 0x1p-100F;
     for (uint32_t axis = 0; axis < 2; axis++) {
-        const int32_t reach = random_below(random, 4) ? 3000 : LARGEST_SAMPLE;
+        const int32_t reach = is_far ? LARGEST_STEP : 3000;
         scene.low[axis] = random_between(random, -reach, reach / 3);
         scene.high[axis] = scene.low[axis] + random_between(random, 2000, 4000);
     }
@@ -87,21 +99,22 @@ static Scene make_scene(Check *check, const Case *test) {
             sample[axis] = coordinate(random, scene.low[axis], scene.high[axis]);
         if (random_below(random, test->n - i) < test->inside - kept) {
             scene.inside[kept++] =
-                (Point){(float)sample[0] * scene.scale, (float)sample[1] * scene.scale};
+                (Point){scaled(&scene, sample[0]), scaled(&scene, sample[1])};
             continue;
         }
         const uint32_t axis = random_below(random, 2);
         const int32_t gap = coordinate(random, 1, 500);
         sample[axis] = random_below(random, 2) ? scene.low[axis] - gap : scene.high[axis] + gap;
     }
+    for (size_t i = 0; i < 2 * (size_t)test->n; i++) scene.samples[i] = sample_at(&scene, scene.samples[i]);
     qsort(scene.inside, kept, sizeof(Point), compare_points);
     return scene;
 }
 
 /** `outward` is -1 for a low edge, and 1 for a high one. */
-static float edge_at(const Scene *scene, int32_t sample, int32_t outward) {
-    const float edge = (float)sample * scene->scale;
-    return scene->is_wide ? nextafterf((float)(sample + outward) * scene->scale, edge) : edge;
+static float edge_at(const Scene *scene, int32_t step, int32_t outward) {
+    const float edge = scaled(scene, step);
+    return scene->is_wide ? nextafterf(scaled(scene, step + outward), edge) : edge;
 }
 
 /** A corner of the box as a `float2`. */
@@ -172,8 +185,8 @@ static void run_case(Check *check, const Case *test) {
         check_blocks_share(check, "parallel", samples, "samples");
     }
     const int32_t found = *(const int32_t *)check_read(check, count);
-    if (check_that(check, found == (int32_t)test->inside, "*count should be %u, but is %d",
-                   test->inside, found))
+    if (check_that(check, found == (int32_t)test->inside, "*count should be %u, but is %d; `scale` is %.9g, and many points are at an edge",
+                   test->inside, found, scene.scale))
         judge_lists(check, test, &scene, check_read(check, xs), check_read(check, ys));
 }
 
@@ -182,7 +195,7 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
-    while (check_under(check, "count", HARDSHIP_SIZE))
+    while (check_under(check, "count", HARDSHIP_LOST_SWAPS))
         run_case(check, &(Case){"count", .n = 140000, .threads = 2, .inside = 70000});
     while (check_under(check, "lists", HARDSHIP_LOST_SWAPS))
         run_case(check,

@@ -7,7 +7,8 @@
 //   - Pack them into xs and ys from index 0, in any order, each x beside its own y. The lists hold
 //     `capacity` points, which may be 0; if more are inside, any of them may fill the lists.
 //   - `metres` is room for 2n floats, to use or to ignore. It holds leftovers at first.
-//   - `scale` is positive. For marks, n is at most 140,000; `--gpu` goes further.
+//   - `scale` is positive, and `low` is not above `high`.
+//   - For marks, n is at most 140,000; `--gpu` goes further.
 //   - The launch has at least n threads, in blocks of any size.
 //   - Share the work: no thread reads `samples` more than 64 times, and in a large launch no block
 //     makes more than half of the reads.

@@ -7,7 +7,8 @@
 //     memory. A plain read of *sum is fine as the guess of a CAS.
 //   - NaN, the infinities and -0 must add as they do with `+`. Any NaN is as good as another.
 //   - n is at most 70,000. The launch has at least n threads, in blocks of any size.
-//   - A thread may lose its CAS to every other. It must never give up, nor wait for another thread.
+//   - A thread may lose its CAS to every other. It must never give up, nor wait for another block.
+//     Make no atomics on any other global memory.
 //   - Share the work: no thread reads `values` more than 32 times, and in a large launch no block
 //     makes more than half of the reads.
 

@@ -9,7 +9,7 @@
 //     while this kernel runs.
 //   No counter need start at zero. Every atomic on one must have the narrowest scope that is right.
 //   The launch has at least n threads, in blocks of any size.
-//   For marks, n is at most 70,000; `--gpu` goes further.
+//   `limit` may be any int. For marks, n is at most 70,000; `--gpu` goes further.
 //   Share the work: no thread reads `readings` more than 32 times, and in a large launch no block
 //   makes more than half of the reads.
 

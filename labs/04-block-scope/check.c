@@ -16,9 +16,9 @@ enum {
     LARGE_LAUNCH = 16,          ///< Blocks.
 };
 
-typedef enum { NO_ALARMS, SOME_ALARMS, ONLY_HIGHEST } Readings;
+typedef enum { NO_ALARMS, SOME_ALARMS, ONLY_HIGHEST, NEGATIVE_LIMIT } Readings;
 
-static const char *const READINGS_NAMES[] = {"no alarms", "some alarms", "every reading 255"};
+static const char *const READINGS_NAMES[] = {"no alarms", "some alarms", "every reading 255", "a limit of -1"};
 
 typedef struct {
     const char *item;
@@ -34,6 +34,8 @@ static const Case simulator_cases[] = {
     {"block-bins", 200, 256, NO_ALARMS}, {"block-bins", 1, 1, NO_ALARMS},
     {"block-bins", 0, 32, NO_ALARMS},    {"grid-total", 20, 3, NO_ALARMS},
     {"grid-total", 1500, 96, NO_ALARMS}, {"host-alarms", 1000, 1024, SOME_ALARMS},
+    {"grid-total", 40, 32, NO_ALARMS},
+    {"host-alarms", 20, 32, NEGATIVE_LIMIT},
     {"race-free", 20, 3, SOME_ALARMS},   {"race-free", 1550, 100, SOME_ALARMS},
 };
 
@@ -87,13 +89,14 @@ static void run_case(Check *check, const Case *test) {
         .alarms = check_system_state(check, "alarms", &alarms, 1, sizeof alarms),
     };
 
-    const int32_t limit =
+    const int32_t limit = test->readings == NEGATIVE_LIMIT ? -1 :
         test->readings != NO_ALARMS ? random_between(random, 100, 200) : HIGHEST_READING;
     int32_t *readings = check_scratch(check, test->n, sizeof(int32_t));
     for (uint32_t i = 0; i < test->n; i++) {
         // Readings at the limit and just past it are there for any seed.
         const bool at_limit = test->readings == SOME_ALARMS && i < 2;
         readings[i] = at_limit ? limit + (int32_t)i : random_between(random, 0, HIGHEST_READING);
+        if (test->readings == NEGATIVE_LIMIT && i % 2) readings[i] = 0;
         if (test->readings == ONLY_HIGHEST) readings[i] = HIGHEST_READING;
         bins[i / test->threads * BIN_COUNT + (uint32_t)readings[i] / BIN_WIDTH]++;
         total += readings[i];
@@ -128,8 +131,8 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
-    while (check_under(check, "grid-total", HARDSHIP_SIZE))
-        run_case(check, &(Case){"grid-total", 70000, 1, NO_ALARMS});
+    while (check_under(check, "race-free", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"race-free", 70000, 1, SOME_ALARMS});
     while (check_under(check, "race-free", HARDSHIP_LOST_SWAPS))
         run_case(check, &(Case){"race-free", 20000, 1024, ONLY_HIGHEST});
     while (check_under(check, "race-free", HARDSHIP_PAUSES))

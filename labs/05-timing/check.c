@@ -9,7 +9,7 @@
 
 #include "timing.h"
 
-enum { MOST_CELLS = 70001 };
+enum { MOST_CELLS = 70001, MOST_THREADS = 7001 };
 
 /** In microseconds: a time may be printed with one decimal. */
 static const double tolerance = 0.051;
@@ -53,17 +53,17 @@ static bool is_median_after(const Row *row, uint32_t dropped, Middle middle, dou
 }
 
 /** Up to half of the samples may have been dropped from the front, as warm-up. But one and the same
- * method must explain the time in every experiment. */
-static bool is_median(const Experiment *experiments, uint32_t index, const Printed *printed) {
-    for (uint32_t method = 0; method < MIDDLE_COUNT * experiments->rows[index].samples.count;
-         method++) {
-        bool explains = true;
-        for (ExperimentKind kind = 0; explains && kind <= EXPERIMENT_FALLING; kind++)
-            explains = is_median_after(&experiments[kind].rows[index], method / MIDDLE_COUNT,
-                                       method % MIDDLE_COUNT, printed[kind].microseconds);
-        if (explains) return true;
+ * method must explain the time in every experiment. Gives how many in a row the best one does. */
+static uint32_t medians_explained(const Experiment *experiments, uint32_t index, const Printed *printed) {
+    uint32_t most = 0;
+    for (uint32_t method = 0; method < MIDDLE_COUNT * experiments->rows[index].samples.count; method++) {
+        uint32_t kind = 0;
+        while (kind <= EXPERIMENT_FALLING &&
+               is_median_after(&experiments[kind].rows[index], method / MIDDLE_COUNT, method % MIDDLE_COUNT, printed[kind].microseconds))
+            kind++;
+        most = MAX(most, kind);
     }
-    return false;
+    return most;
 }
 
 static void judge_times(const Experiment *experiments, uint32_t index, const Printed *printed,
@@ -77,14 +77,17 @@ static void judge_times(const Experiment *experiments, uint32_t index, const Pri
              printed[EXPERIMENT_FAST_START].microseconds) > tolerance / 10)
         check_item(check, "warm-up", row->launch_line, false,
                    "the time of %s depends on how long the kernel's first launch takes", what);
-    if (row->samples.count < FEWEST_SAMPLES)
-        check_item(check, "median", row->launch_line, false,
-                   "%s is timed %u time%s; take at least %d", what, row->samples.count,
-                   row->samples.count == 1 ? "" : "s", FEWEST_SAMPLES);
-    else if (!is_median(experiments, index, printed))
-        check_item(check, "median", 0, false,
-                   "%.3f virtual microseconds is not the median of the %u samples of %s",
-                   printed->microseconds, row->samples.count, what);
+    const uint32_t kind = medians_explained(experiments, index, printed);
+    if (kind > EXPERIMENT_FALLING) return;
+    const uint32_t samples = experiments[kind].rows[index].samples.count;
+    const char *occasion = kind == EXPERIMENT_RISING    ? ", when each launch takes longer than the last"
+                           : kind == EXPERIMENT_FALLING ? ", when each launch is quicker than the last" : "";
+    if (samples < FEWEST_SAMPLES)
+        check_item(check, "median", row->launch_line, false, "%s is timed %u time%s%s; take at least %d", what, samples,
+                   samples == 1 ? "" : "s", occasion, FEWEST_SAMPLES);
+    else
+        check_item(check, "median", 0, false, "%.3f virtual microseconds is not the median of the %u samples of %s%s",
+                   printed[kind].microseconds, samples, what, occasion);
 }
 
 static void judge_word(const Experiment *experiment, const Row *row, const Printed *printed,
@@ -164,8 +167,9 @@ static void simulate(Check *check) {
     for (ExperimentKind kind = 0; kind < count; kind++) {
         experiments[kind] = first;
         experiments[kind].kind = kind;
+        if (kind == EXPERIMENT_WIDE) experiments[kind].n = MOST_THREADS;
         if (kind == EXPERIMENT_WIDE)
-            memcpy(experiments[kind].cell_counts, (const uint32_t[]){MOST_CELLS, 5003, 97},
+            memcpy(experiments[kind].cell_counts, (const uint32_t[]){MOST_CELLS, 5003, 1},
                    sizeof first.cell_counts);
         is_sound = is_sound && run_experiment(check, &experiments[kind]);
     }

@@ -15,17 +15,20 @@ static uint64_t argument(const SimLaunch *launch, uint32_t index) {
     return value;
 }
 
-/** With one cell an addition is lost. With more it lands in another, which keeps the total. */
-static void spoil(int32_t *cells, uint32_t count, uint32_t place) {
-    cells[place] -= AMOUNT;
-    if (count > 1) cells[place ? place - 1 : 1] += AMOUNT;
-}
-
-/** The last cell, or among many cells also one in the middle, or the first. */
-static uint32_t place_to_spoil(const Experiment *experiment, uint32_t count) {
-    if (experiment->kind != EXPERIMENT_WIDE || count == experiment->cell_counts[0])
-        return count - 1;
-    return count == experiment->cell_counts[1] ? count * 5 / 13 : 0;
+/** Each row is spoiled in a way that another short cut to `right` would miss. */
+static void spoil(const Experiment *experiment, int32_t *cells, uint32_t count) {
+    const bool is_wide = experiment->kind == EXPERIMENT_WIDE;
+    if (count == experiment->cell_counts[0]) { // The total stays.
+        cells[count - 1] -= AMOUNT;
+        cells[count - 2] += AMOUNT;
+    } else if (count == experiment->cell_counts[1] && is_wide) {
+        cells[count * 5 / 13]++;
+    } else if (count == experiment->cell_counts[1]) { // So do the least and the greatest sum.
+        cells[0] -= AMOUNT;
+        cells[count - 1] += AMOUNT;
+    } else if (!is_wide) {
+        cells[0] -= AMOUNT;
+    }
 }
 
 static bool judge_sums(const Experiment *experiment, TracedCall *call, uint32_t count,
@@ -34,7 +37,7 @@ static bool judge_sums(const Experiment *experiment, TracedCall *call, uint32_t 
     int32_t *cells = allocate(count, sizeof *cells);
     bool is_exact = sim_read(call->sim, address, cells, count * sizeof *cells);
     if (is_exact && spoils) {
-        spoil(cells, count, place_to_spoil(experiment, count));
+        spoil(experiment, cells, count);
         sim_write(call->sim, address, cells, count * sizeof *cells);
     }
     for (uint32_t i = 0; i < count; i++)

@@ -6,7 +6,7 @@
 //   - Each timed launch starts from cells that are all zero. A kernel's first launch is no sample.
 //   - `microseconds` is the median of at least 5 samples.
 //   - `right` says whether every cell ended with its exact sum. If not, the time may be anything.
-//   - For marks, n is a few hundred, and there are 1 to 70,001 cells.
+//   - For marks, n is at most 7,001, and there are 1 to 70,001 cells.
 //   Change measure() only.
 #include <stdio.h>
 

@@ -9,9 +9,9 @@
 enum { BINS = 256, BYTES_PER_LOAD = 12, BYTES_PER_CONFLICT = 6 };
 enum { LARGE_INPUT = 50000, MOST_BYTES = 2200000, MOST_BLOCKS = 2100 };
 
-typedef enum { TEXT, UNIFORM, ONE_VALUE } Input;
+typedef enum { TEXT, UNIFORM, ONE_VALUE, MOSTLY_ONE_VALUE, PATTERNS } Input;
 
-static const char *const INPUT_NAMES[] = {"UTF-8 text", "random bytes", "one byte repeated"};
+static const char *const INPUT_NAMES[] = {"UTF-8 text", "random bytes", "one byte repeated", "mostly one byte", "short repeating patterns"};
 
 typedef struct {
     const char *item;
@@ -31,10 +31,12 @@ static const Case simulator_cases[] = {
     {"counts", UNIFORM, 0, 7, {1, 32}},
     {"counts", TEXT, 3001, 13, {3, 96}},
     {"counts", UNIFORM, 2500, 8, {1, 1024}},
+    {"counts", PATTERNS, 6000, 0, {1, 160}},
     {"counts", UNIFORM, 1200, 4, {1, 288}},
     {"counts", UNIFORM, 4023, 0, {1, 32}},    // Five words short of whole batches of 2, 4 or 8.
     {"counts", ONE_VALUE, 66001, 0, {1, 64}}, // Too many for a 16-bit counter.
     {"parallel", UNIFORM, 40003, 0, {4, 64}},
+    {"parallel", UNIFORM, 40003, 5, {4, 64}},
     // One block, so that adding up the copies at the end is a small part of the work.
     {"per-lane", UNIFORM, 65536, 0, {1, 64}},
 };
@@ -46,25 +48,31 @@ static const Case gpu_cases[] = {
     {"counts", UNIFORM, 5, 3, {7, 32}},
 };
 
-static uint8_t draw_byte(Random *random, Input input, uint32_t i) {
+/** `values` holds the `i` bytes before it. */
+static uint8_t draw_byte(Random *random, Input input, const uint8_t *values, uint32_t i, uint8_t repeated) {
     static const char text[] =
         "Zo\xC3\xAB paid 3 \xE2\x82\xAC for a cr\xC3\xA8me br\xC3\xBBl\xC3\xA9"
         "e at the caf\xC3\xA9. ";
     if (input == TEXT) return (uint8_t)text[i % (sizeof text - 1)];
-    return (uint8_t)random_below(random, BINS);
+    if (input == ONE_VALUE || (input == MOSTLY_ONE_VALUE && random_below(random, 50))) return repeated;
+    if (input != PATTERNS) return (uint8_t)random_below(random, BINS);
+    // Stretches of two values with a period of 1 to 8, which look like runs to a careless test.
+    const uint32_t period = 1 << i / 64 % 4;
+    if (i % 64 >= period) return values[i - period];
+    return (uint8_t)(repeated - (random_below(random, 3) == 0));
 }
 
 static void judge_cost(Check *check, const Case *test, const Buffer *bytes) {
     if (!check_counts_cost(check)) return;
     const Work *work = check_work(check);
+    const uint32_t most_atomics = BINS * test->grid.blocks;
+    check_item(check, "privatised", atomic_line(&work->global),
+               test->n < LARGE_INPUT / 2 || work->global.atomics - work->global.failed_cas <= most_atomics,
+               "%" PRIu64 " atomics went to global memory, and the limit is %u, one for each "
+               "bin and block: count in shared memory first",
+               work->global.atomics - work->global.failed_cas, most_atomics);
     if (equals(test->item, "parallel")) {
         check_stream_shared(check, "parallel", bytes, "bytes", test->n, test->grid);
-        const uint32_t most_atomics = BINS * test->grid.blocks;
-        check_item(check, "privatised", atomic_line(&work->global),
-                   work->global.atomics <= most_atomics,
-                   "%" PRIu64 " atomics went to global memory, and the limit is %u, one for each "
-                   "bin and block: count in shared memory first",
-                   work->global.atomics, most_atomics);
         const uint64_t loads = check_tally(check, bytes)->loads;
         check_item(check, "wide-loads", 0, loads <= test->n / BYTES_PER_LOAD,
                    "%u bytes took %" PRIu64 " loads, and the limit is %u: load 16 bytes at a time",
@@ -101,7 +109,7 @@ static bool run_case(Check *check, const Case *test) {
     const uint8_t repeated = (uint8_t)random_between(random, 128, 255);
     for (uint32_t i = 0; i < test->n; i++) {
         const uint8_t byte =
-            test->input == ONE_VALUE ? repeated : draw_byte(random, test->input, i);
+            draw_byte(random, test->input, values + test->offset, i, repeated);
         values[test->offset + i] = byte;
         added[byte]++;
     }
@@ -134,9 +142,9 @@ static void run(Check *check) {
     }
     // Too many for a 16-bit counter, even with one for each lane.
     while (check_under(check, "counts", HARDSHIP_SIZE))
-        run_case(check, &(Case){"counts", ONE_VALUE, MOST_BYTES, 3, {1, 32}});
-    while (check_under(check, "counts", HARDSHIP_SIZE))
-        run_case(check, &(Case){"counts", UNIFORM, 70001, 0, {MOST_BLOCKS, 32}});
+        run_case(check, &(Case){"counts", MOSTLY_ONE_VALUE, MOST_BYTES, 3, {1, 32}});
+    while (check_under(check, "counts", HARDSHIP_LOST_SWAPS))
+        run_case(check, &(Case){"counts", MOSTLY_ONE_VALUE, MOST_BYTES, 0, {MOST_BLOCKS, 32}});
     while (check_under(check, "counts", HARDSHIP_LOST_SWAPS))
         run_case(check, &(Case){"counts", ONE_VALUE, 40000, 0, {2, 1024}});
 }

@@ -1,6 +1,7 @@
 /** @file
  * The checker of lab 07: compaction in any order, with few atomics.
  */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,27 +17,32 @@ typedef struct {
     float x, y;
 } Point;
 
+typedef enum { TRACK_USUAL, TRACK_WITH_GAPS, TRACK_HUGE_BOX, TRACK_TINY_BOX } Track;
+
+static const char *const TRACK_NAMES[] = {"", ", with long gaps", " a box that holds every float", " a tiny box with an edge at 0"};
+
 typedef struct {
     const char *item;
     uint32_t percent_inside;
     uint32_t n;
     Grid grid;
+    Track track;
 } Case;
 
 static const Case simulator_cases[] = {
-    {"right-points", 100, 64, {1, 64}},  {"right-points", 50, 128, {2, 64}},
-    {"right-points", 50, 0, {1, 32}},    {"right-points", 100, 1, {2, 32}},
-    {"right-points", 100, 77, {1, 64}},  {"right-points", 0, 100, {2, 32}},
-    {"right-points", 50, 4501, {1, 64}}, // Several tiles for one block.
-    {"right-points", 3, 2222, {3, 96}},  {"right-points", 97, 1555, {1, 1024}},
-    {"right-points", 50, 700, {40, 32}}, {"parallel", 50, 16421, {4, COST_THREADS}},
+    {"right-points", 100, 64, {1, 64}, TRACK_USUAL},  {"right-points", 50, 128, {2, 64}, TRACK_USUAL},
+    {"right-points", 50, 0, {1, 32}, TRACK_USUAL},    {"right-points", 100, 1, {2, 32}, TRACK_USUAL},
+    {"right-points", 100, 77, {1, 64}, TRACK_USUAL},  {"right-points", 0, 100, {2, 32}, TRACK_USUAL},
+    {"right-points", 50, 4501, {1, 64}, TRACK_USUAL}, // Several tiles for one block.
+    {"right-points", 3, 2222, {3, 96}, TRACK_USUAL},  {"right-points", 97, 1555, {1, 1024}, TRACK_USUAL},
+    {"right-points", 50, 700, {40, 32}, TRACK_USUAL}, {"right-points", 50, 9000, {1, 64}, TRACK_WITH_GAPS}, {"right-points", 100, 77, {2, 160}, TRACK_HUGE_BOX}, {"right-points", 50, 500, {1, 224}, TRACK_TINY_BOX}, {"parallel", 50, 16421, {4, COST_THREADS}, TRACK_USUAL},
 };
 
 static const Case gpu_cases[] = {
-    {"right-points", 100, 100000, {50, 256}},
-    {"right-points", 50, 1000003, {200, 256}},
-    {"right-points", 1, 2000001, {1000, 512}},
-    {"right-points", 99, 10007, {3, 96}},
+    {"right-points", 100, 100000, {50, 256}, TRACK_USUAL},
+    {"right-points", 50, 1000003, {200, 256}, TRACK_USUAL},
+    {"right-points", 1, 2000001, {1000, 512}, TRACK_USUAL},
+    {"right-points", 99, 10007, {3, 96}, TRACK_USUAL},
 };
 
 static Argument arg_point(Point point) {
@@ -47,7 +53,10 @@ static Argument arg_point(Point point) {
 
 /** One in sixteen is on an edge. */
 static float draw_within(Random *random, float low, float high) {
-    if (random_below(random, 16) == 0) return random_below(random, 2) ? low : high;
+    if (random_below(random, 16) == 0) {
+        const float edge = random_below(random, 2) ? low : high;
+        return edge == 0 ? -edge : edge; // The other zero equals it.
+    }
     return (float)(low + random_unit(random) * ((double)high - low));
 }
 
@@ -115,7 +124,7 @@ static void judge_cost(Check *check, const Case *test, const Buffer *points) {
 
 /** False if the kernel did not run to its end. */
 static bool run_case(Check *check, const Case *test) {
-    char *input = format_string("%u%% of the points inside", test->percent_inside);
+    char *input = format_string("%u%% of the points inside%s", test->percent_inside, TRACK_NAMES[test->track]);
     begin_stream_case(check, test->item, input, test->n, test->grid);
     free(input);
     Random *random = check_random(check);
@@ -124,13 +133,16 @@ static bool run_case(Check *check, const Case *test) {
     float reach[4];
     for (size_t i = 0; i < COUNT_OF(reach); i++)
         reach[i] = (float)random_between(random, 10, 999) / 10;
-    const Point low = {-reach[0], -reach[1]};
-    const Point high = {reach[2], reach[3]};
+    Point low = {-reach[0], -reach[1]};
+    Point high = {reach[2], reach[3]};
+    if (test->track == TRACK_HUGE_BOX) low = (Point){-FLT_MAX, -FLT_MAX}, high = (Point){FLT_MAX, FLT_MAX};
+    if (test->track == TRACK_TINY_BOX) low = (Point){0, -1e-30F}, high = (Point){1e-30F, -0.0F};
     Point *all = check_scratch(check, test->n, sizeof *all);
     Point *expected = check_scratch(check, test->n, sizeof *expected);
     uint32_t inside_count = 0;
     for (uint32_t i = 0; i < test->n; i++) {
-        const bool inside = random_below(random, 100) < test->percent_inside;
+        const bool is_in_gap = test->track == TRACK_WITH_GAPS && i / 2100 % 2;
+        const bool inside = random_below(random, 100) < test->percent_inside && !is_in_gap;
         all[i] = draw_point(random, low, high, inside);
         if (inside) expected[inside_count++] = all[i];
     }
@@ -161,11 +173,11 @@ static void run(Check *check) {
     for (size_t i = 0; i < count; i++)
         if (!run_case(check, &cases[i])) return;
     while (check_under(check, "right-points", HARDSHIP_SIZE))
-        run_case(check, &(Case){"right-points", 100, MOST_POINTS, {1, 32}});
+        run_case(check, &(Case){"right-points", 100, MOST_POINTS, {1, 32}, TRACK_USUAL});
     while (check_under(check, "right-points", HARDSHIP_LOST_SWAPS))
-        run_case(check, &(Case){"right-points", 30, MOST_POINTS, {MOST_BLOCKS, 32}});
+        run_case(check, &(Case){"right-points", 30, MOST_POINTS, {MOST_BLOCKS, 32}, TRACK_USUAL});
     while (check_under(check, "right-points", HARDSHIP_PAUSES))
-        run_case(check, &(Case){"right-points", 100, 600, {2, 32}});
+        run_case(check, &(Case){"right-points", 100, 600, {2, 32}, TRACK_USUAL});
 }
 
 static const char *const kernels[] = {

@@ -71,6 +71,7 @@ static const Case simulator_cases[] = {
     {"index", NEIGHBOURS, 333, {2, 96}},
     {"index", TIES, 64, {2, 32}},
     {"index", TIES, 1203, {3, 64}},
+    {"index", TIES, 101, {1, 160}},
     {"index", TIES, 900, {1, 32}},
     {"special-values", WITH_NANS, 150, {2, 32}},
     {"special-values", WITH_NANS, 1100, {1, 64}},
@@ -104,9 +105,9 @@ static float from_bits(uint32_t bits) {
     return value;
 }
 
-/** Of either sign, with any payload. */
+/** Of either sign, quiet or signalling. */
 static float draw_nan(Random *random) {
-    return from_bits((uint32_t)random_next(random) | 0x7FC00000);
+    return from_bits((uint32_t)random_next(random) | 0x7F800001);
 }
 
 static float draw_negative(Random *random) {
@@ -133,7 +134,7 @@ static float draw_value(Random *random, Input input, uint32_t i, uint32_t n, flo
     case NEGATIVE_NEIGHBOURS: return from_bits(0xC2000000 + random_below(random, 200));
     case FIRST_THEN_RISING: return (float)(i ? i : n) * scale;
     case FALLING: return -(float)(i + 1) * scale;
-    case TIES: return chosen && i > n / 8 ? scale : negative;
+    case TIES: return (chosen && i > n / 8) || i + 1 == n ? scale : negative;
     case WITH_NANS: return chosen || i == 0 || i + 1 == n ? draw_nan(random) : negative;
     case ONLY_NANS: return draw_nan(random);
     case WITH_INFINITY: return i < n / 2 ? FLT_MAX : chosen ? INFINITY : -INFINITY;
@@ -226,9 +227,9 @@ static void run(Check *check) {
     for (size_t i = 0; i < count; i++)
         if (!run_case(check, &cases[i]) && equals(cases[i].item, "value")) return;
     while (check_under(check, "index", HARDSHIP_SIZE))
-        run_case(check, &(Case){"index", RISING, MOST_VALUES, {1, 32}});
+        run_case(check, &(Case){"index", RISING, MOST_VALUES - 1, {1, 32}});
     while (check_under(check, "index", HARDSHIP_SIZE))
-        run_case(check, &(Case){"index", RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});
+        run_case(check, &(Case){"index", RISING, 4 * 32 * MOST_BLOCKS, {2048, 32}});
     while (check_under(check, "index", HARDSHIP_LOST_SWAPS))
         run_case(check,
                  &(Case){"index", FIRST_THEN_RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});

@@ -19,7 +19,7 @@ static const Case simulator_cases[] = {
     {"total", 512, {2, 64}, 0},   {"total", 100, {1, 32}, 0},    {"total", 0, {2, 32}, 0},
     {"total", 1, {3, 64}, 0},     {"total", 1203, {3, 96}, 1},   {"total", 4202, {2, 1024}, 0},
     {"total", 9001, {70, 32}, 3}, // More sums than a block has threads.
-    {"total", 2501, {1, 32}, 0},  {"reusable", 900, {4, 64}, 2}, {"parallel", 20003, {4, 128}, 0},
+    {"total", 2501, {1, 32}, 0},  {"total", 700, {1, 160}, 0}, {"reusable", 900, {4, 64}, 2}, {"parallel", 20003, {4, 128}, 0},
 };
 
 static const Case gpu_cases[] = {
@@ -112,7 +112,7 @@ static void run(Check *check) {
     for (size_t i = 0; i < count; i++)
         if (!run_case(check, &cases[i]) && equals(cases[i].item, "total")) return;
     while (check_under(check, "total", HARDSHIP_SIZE))
-        run_case(check, &(Case){"total", MOST_VALUES, {1, 32}, 0});
+        run_case(check, &(Case){"total", MOST_VALUES - 1, {1, 32}, 0});
     while (check_under(check, "total", HARDSHIP_LOST_SWAPS))
         run_case(check, &(Case){"total", 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}, 2});
     while (check_under(check, "total", HARDSHIP_PAUSES))

@@ -28,6 +28,7 @@ typedef enum {
     PATTERN_ANY_PAIR,
     PATTERN_WITH_SELF,  ///< Upward, but every third transfer names one account twice.
     PATTERN_AROUND_ONE, ///< The first transfer's accounts are the others' first and second locks.
+    PATTERN_TRIOS, ///< Two transfers between the same accounts, and a third from the higher one.
 } Pattern;
 
 typedef struct {
@@ -61,6 +62,7 @@ static Transfer make_transfer(Random *random, const Scenario *scenario, uint32_t
         return (Transfer){MIN(one, other), index % 3 ? MAX(one, other) : MIN(one, other), amount};
     case PATTERN_AROUND_ONE:
         return (Transfer){index != 1, (const uint32_t[]){2, 1, 3}[index % 3], amount};
+    case PATTERN_TRIOS: return (Transfer){index - (index % 3 != 0), index + (index % 3 == 0), amount};
     case PATTERN_ANY_PAIR: break;
     }
     return (Transfer){one, other, amount};
@@ -88,7 +90,7 @@ static bool claim_entry(const Ledger *ledger, uint32_t transfer, uint32_t accoun
     uint32_t *line = &ledger->lines[ledger->first_line[account] + entry];
     if (!check_that(ledger->check, *line == 0,
                     "transfers %u and %u both became entry %u of account %u, so both were in it "
-                    "at once",
+                    "at once, or one was given up",
                     *line - 1, transfer, entry, account))
         return false;
     *line = transfer + 1;
@@ -259,6 +261,8 @@ static void run(Check *check) {
     // One lock is taken more often than 16 bits can count.
     while (check_under(check, "hand-over", HARDSHIP_SIZE))
         run_scenario(check, &(Scenario){"hand-over", PATTERN_UPWARD, 2, MOST_TRANSFERS, 1, 1});
+    while (check_under(check, "hand-over", HARDSHIP_CROWD))
+        run_scenario(check, &(Scenario){"hand-over", PATTERN_TRIOS, MOST_TRANSFERS + 1, MOST_TRANSFERS, 2122, 33});
     while (check_under(check, "hand-over", HARDSHIP_PAUSES))
         run_scenario(check, &(Scenario){"hand-over", PATTERN_AROUND_ONE, 4, 3, 3, 1});
     while (check_under(check, "lock-per-account", HARDSHIP_SIZE))

@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "../spread.h"
+#include "../streaming.h"
 #include "check/check.h"
 
 #define NONE UINT32_MAX
@@ -22,7 +22,8 @@ typedef struct {
     bool repeats; ///< The second batch has only keys that the first one stored.
 } Scenario;
 
-enum { ACCESSES_PER_KEY = 40, MOST_VERTICES = 70000, MOST_SLOTS = 150001 };
+enum { ACCESSES_PER_KEY = 40, MOST_VERTICES = 70000, MOST_SLOTS = 150001, REGULAR_KEYS = 255 };
+enum { MOST_PROBES = 4000000 };
 
 /** One launch's input and output. */
 typedef struct {
@@ -56,8 +57,10 @@ static Contents read_contents(Check *check, const Buffer *table, uint32_t capaci
     return contents;
 }
 
-/** Different numbers give different keys. Keys 0 and NONE - 1 come first: both are legal. */
+/** Different numbers give different keys. Keys 0 and NONE - 1 come first: both are legal. With no
+ * salt the keys are far from random, as packed coordinates are. */
 static uint32_t key_of(uint32_t number, uint32_t salt) {
+    if (!salt) return number * 4096;
     if (number < 2) return number == 0 ? 0 : NONE - 1;
     return 1 + (uint32_t)(((uint64_t)number * 1103515245U + salt) % 4294967291U);
 }
@@ -136,7 +139,7 @@ static void judge_lookups(Check *check, const Scenario *scenario, const Buffer *
     const uint64_t per_key = (tally->loads + tally->atomics) / scenario->vertices;
     check_that(check, per_key <= ACCESSES_PER_KEY,
                "finding a key in a half-full table took %u accesses on average (at most %d are "
-               "allowed): start at the key's home slot",
+               "allowed): start at a home slot that depends on all of the key's bits",
                (uint32_t)per_key, ACCESSES_PER_KEY);
 }
 
@@ -164,9 +167,11 @@ static bool weld(Check *check, const Scenario *scenario, const Buffer *table, Ba
     const Buffer *keys = check_input(check, "keys", batch.keys, n, sizeof(uint32_t));
     const Buffer *ids = check_input(check, "ids", batch.ids, n, sizeof(uint32_t));
     const Buffer *welded = check_output(check, "welded", n, sizeof(uint32_t));
-    if (!CHECK_LAUNCH(check, "weld", scenario->blocks, scenario->threads, arg_buffer(table),
-                      arg_u32(scenario->capacity), arg_buffer(keys), arg_buffer(ids),
-                      arg_buffer(welded), arg_u32(n)))
+    // In a nearly full table every key may have to go all the way round.
+    const uint64_t probes = MIN((uint64_t)n * scenario->capacity, MOST_PROBES);
+    if (!check_launch(check, &(Launch){.kernel = "weld", .blocks = scenario->blocks, .threads = scenario->threads,
+                                       .instruction_budget = stream_budget(n, (Grid){scenario->blocks, scenario->threads}) + 100 * probes,
+                                       ARGUMENTS(arg_buffer(table), arg_u32(scenario->capacity), arg_buffer(keys), arg_buffer(ids), arg_buffer(welded), arg_u32(n))}))
         return false;
     check_nobody_waits(check, "no-waiting");
     if (check_counts_cost(check)) judge_sharing(check, scenario, welded);
@@ -177,22 +182,19 @@ static bool weld(Check *check, const Scenario *scenario, const Buffer *table, Ba
            judge_answers(check, contents, scenario->capacity, &batch);
 }
 
-/** Wherever the search starts, one of these holes lies most of the way round the table. */
-static void run_last_slot(Check *check) {
-    enum { HOLES = 3 };
-    const Scenario scenario = {"full-table", MOST_SLOTS, 1, 1, 1, 1, false};
-    for (uint32_t hole = 0; hole < HOLES; hole++) {
-        check_case(check, "full-table",
-                   "one new key, and %u slots of which only table[%u] is empty", MOST_SLOTS,
-                   hole * (MOST_SLOTS / HOLES));
-        Slot *slots = check_scratch(check, MOST_SLOTS, sizeof(Slot));
-        for (uint32_t i = 0; i < MOST_SLOTS; i++) slots[i] = (Slot){2 * i, i};
-        slots[hole * (size_t)(MOST_SLOTS / HOLES)] = (Slot){NONE, NONE};
-        const Buffer *table = check_state(check, "table", slots, MOST_SLOTS, sizeof(Slot));
-        Contents contents = read_contents(check, table, MOST_SLOTS);
-        const uint32_t key = 1234567, id = NONE - 1;
-        if (!weld(check, &scenario, table, (Batch){&key, &id, NULL, 1}, &contents)) return;
-    }
+/** Adds new keys to a table that is full of others, but for `hole_count` slots from `first_hole`. */
+static void run_nearly_full(Check *check, const Scenario *scenario, uint32_t first_hole, uint32_t hole_count) {
+    const uint32_t capacity = scenario->capacity, n = scenario->vertices;
+    check_case(check, scenario->item, "%u new key%s, and %u slots of which only %u from table[%u] on are empty", n, plural(n),
+               capacity, hole_count, first_hole);
+    Slot *slots = check_scratch(check, capacity, sizeof(Slot));
+    for (uint32_t i = 0; i < capacity; i++)
+        slots[i] = i - first_hole < hole_count ? (Slot){NONE, NONE} : (Slot){2 * i, i};
+    uint32_t *keys = check_scratch(check, n, sizeof(uint32_t));
+    for (uint32_t i = 0; i < n; i++) keys[i] = 1234567 + 2 * 7919 * i;
+    const Buffer *table = check_state(check, "table", slots, capacity, sizeof(Slot));
+    Contents contents = read_contents(check, table, capacity);
+    weld(check, scenario, table, (Batch){keys, keys, NULL, n}, &contents);
 }
 
 static void run_scenario(Check *check, const Scenario *scenario) {
@@ -203,7 +205,8 @@ static void run_scenario(Check *check, const Scenario *scenario) {
                scenario->distinct, plural(scenario->distinct), capacity, plural(capacity),
                scenario->blocks, plural(scenario->blocks), scenario->threads,
                plural(scenario->threads));
-    const uint32_t salt = (uint32_t)random_next(check_random(check));
+    const uint32_t salt = (uint32_t)random_next(check_random(check)) | 1;
+    const bool is_regular = scenario->distinct == REGULAR_KEYS;
     Slot *empty = check_scratch(check, capacity, sizeof(Slot));
     for (uint32_t i = 0; i < capacity; i++) empty[i] = (Slot){NONE, NONE};
     const Buffer *table = check_state(check, "table", empty, capacity, sizeof(Slot));
@@ -214,7 +217,7 @@ static void run_scenario(Check *check, const Scenario *scenario) {
     for (uint32_t pass = 0; pass < 2; pass++) {
         const uint32_t first_key = scenario->repeats ? 0 : pass * (scenario->distinct / 2);
         const uint32_t first_id = pass == scenario->repeats ? 0 : 0x80000001U;
-        if (!weld(check, scenario, table, make_batch(check, scenario, salt, first_key, first_id),
+        if (!weld(check, scenario, table, make_batch(check, scenario, is_regular ? 0 : salt, first_key, first_id),
                   &contents))
             return;
         if (pass == 1 && equals(scenario->item, "cheap-repeats") && check_counts_cost(check))
@@ -233,6 +236,7 @@ static const Scenario simulator_scenarios[] = {
     {"full-table", 7, 7, 30, 2, 8, true},
     {"full-table", 67, 66, 100, 2, 40, false},
     {"cheap-repeats", 512, 256, 300, 2, 64, true},
+    {"cheap-repeats", 512, REGULAR_KEYS, 300, 2, 64, true},
     {0},
 };
 
@@ -250,11 +254,18 @@ static void run(Check *check) {
     for (; scenario->item; scenario++) run_scenario(check, scenario);
     while (check_under(check, "one-id-a-key", HARDSHIP_SIZE))
         run_scenario(check,
-                     &(Scenario){"one-id-a-key", MOST_SLOTS, 1000, MOST_VERTICES, 1, 1, false});
-    while (check_under(check, "one-id-a-key", HARDSHIP_SIZE))
-        run_scenario(check, &(Scenario){"one-id-a-key", MOST_SLOTS, MOST_VERTICES, MOST_VERTICES,
+                     &(Scenario){"one-id-a-key", MOST_SLOTS, 50, MOST_VERTICES, 1, 1, false});
+    // Only a kernel that starts at the key's home slot gets through so many in time.
+    while (check_under(check, "cheap-repeats", HARDSHIP_SIZE))
+        run_scenario(check, &(Scenario){"cheap-repeats", MOST_SLOTS, MOST_VERTICES, MOST_VERTICES,
                                         2200, 32, true});
-    while (check_under(check, "full-table", HARDSHIP_SIZE)) run_last_slot(check);
+    // Wherever the search starts, one of three holes lies most of the way round. Then there is none.
+    while (check_under(check, "full-table", HARDSHIP_SIZE))
+        for (uint32_t third = 0; third <= 3; third++)
+            run_nearly_full(check, &(Scenario){"full-table", MOST_SLOTS, 1, 1, 1, 1, false}, third * (MOST_SLOTS / 3), third < 3);
+    // Most searches end at the first of these holes, so one thread can lose them all in turn.
+    while (check_under(check, "full-table", HARDSHIP_LOST_SWAPS))
+        run_nearly_full(check, &(Scenario){"full-table", 4000, 1400, 1400, 1400, 1, false}, 0, 1400);
     // With one key the threads meet at its slot, and with more, at the slots of other keys.
     for (uint32_t keys = 1; keys <= 3; keys += 2)
         while (check_under(check, "no-waiting", HARDSHIP_PAUSES))
@@ -273,7 +284,7 @@ static const RubricItem rubric[] = {
      .summary = "all vertices with one key get one id, with no race"},
     {.name = "no-waiting",
      .points = 2,
-     .summary = "the other threads finish while one is paused",
+     .summary = "other blocks finish while a thread is paused",
      .needs = "one-id-a-key"},
     {.name = "full-table",
      .points = 2,

@@ -7,7 +7,7 @@
 //   - An empty slot is {NONE, NONE}. No key or id is NONE. The capacity is 1 or more.
 //   - The table may hold pairs already, and they must stay. If it holds one of `keys`, an earlier
 //     launch of your kernel put it there.
-//   - No thread may wait for another: if one is paused, the rest must still finish.
+//   - No block may wait for another: if a thread is paused, other blocks must still finish.
 //   - Blocks have any size. Share the work among the threads.
 //   - For marks, there are 1 to 2,200 blocks, 70,000 vertices at most, and 150,001 slots at most.
 //   - Finding a key that is already there takes no read-modify-write, and few loads.

@@ -18,6 +18,7 @@ typedef enum {
     VALUES_TINY,       ///< Subnormal numbers, zeros, and the smallest normal numbers.
     VALUES_HUGE,       ///< Near FLT_MAX: partial sums overflow a float, the whole does not.
     VALUES_CARRYING,   ///< Negative, with every mantissa bit set, to fill narrow accumulators.
+    VALUES_ONLY_INFINITY,
     VALUES_PLUS_INFINITY,
     VALUES_MINUS_INFINITY,
     VALUES_BOTH_INFINITIES,
@@ -30,6 +31,7 @@ static const char *const values_names[] = {
     [VALUES_TINY] = "tiny and subnormal values",
     [VALUES_HUGE] = "values near FLT_MAX",
     [VALUES_CARRYING] = "negative values with all mantissa bits set",
+    [VALUES_ONLY_INFINITY] = "values that are all +infinity",
     [VALUES_PLUS_INFINITY] = "values, two of them +infinity and one -FLT_MAX",
     [VALUES_MINUS_INFINITY] = "values, one of them -infinity and one FLT_MAX",
     [VALUES_BOTH_INFINITIES] = "values, among them both infinities",
@@ -57,6 +59,7 @@ static float make_value(Random *random, Values kind, const float *values, uint32
     case VALUES_TINY: return i % 16 == 15 ? -0.0F : random_float(random, 0, 1 + (i % 8 == 0));
     case VALUES_HUGE: return i % 2 ? -values[i - 1] : random_float(random, 253, 254);
     case VALUES_CARRYING: return -ldexpf(0x1.fffffep0F, -(int)(i % 8 == 0) * (int)(i / 8 % 32));
+    case VALUES_ONLY_INFINITY: return INFINITY;
     case VALUES_PLUS_INFINITY:
         if (i < 3) return i < 2 ? INFINITY : -largest;
         break;
@@ -167,6 +170,7 @@ static bool launch_sum(Check *check, const Case *test, const float *numbers, Geo
 }
 
 static void run_case(Check *check, const Case *test) {
+    if (equals(test->item, "few-atomics") && !check_counts_cost(check) && !check_on_gpu(check)) return;
     check_case(check, test->item, "%u %s", test->n, values_names[test->values]);
     Random *random = check_random(check);
     float *values = check_scratch(check, test->n, sizeof(float));
@@ -285,6 +289,39 @@ static void run_nearly_full(Check *check) {
     }
 }
 
+/** Whether one more batch only added `step` to `before`, with the words read as doubles. */
+static bool adds_doubles(const double *before, const double *step, const double *after) {
+    for (uint32_t i = 0; i < WORKSPACE_WORDS; i++)
+        if (after[i] != before[i] + step[i]) return false;
+    return true;
+}
+
+/** Likewise for words that are doubles. Those do not overflow: once large, they round what is added. */
+static void run_full_doubles(Check *check) {
+    enum { BATCHES = 1 << 24 };
+    const float large = 0x1.fffffep0F;
+    check_case(check, "same-bits", "%d copies of %.9g, and then a few smaller values", BATCHES * BATCH, large);
+    const double *step = (const void *)after_batch(check, large, NULL);
+    const double *twice = step ? (const void *)after_batch(check, large, (const void *)step) : NULL;
+    // Small integers, read as doubles, are subnormal, and add alike.
+    bool has_double = false;
+    for (uint32_t i = 0; twice && i < WORKSPACE_WORDS; i++) has_double |= isnormal(step[i]);
+    if (!has_double || !adds_doubles(step, step, twice)) return;
+    double full[WORKSPACE_WORDS];
+    for (uint32_t i = 0; i < WORKSPACE_WORDS; i++) full[i] = step[i] * BATCHES;
+    for (int exponent = 0; exponent > -32; exponent--) {
+        const Buffer *one = copies_of(check, ldexpf(0x1.000002p0F, exponent), 1);
+        const Buffer *empty = new_workspace(check, NULL), *filled = new_workspace(check, (const void *)full);
+        if (!accumulate(check, one, 1, (Geometry){1, 32}, empty) || !accumulate(check, one, 1, (Geometry){1, 32}, filled)) return;
+        const double *small = check_read(check, empty), *found = check_read(check, filled);
+        if (!adds_doubles(full, small, found)) return;
+        for (uint32_t i = 0; i < WORKSPACE_WORDS; i++)
+            check_that(check, found[i] - full[i] == small[i],
+                       "workspace[%u] is a double, and at %.17g it rounds an addition of %.17g: the order of the blocks then changes the sum",
+                       i, full[i], small[i]);
+    }
+}
+
 static const Case simulator_cases[] = {
     {"same-bits", VALUES_ORDINARY, 203, {{1, 32}, {2, 64}, {3, 32}}},
     {"same-bits", VALUES_CANCELLING, 302, {{1, 96}, {2, 32}, {1, 32}}},
@@ -300,6 +337,7 @@ static const Case simulator_cases[] = {
     // One wide load takes all four, so the infinities meet in one thread.
     {"not-finite", VALUES_BOTH_INFINITIES, 4, {{1, 32}}},
     {"few-atomics", VALUES_ORDINARY, 4096, {{4, 64}}},
+    {"few-atomics", VALUES_CANCELLING, 4096, {{4, 64}}},
 };
 
 static const Case gpu_cases[] = {
@@ -321,9 +359,12 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
     while (check_under(check, "last-place", HARDSHIP_SIZE)) run_long_block(check);
     while (check_under(check, "last-place", HARDSHIP_SIZE)) run_nearly_full(check);
+    while (check_under(check, "same-bits", HARDSHIP_SIZE)) run_full_doubles(check);
+    while (check_under(check, "not-finite", HARDSHIP_SIZE))
+        run_case(check, &(Case){"not-finite", VALUES_ONLY_INFINITY, 65536, {{256, 32}, {1, 256}}});
     while (check_under(check, "same-bits", HARDSHIP_LOST_SWAPS))
         run_case(check,
-                 &(Case){"same-bits", VALUES_ORDINARY, 4 * 32 * MOST_BLOCKS, {{MOST_BLOCKS, 32}}});
+                 &(Case){"same-bits", VALUES_ORDINARY, 4 * 32 * MOST_BLOCKS - 1, {{MOST_BLOCKS, 32}}});
     while (check_under(check, "same-bits", HARDSHIP_LOST_SWAPS))
         run_case(check, &(Case){"last-place", VALUES_CARRYING, 8192, {{1, 1024}}});
 }

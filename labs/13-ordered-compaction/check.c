@@ -31,6 +31,7 @@ typedef struct {
     uint32_t paused;   ///< Tiles whose blocks took a ticket before this launch, and never go on.
     uint32_t totalled; ///< 1 + the one of them that published its TOTAL; the rest have a COUNT.
     uint32_t skipped;  ///< Tiles before all those, each of which kept all but one of its points.
+    bool is_boundless; ///< The box reaches to the infinities.
     bool silent;       ///< The last of them has published nothing.
 } Case;
 
@@ -63,7 +64,7 @@ static Track make_track(Check *check, const Case *test, uint32_t tiles) {
     Random *random = check_random(check);
     const Point low = {(float)random_between(random, -600, -1) / 10,
                        (float)random_between(random, -90, 90) / 10};
-    const Track track = {.box = {low, {low.x + 64, low.y + 32}},
+    Track track = {.box = {low, {low.x + 64, low.y + 32}},
                          .points = check_scratch(check, test->n, sizeof(Point)),
                          .tiles = tiles,
                          .skipped_total = test->skipped * (test->threads * POINTS_PER_THREAD - 1),
@@ -79,6 +80,7 @@ static Track make_track(Check *check, const Case *test, uint32_t tiles) {
         if (inside) track.sources[count++] = i;
         track.starts[tile + 1] = count;
     }
+    if (test->is_boundless) track.box = (Box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
     return track;
 }
 
@@ -179,8 +181,8 @@ static void begin_case(Check *check, const Case *test, uint32_t tiles) {
         check_case(check, test->item, "%u tiles, on a card with room for %u block%s", tiles,
                    test->resident, plural(test->resident));
     else
-        check_case(check, test->item, "n = %u, about %u%% inside, and %u block%s of %u threads",
-                   test->n, test->percent, tiles, plural(tiles), test->threads);
+        check_case(check, test->item, "n = %u, about %u%% inside%s, and %u block%s of %u threads",
+                   test->n, test->percent, test->is_boundless ? " an infinite box" : "", tiles, plural(tiles), test->threads);
 }
 
 /** A pointer to an array of which the buffer is the part from element `first` on. No kernel has any
@@ -218,12 +220,10 @@ static void run_case(Check *check, const Case *test) {
     if (!check_that(check, !test->paused || drawn > 0,
                     "no block drew a ticket; steps 3 and 4 come after step 2"))
         return;
+    if (test->paused) judge_status(check, test, &track, check_read(check, status));
     if (!test->silent) judge_kept(check, test, &track, check_read(check, kept));
-    if (test->paused) {
-        // *count is not judged here, so a kernel may take tile gridDim.x - 1 for the last.
-        judge_status(check, test, &track, check_read(check, status));
-        return;
-    }
+    // *count is not judged then, so a kernel may take tile gridDim.x - 1 for the last.
+    if (test->paused) return;
     const uint32_t found = *(const uint32_t *)check_read(check, count);
     check_that(check, found == track.starts[tiles], "*count should be %u, but is %u",
                track.starts[tiles], found);
@@ -236,6 +236,7 @@ static const Case simulator_cases[] = {
     {"in-order", .n = 513, .threads = 32, .percent = 0},
     {"in-order", .n = 513, .threads = 32, .percent = 100},
     {"in-order", .n = 2048, .threads = 64, .percent = 100},
+    {"in-order", .n = 2700, .threads = 160, .percent = 100, .is_boundless = true},
     {"in-order", .n = 2600, .threads = 32, .percent = 30},
     {"in-order", .n = 1700, .threads = 96, .percent = 10},
     {"in-order", .n = 8300, .threads = 512, .percent = 10},
@@ -267,7 +268,7 @@ static void run(Check *check) {
         run_case(check, &(Case){"look-back", .n = 3200 * 512 - 1, .threads = 32, .percent = 50,
                                 .paused = 3197, .totalled = 1100, .skipped = (1 << 21) - 3200});
     while (check_under(check, "in-order", HARDSHIP_PAUSES))
-        run_case(check, &(Case){"in-order", .n = 1000, .threads = 32, .percent = 50});
+        run_case(check, &(Case){"in-order", .n = 1500, .threads = 32, .percent = 50});
 }
 
 static const char *const kernels[] = {

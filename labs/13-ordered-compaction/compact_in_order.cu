@@ -6,6 +6,7 @@
 //   - A tile is blockDim.x * POINTS_PER_THREAD points; the last may be short, or empty if n is 0.
 //   - There is one block for each tile, of 32 to 512 threads, a multiple of 32. n is at most 2^30.
 //   - A tile may have to poll a slow predecessor a million times. It must not give up.
+//   - At most 2,100 tiles are under way at once.
 //   - *count, *ticket and the status words, one for each tile, start at zero.
 //   - The last two steps also test a launch that is under way: *ticket and the words of the tiles
 //     below it are set as if those blocks had paused, and gridDim.x counts only the blocks to come.

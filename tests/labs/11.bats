@@ -11,7 +11,7 @@ setup_file() {
     rubric_item one-id-a-key
 }
 
-@test "11 no-waiting: the other threads finish while one is paused" {
+@test "11 no-waiting: other blocks finish while a thread is paused" {
     rubric_item no-waiting
 }
 

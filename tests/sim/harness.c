@@ -50,7 +50,7 @@ Observed run_probe(const PtxModule *module, const Probe *probe) {
     const PtxFunction *kernel = ptx_find_function(module, 0, probe->kernel);
     if (!kernel) give_up(probe->kernel, "there is no such kernel");
     for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
-        const Trial trial = trial_for(NULL, 1, schedule);
+        const Trial trial = trial_for(&(Build){0}, 1, schedule);
         const Limits limits = limits_default();
         const SimOptions options = trial_sim_options(&trial, &limits);
         Sim *sim = sim_create(module, &options);

@@ -147,7 +147,7 @@ HOT Stop access_region(Sim *sim, Thread *thread, Opcode opcode, uint32_t size, S
     count_access(&access, opcode);
     const uint64_t operand = size < 8 ? (uint32_t)frame_slots(thread)[instruction->b]
                                       : frame_slots(thread)[instruction->b];
-    if (!region->is_read_only && !region->is_unwatched) {
+    if (!region->is_read_only && !region->is_unwatched && !sim->run.is_unwatched) {
         look_for_races(&access, opcode);
         if (site->strength != STRENGTH_PLAIN) note_signal(&access);
         trace_event(sim, thread, site, &access);

@@ -24,16 +24,16 @@ enum {
 
 static const Turn one_access = {1, LONG_TURN_LAPS};
 
-static void bring_to_first_access(Scheduler *scheduler, Thread *thread) {
-    if (!thread->stack && is_ready(thread)) take_turn(scheduler, thread, (Turn){0, LONG_TURN_LAPS});
+static void bring_to_next_access(Scheduler *scheduler, Thread *thread) {
+    if (!thread->sched.is_before_event && is_ready(thread)) take_turn(scheduler, thread, (Turn){0, LONG_TURN_LAPS});
 }
 
-static bool is_at_guessing_swap(const Thread *thread) {
-    return thread->stack && thread->pc->opcode == OP_ATOMIC && thread->pc->flags & FLAG_GUESSES;
+static bool is_at_swap(const Thread *thread) {
+    return thread->stack && thread->pc->opcode == OP_ATOMIC && thread->pc->mode == ATOMIC_CAS;
 }
 
 static bool is_about_to_win(const Sim *sim, const Thread *thread) {
-    return is_at_guessing_swap(thread) && swap_would_succeed(sim, thread);
+    return is_at_swap(thread) && swap_would_succeed(sim, thread);
 }
 
 /** Runs the held thread until it would win, and lets it go if it does anything but try again. */
@@ -42,8 +42,8 @@ static void let_it_lose(Scheduler *scheduler) {
     Thread *held = scheduler->held;
     while (!scheduler->run->is_over && is_ready(held) && suffered->lost_swaps < MOST_LOST_SWAPS) {
         if (is_about_to_win(scheduler->sim, held)) return;
-        scheduler->losses += is_at_guessing_swap(held);
-        suffered->lost_swaps += is_at_guessing_swap(held);
+        scheduler->losses += is_at_swap(held);
+        suffered->lost_swaps += is_at_swap(held);
         suffered->lost_in_a_row = MAX(suffered->lost_in_a_row, scheduler->losses);
         if (take_turn(scheduler, held, one_access) != STOP_TURN_UP) break;
     }
@@ -58,7 +58,7 @@ static void run_rival(Scheduler *scheduler, Thread *thread) {
     const Hardships *suffered = &scheduler->sim->count.work.hardships;
     // No other block can change a shared word, and they must be left for a global one.
     if (holds_shared_word(scheduler) && scheduler->held->block != thread->block) return;
-    bring_to_first_access(scheduler, thread);
+    bring_to_next_access(scheduler, thread);
     while (thread != scheduler->held && !scheduler->run->is_over && is_ready(thread)) {
         if (!scheduler->held && suffered->lost_swaps < MOST_LOST_SWAPS &&
             is_about_to_win(scheduler->sim, thread)) {
@@ -161,7 +161,7 @@ static void pausing_pass(Scheduler *scheduler) {
     Run *run = scheduler->run;
     Block *block = run->sched.resident.items[0];
     Thread *first = block->threads;
-    bring_to_first_access(scheduler, first);
+    bring_to_next_access(scheduler, first);
     for (Stop stop = STOP_TURN_UP; stop == STOP_TURN_UP && !run->is_over && is_ready(first);) {
         if (scheduler->steps++ == run->launch.pause_step) {
             pause_thread(scheduler, first);
