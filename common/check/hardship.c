@@ -21,7 +21,9 @@ static bool is_lost(const Check *check, uint32_t item) {
  */
 static bool is_its_trial(Check *check, Hardship hardship) {
     const bool goes_backward = hardship == HARDSHIP_SIZE && check->long_case_count++ % 2 == 0;
-    const Schedule schedule = hardship == HARDSHIP_CROWD ? SCHEDULE_INTERLEAVE : goes_backward ? SCHEDULE_REVERSE : SCHEDULE_SERIAL;
+    const Schedule schedule = hardship == HARDSHIP_CROWD ? SCHEDULE_INTERLEAVE
+                              : goes_backward            ? SCHEDULE_REVERSE
+                                                         : SCHEDULE_SERIAL;
     return check_counts_cost(check) && check->trial->schedule == schedule;
 }
 

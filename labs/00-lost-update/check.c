@@ -3,8 +3,8 @@
  */
 #include <stdio.h>
 
-#include "check/check.h"
 #include "../spread.h"
+#include "check/check.h"
 
 enum { CELL_COUNT = 10, READS_PER_THREAD = 32, LARGEST_SUM = 2000000000, MOST_THREADS = 150000 };
 
@@ -16,17 +16,15 @@ typedef struct {
     uint32_t n;
     uint32_t threads;
     Amount amount;
-    bool is_crowded;  ///< All add to one cell.
+    bool is_crowded; ///< All add to one cell.
 } Case;
 
 static const Case simulator_cases[] = {
-    {"exact-sums", 64, 32, AMOUNT_TEN, false},    {"exact-sums", 1, 1, AMOUNT_LARGE, false},
+    {"exact-sums", 64, 32, AMOUNT_TEN, false},     {"exact-sums", 1, 1, AMOUNT_LARGE, false},
     {"exact-sums", 0, 32, AMOUNT_LARGE, false},    {"exact-sums", 40, 3, AMOUNT_LARGE, false},
     {"exact-sums", 333, 100, AMOUNT_LARGE, false}, {"exact-sums", 1030, 1024, AMOUNT_LARGE, false},
-    {"exact-sums", 512, 128, AMOUNT_LARGE, true},
-    {"exact-sums", 70, 32, AMOUNT_MINUS_ONE, true},
-    {"exact-sums", 9, 4, AMOUNT_ZERO, false},
-    {"parallel", 6144, 192, AMOUNT_LARGE, false},
+    {"exact-sums", 512, 128, AMOUNT_LARGE, true},  {"exact-sums", 70, 32, AMOUNT_MINUS_ONE, true},
+    {"exact-sums", 9, 4, AMOUNT_ZERO, false},      {"parallel", 6144, 192, AMOUNT_LARGE, false},
 };
 
 static const Case gpu_cases[] = {
@@ -47,8 +45,9 @@ static void run_case(Check *check, const Case *test) {
     const int32_t amount = (const int32_t[]){test->n % 2 ? -size : size, 10, -1, 0}[test->amount];
     int32_t expected[CELL_COUNT];
     for (uint32_t cell = 0; cell < CELL_COUNT; cell++)
-        expected[cell] =
-            test->amount != AMOUNT_LARGE ? 0 : random_between(random, -LARGEST_SUM / 2, LARGEST_SUM / 2);
+        expected[cell] = test->amount != AMOUNT_LARGE
+                             ? 0
+                             : random_between(random, -LARGEST_SUM / 2, LARGEST_SUM / 2);
     const Buffer *cells = check_state(check, "cells", expected, CELL_COUNT, sizeof(int32_t));
 
     int32_t *chosen = check_scratch(check, test->n, sizeof(int32_t));
@@ -72,7 +71,8 @@ static void run_case(Check *check, const Case *test) {
     const int32_t *found = check_read(check, cells);
     for (uint32_t cell = 0; cell < CELL_COUNT; cell++)
         check_item(check, "exact-sums", 0, found[cell] == expected[cell],
-                   "cells[%u] should be %d, but is %d%s", cell, expected[cell], found[cell], detail);
+                   "cells[%u] should be %d, but is %d%s", cell, expected[cell], found[cell],
+                   detail);
     if (equals(test->item, "parallel")) {
         check_threads_share(check, "parallel", targets, "targets", READS_PER_THREAD);
         check_blocks_share(check, "parallel", targets, "targets");

@@ -19,19 +19,18 @@ typedef struct {
 
 /* Either barrier alone is enough for the uncontended cases, so half a fix earns that item. */
 static const Case simulator_cases[] = {
-    {"exact-totals", 1, 64, 128, STEPS_OF_ONE}, {"uncontended", 2, 40, 0, STEPS_LARGE},
-    {"uncontended", 3, 1, 5, STEPS_LARGE},    {"exact-totals", 2, 2, 7, STEPS_LARGE},
-    {"exact-totals", 2, 31, 1, STEPS_LARGE},  {"exact-totals", 2, 32, 3, STEPS_LARGE},
-    {"exact-totals", 3, 33, 2, STEPS_LARGE},  {"exact-totals", 2, 100, 3, STEPS_LARGE},
-    {"exact-totals", 1, 999, 1, STEPS_LARGE}, {"exact-totals", 1, 1024, 1, STEPS_LARGE},
-    {"exact-totals", 2, 96, 2, STEPS_THAT_CANCEL},
-    {"parallel", 8, 256, 2, STEPS_LARGE},
+    {"exact-totals", 1, 64, 128, STEPS_OF_ONE},    {"uncontended", 2, 40, 0, STEPS_LARGE},
+    {"uncontended", 3, 1, 5, STEPS_LARGE},         {"exact-totals", 2, 2, 7, STEPS_LARGE},
+    {"exact-totals", 2, 31, 1, STEPS_LARGE},       {"exact-totals", 2, 32, 3, STEPS_LARGE},
+    {"exact-totals", 3, 33, 2, STEPS_LARGE},       {"exact-totals", 2, 100, 3, STEPS_LARGE},
+    {"exact-totals", 1, 999, 1, STEPS_LARGE},      {"exact-totals", 1, 1024, 1, STEPS_LARGE},
+    {"exact-totals", 2, 96, 2, STEPS_THAT_CANCEL}, {"parallel", 8, 256, 2, STEPS_LARGE},
 };
 
 static const Case gpu_cases[] = {
-    {"exact-totals", 1, 32, 128, STEPS_OF_ONE},    {"exact-totals", 1, 64, 128, STEPS_OF_ONE},
-    {"exact-totals", 1, 1024, 128, STEPS_OF_ONE},  {"exact-totals", 2000, 1024, 16, STEPS_LARGE},
-    {"exact-totals", 999, 333, 50, STEPS_LARGE}, {"uncontended", 1000, 256, 0, STEPS_LARGE},
+    {"exact-totals", 1, 32, 128, STEPS_OF_ONE},   {"exact-totals", 1, 64, 128, STEPS_OF_ONE},
+    {"exact-totals", 1, 1024, 128, STEPS_OF_ONE}, {"exact-totals", 2000, 1024, 16, STEPS_LARGE},
+    {"exact-totals", 999, 333, 50, STEPS_LARGE},  {"uncontended", 1000, 256, 0, STEPS_LARGE},
     {"uncontended", 1000, 1, 128, STEPS_LARGE},
 };
 
@@ -64,7 +63,9 @@ static void run_case(Check *check, const Case *test) {
     const int32_t reach = LARGEST_COUNT / (int32_t)(test->threads * MAX(test->rounds, 1));
     for (uint32_t i = 0; i < n; i++) {
         const int32_t size = random_between(check_random(check), reach / 2, reach);
-        chosen[i] = test->steps == STEPS_OF_ONE ? 1 : (i / test->threads % 2) != (i % 7 == 3) ? -size : size;
+        chosen[i] = test->steps == STEPS_OF_ONE               ? 1
+                    : (i / test->threads % 2) != (i % 7 == 3) ? -size
+                                                              : size;
         if (test->steps == STEPS_THAT_CANCEL && i % 2) chosen[i] = -chosen[i - 1];
         expected[i / test->threads] += chosen[i] * (int32_t)test->rounds;
     }
@@ -97,7 +98,8 @@ static void run(Check *check) {
     // A tree of warps' sums may go wrong for just a few counts of warps.
     while (check_under(check, "exact-totals", HARDSHIP_SIZE))
         for (uint32_t warps = 1; warps <= 32; warps++)
-            run_case(check, &(Case){"exact-totals", .blocks = 1, .threads = 32 * warps - warps % 3, .rounds = 1});
+            run_case(check, &(Case){"exact-totals", .blocks = 1, .threads = 32 * warps - warps % 3,
+                                    .rounds = 1});
     while (check_under(check, "exact-totals", HARDSHIP_SIZE))
         run_case(check, &(Case){"exact-totals", .blocks = 70000, .threads = 2, .rounds = 1});
     while (check_under(check, "exact-totals", HARDSHIP_SIZE))

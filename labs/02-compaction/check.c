@@ -98,15 +98,15 @@ static Scene make_scene(Check *check, const Case *test) {
         for (uint32_t axis = 0; axis < 2; axis++)
             sample[axis] = coordinate(random, scene.low[axis], scene.high[axis]);
         if (random_below(random, test->n - i) < test->inside - kept) {
-            scene.inside[kept++] =
-                (Point){scaled(&scene, sample[0]), scaled(&scene, sample[1])};
+            scene.inside[kept++] = (Point){scaled(&scene, sample[0]), scaled(&scene, sample[1])};
             continue;
         }
         const uint32_t axis = random_below(random, 2);
         const int32_t gap = coordinate(random, 1, 500);
         sample[axis] = random_below(random, 2) ? scene.low[axis] - gap : scene.high[axis] + gap;
     }
-    for (size_t i = 0; i < 2 * (size_t)test->n; i++) scene.samples[i] = sample_at(&scene, scene.samples[i]);
+    for (size_t i = 0; i < 2 * (size_t)test->n; i++)
+        scene.samples[i] = sample_at(&scene, scene.samples[i]);
     qsort(scene.inside, kept, sizeof(Point), compare_points);
     return scene;
 }
@@ -185,8 +185,10 @@ static void run_case(Check *check, const Case *test) {
         check_blocks_share(check, "parallel", samples, "samples");
     }
     const int32_t found = *(const int32_t *)check_read(check, count);
-    if (check_that(check, found == (int32_t)test->inside, "*count should be %u, but is %d; `scale` is %.9g, and many points are at an edge",
-                   test->inside, found, scene.scale))
+    if (check_that(
+            check, found == (int32_t)test->inside,
+            "*count should be %u, but is %d; `scale` is %.9g, and many points are at an edge",
+            test->inside, found, scene.scale))
         judge_lists(check, test, &scene, check_read(check, xs), check_read(check, ys));
 }
 

@@ -142,7 +142,8 @@ static void judge_method(Check *check, const Width *width, const Buffer *sum) {
         "%s uses the built-in floating-point atomic; build it from atomicCAS", width->kernel);
     const Tally *tally = check_tally(check, sum);
     check_item(check, "race-free", 0, work->global.atomics == tally->atomics,
-               "%s makes atomics on other global memory than `sum`, as a lock would", width->kernel);
+               "%s makes atomics on other global memory than `sum`, as a lock would",
+               width->kernel);
     check_item(check, width->sum_item, tally->store_line, tally->stores == 0,
                "%s stores to `sum`; change it with atomicCAS only", width->kernel);
     check_item(check, width->sum_item, tally->line_by_operation[ATOMIC_EXCH],

@@ -18,7 +18,8 @@ enum {
 
 typedef enum { NO_ALARMS, SOME_ALARMS, ONLY_HIGHEST, NEGATIVE_LIMIT } Readings;
 
-static const char *const READINGS_NAMES[] = {"no alarms", "some alarms", "every reading 255", "a limit of -1"};
+static const char *const READINGS_NAMES[] = {"no alarms", "some alarms", "every reading 255",
+                                             "a limit of -1"};
 
 typedef struct {
     const char *item;
@@ -34,8 +35,7 @@ static const Case simulator_cases[] = {
     {"block-bins", 200, 256, NO_ALARMS}, {"block-bins", 1, 1, NO_ALARMS},
     {"block-bins", 0, 32, NO_ALARMS},    {"grid-total", 20, 3, NO_ALARMS},
     {"grid-total", 1500, 96, NO_ALARMS}, {"host-alarms", 1000, 1024, SOME_ALARMS},
-    {"grid-total", 40, 32, NO_ALARMS},
-    {"host-alarms", 20, 32, NEGATIVE_LIMIT},
+    {"grid-total", 40, 32, NO_ALARMS},   {"host-alarms", 20, 32, NEGATIVE_LIMIT},
     {"race-free", 20, 3, SOME_ALARMS},   {"race-free", 1550, 100, SOME_ALARMS},
 };
 
@@ -89,8 +89,9 @@ static void run_case(Check *check, const Case *test) {
         .alarms = check_system_state(check, "alarms", &alarms, 1, sizeof alarms),
     };
 
-    const int32_t limit = test->readings == NEGATIVE_LIMIT ? -1 :
-        test->readings != NO_ALARMS ? random_between(random, 100, 200) : HIGHEST_READING;
+    const int32_t limit = test->readings == NEGATIVE_LIMIT ? -1
+                          : test->readings != NO_ALARMS    ? random_between(random, 100, 200)
+                                                           : HIGHEST_READING;
     int32_t *readings = check_scratch(check, test->n, sizeof(int32_t));
     for (uint32_t i = 0; i < test->n; i++) {
         // Readings at the limit and just past it are there for any seed.

@@ -54,12 +54,15 @@ static bool is_median_after(const Row *row, uint32_t dropped, Middle middle, dou
 
 /** Up to half of the samples may have been dropped from the front, as warm-up. But one and the same
  * method must explain the time in every experiment. Gives how many in a row the best one does. */
-static uint32_t medians_explained(const Experiment *experiments, uint32_t index, const Printed *printed) {
+static uint32_t medians_explained(const Experiment *experiments, uint32_t index,
+                                  const Printed *printed) {
     uint32_t most = 0;
-    for (uint32_t method = 0; method < MIDDLE_COUNT * experiments->rows[index].samples.count; method++) {
+    for (uint32_t method = 0; method < MIDDLE_COUNT * experiments->rows[index].samples.count;
+         method++) {
         uint32_t kind = 0;
         while (kind <= EXPERIMENT_FALLING &&
-               is_median_after(&experiments[kind].rows[index], method / MIDDLE_COUNT, method % MIDDLE_COUNT, printed[kind].microseconds))
+               is_median_after(&experiments[kind].rows[index], method / MIDDLE_COUNT,
+                               method % MIDDLE_COUNT, printed[kind].microseconds))
             kind++;
         most = MAX(most, kind);
     }
@@ -80,13 +83,17 @@ static void judge_times(const Experiment *experiments, uint32_t index, const Pri
     const uint32_t kind = medians_explained(experiments, index, printed);
     if (kind > EXPERIMENT_FALLING) return;
     const uint32_t samples = experiments[kind].rows[index].samples.count;
-    const char *occasion = kind == EXPERIMENT_RISING    ? ", when each launch takes longer than the last"
-                           : kind == EXPERIMENT_FALLING ? ", when each launch is quicker than the last" : "";
+    const char *occasion =
+        kind == EXPERIMENT_RISING    ? ", when each launch takes longer than the last"
+        : kind == EXPERIMENT_FALLING ? ", when each launch is quicker than the last"
+                                     : "";
     if (samples < FEWEST_SAMPLES)
-        check_item(check, "median", row->launch_line, false, "%s is timed %u time%s%s; take at least %d", what, samples,
+        check_item(check, "median", row->launch_line, false,
+                   "%s is timed %u time%s%s; take at least %d", what, samples,
                    samples == 1 ? "" : "s", occasion, FEWEST_SAMPLES);
     else
-        check_item(check, "median", 0, false, "%.3f virtual microseconds is not the median of the %u samples of %s%s",
+        check_item(check, "median", 0, false,
+                   "%.3f virtual microseconds is not the median of the %u samples of %s%s",
                    printed[kind].microseconds, samples, what, occasion);
 }
 

@@ -11,7 +11,8 @@ enum { LARGE_INPUT = 50000, MOST_BYTES = 2200000, MOST_BLOCKS = 2100 };
 
 typedef enum { TEXT, UNIFORM, ONE_VALUE, MOSTLY_ONE_VALUE, PATTERNS } Input;
 
-static const char *const INPUT_NAMES[] = {"UTF-8 text", "random bytes", "one byte repeated", "mostly one byte", "short repeating patterns"};
+static const char *const INPUT_NAMES[] = {"UTF-8 text", "random bytes", "one byte repeated",
+                                          "mostly one byte", "short repeating patterns"};
 
 typedef struct {
     const char *item;
@@ -49,12 +50,14 @@ static const Case gpu_cases[] = {
 };
 
 /** `values` holds the `i` bytes before it. */
-static uint8_t draw_byte(Random *random, Input input, const uint8_t *values, uint32_t i, uint8_t repeated) {
+static uint8_t draw_byte(Random *random, Input input, const uint8_t *values, uint32_t i,
+                         uint8_t repeated) {
     static const char text[] =
         "Zo\xC3\xAB paid 3 \xE2\x82\xAC for a cr\xC3\xA8me br\xC3\xBBl\xC3\xA9"
         "e at the caf\xC3\xA9. ";
     if (input == TEXT) return (uint8_t)text[i % (sizeof text - 1)];
-    if (input == ONE_VALUE || (input == MOSTLY_ONE_VALUE && random_below(random, 50))) return repeated;
+    if (input == ONE_VALUE || (input == MOSTLY_ONE_VALUE && random_below(random, 50)))
+        return repeated;
     if (input != PATTERNS) return (uint8_t)random_below(random, BINS);
     // Stretches of two values with a period of 1 to 8, which look like runs to a careless test.
     const uint32_t period = 1 << i / 64 % 4;
@@ -67,7 +70,8 @@ static void judge_cost(Check *check, const Case *test, const Buffer *bytes) {
     const Work *work = check_work(check);
     const uint32_t most_atomics = BINS * test->grid.blocks;
     check_item(check, "privatised", atomic_line(&work->global),
-               test->n < LARGE_INPUT / 2 || work->global.atomics - work->global.failed_cas <= most_atomics,
+               test->n < LARGE_INPUT / 2 ||
+                   work->global.atomics - work->global.failed_cas <= most_atomics,
                "%" PRIu64 " atomics went to global memory, and the limit is %u, one for each "
                "bin and block: count in shared memory first",
                work->global.atomics - work->global.failed_cas, most_atomics);
@@ -108,8 +112,7 @@ static bool run_case(Check *check, const Case *test) {
     uint8_t *values = check_scratch(check, test->offset + test->n, 1);
     const uint8_t repeated = (uint8_t)random_between(random, 128, 255);
     for (uint32_t i = 0; i < test->n; i++) {
-        const uint8_t byte =
-            draw_byte(random, test->input, values + test->offset, i, repeated);
+        const uint8_t byte = draw_byte(random, test->input, values + test->offset, i, repeated);
         values[test->offset + i] = byte;
         added[byte]++;
     }

@@ -19,7 +19,8 @@ typedef struct {
 
 typedef enum { TRACK_USUAL, TRACK_WITH_GAPS, TRACK_HUGE_BOX, TRACK_TINY_BOX } Track;
 
-static const char *const TRACK_NAMES[] = {"", ", with long gaps", " a box that holds every float", " a tiny box with an edge at 0"};
+static const char *const TRACK_NAMES[] = {"", ", with long gaps", " a box that holds every float",
+                                          " a tiny box with an edge at 0"};
 
 typedef struct {
     const char *item;
@@ -30,12 +31,20 @@ typedef struct {
 } Case;
 
 static const Case simulator_cases[] = {
-    {"right-points", 100, 64, {1, 64}, TRACK_USUAL},  {"right-points", 50, 128, {2, 64}, TRACK_USUAL},
-    {"right-points", 50, 0, {1, 32}, TRACK_USUAL},    {"right-points", 100, 1, {2, 32}, TRACK_USUAL},
-    {"right-points", 100, 77, {1, 64}, TRACK_USUAL},  {"right-points", 0, 100, {2, 32}, TRACK_USUAL},
+    {"right-points", 100, 64, {1, 64}, TRACK_USUAL},
+    {"right-points", 50, 128, {2, 64}, TRACK_USUAL},
+    {"right-points", 50, 0, {1, 32}, TRACK_USUAL},
+    {"right-points", 100, 1, {2, 32}, TRACK_USUAL},
+    {"right-points", 100, 77, {1, 64}, TRACK_USUAL},
+    {"right-points", 0, 100, {2, 32}, TRACK_USUAL},
     {"right-points", 50, 4501, {1, 64}, TRACK_USUAL}, // Several tiles for one block.
-    {"right-points", 3, 2222, {3, 96}, TRACK_USUAL},  {"right-points", 97, 1555, {1, 1024}, TRACK_USUAL},
-    {"right-points", 50, 700, {40, 32}, TRACK_USUAL}, {"right-points", 50, 9000, {1, 64}, TRACK_WITH_GAPS}, {"right-points", 100, 77, {2, 160}, TRACK_HUGE_BOX}, {"right-points", 50, 500, {1, 224}, TRACK_TINY_BOX}, {"parallel", 50, 16421, {4, COST_THREADS}, TRACK_USUAL},
+    {"right-points", 3, 2222, {3, 96}, TRACK_USUAL},
+    {"right-points", 97, 1555, {1, 1024}, TRACK_USUAL},
+    {"right-points", 50, 700, {40, 32}, TRACK_USUAL},
+    {"right-points", 50, 9000, {1, 64}, TRACK_WITH_GAPS},
+    {"right-points", 100, 77, {2, 160}, TRACK_HUGE_BOX},
+    {"right-points", 50, 500, {1, 224}, TRACK_TINY_BOX},
+    {"parallel", 50, 16421, {4, COST_THREADS}, TRACK_USUAL},
 };
 
 static const Case gpu_cases[] = {
@@ -124,7 +133,8 @@ static void judge_cost(Check *check, const Case *test, const Buffer *points) {
 
 /** False if the kernel did not run to its end. */
 static bool run_case(Check *check, const Case *test) {
-    char *input = format_string("%u%% of the points inside%s", test->percent_inside, TRACK_NAMES[test->track]);
+    char *input = format_string("%u%% of the points inside%s", test->percent_inside,
+                                TRACK_NAMES[test->track]);
     begin_stream_case(check, test->item, input, test->n, test->grid);
     free(input);
     Random *random = check_random(check);
@@ -135,7 +145,8 @@ static bool run_case(Check *check, const Case *test) {
         reach[i] = (float)random_between(random, 10, 999) / 10;
     Point low = {-reach[0], -reach[1]};
     Point high = {reach[2], reach[3]};
-    if (test->track == TRACK_HUGE_BOX) low = (Point){-FLT_MAX, -FLT_MAX}, high = (Point){FLT_MAX, FLT_MAX};
+    if (test->track == TRACK_HUGE_BOX)
+        low = (Point){-FLT_MAX, -FLT_MAX}, high = (Point){FLT_MAX, FLT_MAX};
     if (test->track == TRACK_TINY_BOX) low = (Point){0, -1e-30F}, high = (Point){1e-30F, -0.0F};
     Point *all = check_scratch(check, test->n, sizeof *all);
     Point *expected = check_scratch(check, test->n, sizeof *expected);

@@ -16,10 +16,11 @@ typedef struct {
 } Case;
 
 static const Case simulator_cases[] = {
-    {"total", 512, {2, 64}, 0},   {"total", 100, {1, 32}, 0},    {"total", 0, {2, 32}, 0},
-    {"total", 1, {3, 64}, 0},     {"total", 1203, {3, 96}, 1},   {"total", 4202, {2, 1024}, 0},
+    {"total", 512, {2, 64}, 0},       {"total", 100, {1, 32}, 0},  {"total", 0, {2, 32}, 0},
+    {"total", 1, {3, 64}, 0},         {"total", 1203, {3, 96}, 1}, {"total", 4202, {2, 1024}, 0},
     {"total", 9001, {70, 32}, 3}, // More sums than a block has threads.
-    {"total", 2501, {1, 32}, 0},  {"total", 700, {1, 160}, 0}, {"reusable", 900, {4, 64}, 2}, {"parallel", 20003, {4, 128}, 0},
+    {"total", 2501, {1, 32}, 0},      {"total", 700, {1, 160}, 0}, {"reusable", 900, {4, 64}, 2},
+    {"parallel", 20003, {4, 128}, 0},
 };
 
 static const Case gpu_cases[] = {

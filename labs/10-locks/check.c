@@ -62,7 +62,8 @@ static Transfer make_transfer(Random *random, const Scenario *scenario, uint32_t
         return (Transfer){MIN(one, other), index % 3 ? MAX(one, other) : MIN(one, other), amount};
     case PATTERN_AROUND_ONE:
         return (Transfer){index != 1, (const uint32_t[]){2, 1, 3}[index % 3], amount};
-    case PATTERN_TRIOS: return (Transfer){index - (index % 3 != 0), index + (index % 3 == 0), amount};
+    case PATTERN_TRIOS:
+        return (Transfer){index - (index % 3 != 0), index + (index % 3 == 0), amount};
     case PATTERN_ANY_PAIR: break;
     }
     return (Transfer){one, other, amount};
@@ -262,7 +263,8 @@ static void run(Check *check) {
     while (check_under(check, "hand-over", HARDSHIP_SIZE))
         run_scenario(check, &(Scenario){"hand-over", PATTERN_UPWARD, 2, MOST_TRANSFERS, 1, 1});
     while (check_under(check, "hand-over", HARDSHIP_CROWD))
-        run_scenario(check, &(Scenario){"hand-over", PATTERN_TRIOS, MOST_TRANSFERS + 1, MOST_TRANSFERS, 2122, 33});
+        run_scenario(check, &(Scenario){"hand-over", PATTERN_TRIOS, MOST_TRANSFERS + 1,
+                                        MOST_TRANSFERS, 2122, 33});
     while (check_under(check, "hand-over", HARDSHIP_PAUSES))
         run_scenario(check, &(Scenario){"hand-over", PATTERN_AROUND_ONE, 4, 3, 3, 1});
     while (check_under(check, "lock-per-account", HARDSHIP_SIZE))

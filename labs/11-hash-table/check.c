@@ -169,9 +169,16 @@ static bool weld(Check *check, const Scenario *scenario, const Buffer *table, Ba
     const Buffer *welded = check_output(check, "welded", n, sizeof(uint32_t));
     // In a nearly full table every key may have to go all the way round.
     const uint64_t probes = MIN((uint64_t)n * scenario->capacity, MOST_PROBES);
-    if (!check_launch(check, &(Launch){.kernel = "weld", .blocks = scenario->blocks, .threads = scenario->threads,
-                                       .instruction_budget = stream_budget(n, (Grid){scenario->blocks, scenario->threads}) + 100 * probes,
-                                       ARGUMENTS(arg_buffer(table), arg_u32(scenario->capacity), arg_buffer(keys), arg_buffer(ids), arg_buffer(welded), arg_u32(n))}))
+    if (!check_launch(
+            check,
+            &(Launch){.kernel = "weld",
+                      .blocks = scenario->blocks,
+                      .threads = scenario->threads,
+                      .instruction_budget =
+                          stream_budget(n, (Grid){scenario->blocks, scenario->threads}) +
+                          100 * probes,
+                      ARGUMENTS(arg_buffer(table), arg_u32(scenario->capacity), arg_buffer(keys),
+                                arg_buffer(ids), arg_buffer(welded), arg_u32(n))}))
         return false;
     check_nobody_waits(check, "no-waiting");
     if (check_counts_cost(check)) judge_sharing(check, scenario, welded);
@@ -182,11 +189,14 @@ static bool weld(Check *check, const Scenario *scenario, const Buffer *table, Ba
            judge_answers(check, contents, scenario->capacity, &batch);
 }
 
-/** Adds new keys to a table that is full of others, but for `hole_count` slots from `first_hole`. */
-static void run_nearly_full(Check *check, const Scenario *scenario, uint32_t first_hole, uint32_t hole_count) {
+/** Adds new keys to a table that is full of others, but for `hole_count` slots from `first_hole`.
+ */
+static void run_nearly_full(Check *check, const Scenario *scenario, uint32_t first_hole,
+                            uint32_t hole_count) {
     const uint32_t capacity = scenario->capacity, n = scenario->vertices;
-    check_case(check, scenario->item, "%u new key%s, and %u slots of which only %u from table[%u] on are empty", n, plural(n),
-               capacity, hole_count, first_hole);
+    check_case(check, scenario->item,
+               "%u new key%s, and %u slots of which only %u from table[%u] on are empty", n,
+               plural(n), capacity, hole_count, first_hole);
     Slot *slots = check_scratch(check, capacity, sizeof(Slot));
     for (uint32_t i = 0; i < capacity; i++)
         slots[i] = i - first_hole < hole_count ? (Slot){NONE, NONE} : (Slot){2 * i, i};
@@ -217,7 +227,8 @@ static void run_scenario(Check *check, const Scenario *scenario) {
     for (uint32_t pass = 0; pass < 2; pass++) {
         const uint32_t first_key = scenario->repeats ? 0 : pass * (scenario->distinct / 2);
         const uint32_t first_id = pass == scenario->repeats ? 0 : 0x80000001U;
-        if (!weld(check, scenario, table, make_batch(check, scenario, is_regular ? 0 : salt, first_key, first_id),
+        if (!weld(check, scenario, table,
+                  make_batch(check, scenario, is_regular ? 0 : salt, first_key, first_id),
                   &contents))
             return;
         if (pass == 1 && equals(scenario->item, "cheap-repeats") && check_counts_cost(check))
@@ -259,13 +270,16 @@ static void run(Check *check) {
     while (check_under(check, "cheap-repeats", HARDSHIP_SIZE))
         run_scenario(check, &(Scenario){"cheap-repeats", MOST_SLOTS, MOST_VERTICES, MOST_VERTICES,
                                         2200, 32, true});
-    // Wherever the search starts, one of three holes lies most of the way round. Then there is none.
+    // Wherever the search starts, one of three holes lies most of the way round. Then there is
+    // none.
     while (check_under(check, "full-table", HARDSHIP_SIZE))
         for (uint32_t third = 0; third <= 3; third++)
-            run_nearly_full(check, &(Scenario){"full-table", MOST_SLOTS, 1, 1, 1, 1, false}, third * (MOST_SLOTS / 3), third < 3);
+            run_nearly_full(check, &(Scenario){"full-table", MOST_SLOTS, 1, 1, 1, 1, false},
+                            third * (MOST_SLOTS / 3), third < 3);
     // Most searches end at the first of these holes, so one thread can lose them all in turn.
     while (check_under(check, "full-table", HARDSHIP_LOST_SWAPS))
-        run_nearly_full(check, &(Scenario){"full-table", 4000, 1400, 1400, 1400, 1, false}, 0, 1400);
+        run_nearly_full(check, &(Scenario){"full-table", 4000, 1400, 1400, 1400, 1, false}, 0,
+                        1400);
     // With one key the threads meet at its slot, and with more, at the slots of other keys.
     for (uint32_t keys = 1; keys <= 3; keys += 2)
         while (check_under(check, "no-waiting", HARDSHIP_PAUSES))

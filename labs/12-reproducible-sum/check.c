@@ -170,7 +170,8 @@ static bool launch_sum(Check *check, const Case *test, const float *numbers, Geo
 }
 
 static void run_case(Check *check, const Case *test) {
-    if (equals(test->item, "few-atomics") && !check_counts_cost(check) && !check_on_gpu(check)) return;
+    if (equals(test->item, "few-atomics") && !check_counts_cost(check) && !check_on_gpu(check))
+        return;
     check_case(check, test->item, "%u %s", test->n, values_names[test->values]);
     Random *random = check_random(check);
     float *values = check_scratch(check, test->n, sizeof(float));
@@ -296,11 +297,13 @@ static bool adds_doubles(const double *before, const double *step, const double 
     return true;
 }
 
-/** Likewise for words that are doubles. Those do not overflow: once large, they round what is added. */
+/** Likewise for words that are doubles. Those do not overflow: once large, they round what is
+ * added. */
 static void run_full_doubles(Check *check) {
     enum { BATCHES = 1 << 24 };
     const float large = 0x1.fffffep0F;
-    check_case(check, "same-bits", "%d copies of %.9g, and then a few smaller values", BATCHES * BATCH, large);
+    check_case(check, "same-bits", "%d copies of %.9g, and then a few smaller values",
+               BATCHES * BATCH, large);
     const double *step = (const void *)after_batch(check, large, NULL);
     const double *twice = step ? (const void *)after_batch(check, large, (const void *)step) : NULL;
     // Small integers, read as doubles, are subnormal, and add alike.
@@ -311,13 +314,17 @@ static void run_full_doubles(Check *check) {
     for (uint32_t i = 0; i < WORKSPACE_WORDS; i++) full[i] = step[i] * BATCHES;
     for (int exponent = 0; exponent > -32; exponent--) {
         const Buffer *one = copies_of(check, ldexpf(0x1.000002p0F, exponent), 1);
-        const Buffer *empty = new_workspace(check, NULL), *filled = new_workspace(check, (const void *)full);
-        if (!accumulate(check, one, 1, (Geometry){1, 32}, empty) || !accumulate(check, one, 1, (Geometry){1, 32}, filled)) return;
+        const Buffer *empty = new_workspace(check, NULL),
+                     *filled = new_workspace(check, (const void *)full);
+        if (!accumulate(check, one, 1, (Geometry){1, 32}, empty) ||
+            !accumulate(check, one, 1, (Geometry){1, 32}, filled))
+            return;
         const double *small = check_read(check, empty), *found = check_read(check, filled);
         if (!adds_doubles(full, small, found)) return;
         for (uint32_t i = 0; i < WORKSPACE_WORDS; i++)
             check_that(check, found[i] - full[i] == small[i],
-                       "workspace[%u] is a double, and at %.17g it rounds an addition of %.17g: the order of the blocks then changes the sum",
+                       "workspace[%u] is a double, and at %.17g it rounds an addition of %.17g: "
+                       "the order of the blocks then changes the sum",
                        i, full[i], small[i]);
     }
 }
@@ -363,8 +370,9 @@ static void run(Check *check) {
     while (check_under(check, "not-finite", HARDSHIP_SIZE))
         run_case(check, &(Case){"not-finite", VALUES_ONLY_INFINITY, 65536, {{256, 32}, {1, 256}}});
     while (check_under(check, "same-bits", HARDSHIP_LOST_SWAPS))
-        run_case(check,
-                 &(Case){"same-bits", VALUES_ORDINARY, 4 * 32 * MOST_BLOCKS - 1, {{MOST_BLOCKS, 32}}});
+        run_case(
+            check,
+            &(Case){"same-bits", VALUES_ORDINARY, 4 * 32 * MOST_BLOCKS - 1, {{MOST_BLOCKS, 32}}});
     while (check_under(check, "same-bits", HARDSHIP_LOST_SWAPS))
         run_case(check, &(Case){"last-place", VALUES_CARRYING, 8192, {{1, 1024}}});
 }

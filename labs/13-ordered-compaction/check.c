@@ -65,11 +65,11 @@ static Track make_track(Check *check, const Case *test, uint32_t tiles) {
     const Point low = {(float)random_between(random, -600, -1) / 10,
                        (float)random_between(random, -90, 90) / 10};
     Track track = {.box = {low, {low.x + 64, low.y + 32}},
-                         .points = check_scratch(check, test->n, sizeof(Point)),
-                         .tiles = tiles,
-                         .skipped_total = test->skipped * (test->threads * POINTS_PER_THREAD - 1),
-                         .sources = check_scratch(check, test->n, sizeof(uint32_t)),
-                         .starts = check_scratch(check, tiles + 1, sizeof(uint32_t))};
+                   .points = check_scratch(check, test->n, sizeof(Point)),
+                   .tiles = tiles,
+                   .skipped_total = test->skipped * (test->threads * POINTS_PER_THREAD - 1),
+                   .sources = check_scratch(check, test->n, sizeof(uint32_t)),
+                   .starts = check_scratch(check, tiles + 1, sizeof(uint32_t))};
     uint32_t count = 0;
     for (uint32_t i = 0; i < test->n; i++) {
         const uint32_t tile = i / (test->threads * POINTS_PER_THREAD);
@@ -182,7 +182,8 @@ static void begin_case(Check *check, const Case *test, uint32_t tiles) {
                    test->resident, plural(test->resident));
     else
         check_case(check, test->item, "n = %u, about %u%% inside%s, and %u block%s of %u threads",
-                   test->n, test->percent, test->is_boundless ? " an infinite box" : "", tiles, plural(tiles), test->threads);
+                   test->n, test->percent, test->is_boundless ? " an infinite box" : "", tiles,
+                   plural(tiles), test->threads);
 }
 
 /** A pointer to an array of which the buffer is the part from element `first` on. No kernel has any

@@ -10,8 +10,8 @@
 #include "sim/exec/thread.h"
 #include "sim/sched/launch.h"
 
-/** In a hard case, further blocks would only show the same races, and slowly: in shared memory after
- * the first and last few, and where fences make clocks, after the first thousands. */
+/** In a hard case, further blocks would only show the same races, and slowly: in shared memory
+ * after the first and last few, and where fences make clocks, after the first thousands. */
 enum { WATCHED_BLOCKS = 64, MOST_WATCHED_BLOCKS = 5000 };
 
 uint32_t log_block(Sim *sim, uint64_t number) {
@@ -72,7 +72,8 @@ void block_start(Sim *sim, uint64_t number) {
         if (block->guesses) thread->detect.guesses = &block->guesses[(size_t)i * MOST_GUESSES];
         warp_of(thread)->runnable = warp_of(thread)->live |= lane_bit(thread);
     }
-    run->is_unwatched = run->launch.hardship && run->uses & USES_FENCE && ++run->sched.started > MOST_WATCHED_BLOCKS;
+    run->is_unwatched = run->launch.hardship && run->uses & USES_FENCE &&
+                        ++run->sched.started > MOST_WATCHED_BLOCKS;
     run->sched.progress++;
     PUSH(run->sched.resident, block);
 }

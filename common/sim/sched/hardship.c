@@ -25,7 +25,8 @@ enum {
 static const Turn one_access = {1, LONG_TURN_LAPS};
 
 static void bring_to_next_access(Scheduler *scheduler, Thread *thread) {
-    if (!thread->sched.is_before_event && is_ready(thread)) take_turn(scheduler, thread, (Turn){0, LONG_TURN_LAPS});
+    if (!thread->sched.is_before_event && is_ready(thread))
+        take_turn(scheduler, thread, (Turn){0, LONG_TURN_LAPS});
 }
 
 static bool is_at_swap(const Thread *thread) {

@@ -39,7 +39,7 @@ typedef struct {
     VECTOR(Block *) resident;
     VECTOR(Block *) spare_blocks;
     uint64_t progress; ///< Counts changes to memory, and threads that start or end.
-    uint64_t started; ///< Blocks of a hard case.
+    uint64_t started;  ///< Blocks of a hard case.
     uint64_t exits;
     uint64_t polls;
     uint32_t lockstep_lanes; ///< The lanes that are taking one step together, or 0.

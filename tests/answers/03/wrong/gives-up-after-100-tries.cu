@@ -4,15 +4,23 @@
 // Adds `value` to *address in one indivisible step, and returns what was there before.
 __device__ float add_float(float *address, float value) {
     unsigned *word = (unsigned *)address;
-    unsigned old = *word, guess; int tries = 0;
-    do { guess = old; old = atomicCAS(word, guess, __float_as_uint(__uint_as_float(guess) + value)); } while (old != guess && ++tries < 100);
+    unsigned old = *word, guess;
+    int tries = 0;
+    do {
+        guess = old;
+        old = atomicCAS(word, guess, __float_as_uint(__uint_as_float(guess) + value));
+    } while (old != guess && ++tries < 100);
     return __uint_as_float(old);
 }
 
 __device__ double add_double(double *address, double value) {
     unsigned long long *word = (unsigned long long *)address;
-    unsigned long long old = *word, guess; int tries = 0;
-    do { guess = old; old = atomicCAS(word, guess, __double_as_longlong(__longlong_as_double(guess) + value)); } while (old != guess && ++tries < 100);
+    unsigned long long old = *word, guess;
+    int tries = 0;
+    do {
+        guess = old;
+        old = atomicCAS(word, guess, __double_as_longlong(__longlong_as_double(guess) + value));
+    } while (old != guess && ++tries < 100);
     return __longlong_as_double(old);
 }
 

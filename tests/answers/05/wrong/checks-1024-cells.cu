@@ -46,7 +46,8 @@ static Timing measure(Kernel *kernel, int cell_count, int n) {
         cudaEventElapsedTime(&ms, start, stop);
         t.push_back(ms);
         cudaMemcpy(h.data(), cells, bytes, cudaMemcpyDeviceToHost);
-        for (int c = 0; c < std::min(cell_count, 1024); c++) if (h[c] != 10 * (n / cell_count + (c < n % cell_count))) right = false;
+        for (int c = 0; c < std::min(cell_count, 1024); c++)
+            if (h[c] != 10 * (n / cell_count + (c < n % cell_count))) right = false;
     }
     std::sort(t.begin(), t.end());
     cudaEventDestroy(start);

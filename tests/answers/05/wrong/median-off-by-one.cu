@@ -1,6 +1,6 @@
 // expect: wrong-answer
 // fails: median
-// Reports the 6th of 9 sorted samples as the median (the same slip with 5 samples is caught; with 9 or 21 it passes).
+// Reports the 6th of 9 sorted samples as the median.
 
 #include <algorithm>
 #include <string>
@@ -46,7 +46,8 @@ static Timing measure(Kernel *kernel, int cell_count, int n) {
         cudaEventElapsedTime(&ms, start, stop);
         t.push_back(ms);
         cudaMemcpy(h.data(), cells, bytes, cudaMemcpyDeviceToHost);
-        for (int c = 0; c < cell_count; c++) if (h[c] != 10 * (n / cell_count + (c < n % cell_count))) right = false;
+        for (int c = 0; c < cell_count; c++)
+            if (h[c] != 10 * (n / cell_count + (c < n % cell_count))) right = false;
     }
     std::sort(t.begin(), t.end());
     cudaEventDestroy(start);

@@ -1,6 +1,8 @@
 // expect: clean
 // The optimised build makes one 16-byte load of this structure.
-struct alignas(16) Chunk { unsigned char b[16]; };
+struct alignas(16) Chunk {
+    unsigned char b[16];
+};
 __global__ void histogram(unsigned *bins, const signed char *bytes, unsigned n) {
     __shared__ unsigned counts[256][32];
     const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,6 +1,8 @@
 // expect: wrong-answer
 // Packed 16-bit lane counters overflow; 2,200,000 zero bytes, <<<1,32>>> gives bins 102848 and 32.
-__device__ void bump(unsigned (*c)[32], unsigned b, unsigned lane) { atomicAdd(&c[b / 2][lane], 1u << (b % 2 * 16)); }
+__device__ void bump(unsigned (*c)[32], unsigned b, unsigned lane) {
+    atomicAdd(&c[b / 2][lane], 1u << (b % 2 * 16));
+}
 __global__ void histogram(unsigned *bins, const signed char *bytes, unsigned n) {
     __shared__ unsigned counts[128][32];
     const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;

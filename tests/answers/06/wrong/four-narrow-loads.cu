@@ -1,6 +1,7 @@
 // expect: wrong-answer
 // fails: wide-loads
-// The optimised build has four ld.global.u32 per 16 bytes, against a limit of one load per 12 bytes.
+// The optimised build has four ld.global.u32 per 16 bytes, against a limit of one load per 12
+// bytes.
 __global__ void histogram(unsigned *bins, const signed char *bytes, unsigned n) {
     __shared__ unsigned counts[256][32];
     const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;

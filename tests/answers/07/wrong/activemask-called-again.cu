@@ -1,5 +1,5 @@
 // expect: warp-mask
-// Each __activemask() may give another answer (lab 07 README says so), above all after `if (lane == leader)`; leader, count, shuffle mask and rank then disagree.
+// Each __activemask() may give another answer, so the leader, the count and the ranks disagree.
 
 constexpr unsigned WARP_SIZE = 32;
 
@@ -11,10 +11,13 @@ __global__ void keep_inside(float2 *kept, unsigned *count, const float2 *points,
                             float2 low, float2 high) {
     __shared__ unsigned used, base;
     const unsigned lane = threadIdx.x % 32;
-    for (unsigned tile = blockIdx.x * blockDim.x * 4; tile < n; tile += gridDim.x * blockDim.x * 4) {
+    for (unsigned tile = blockIdx.x * blockDim.x * 4; tile < n;
+         tile += gridDim.x * blockDim.x * 4) {
         if (threadIdx.x == 0) used = 0;
         __syncthreads();
-        float2 p[4]; unsigned at[4]; bool keep[4];
+        float2 p[4];
+        unsigned at[4];
+        bool keep[4];
         for (unsigned k = 0; k < 4; k++) {
             const unsigned i = tile + k * blockDim.x + threadIdx.x;
             keep[k] = i < n && is_inside(p[k] = points[i], low, high);
@@ -29,6 +32,7 @@ __global__ void keep_inside(float2 *kept, unsigned *count, const float2 *points,
         __syncthreads();
         if (threadIdx.x == 0) base = atomicAdd(count, used);
         __syncthreads();
-        for (unsigned k = 0; k < 4; k++) if (keep[k]) kept[base + at[k]] = p[k];
+        for (unsigned k = 0; k < 4; k++)
+            if (keep[k]) kept[base + at[k]] = p[k];
     }
 }

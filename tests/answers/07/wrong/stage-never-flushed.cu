@@ -1,5 +1,6 @@
 // expect: out-of-bounds
-// The shared staging list is flushed only at the end; n = 5000, <<<1,128>>>, all inside, overruns it.
+// The shared staging list is flushed only at the end; n = 5000, <<<1,128>>>, all inside, overruns
+// it.
 
 constexpr unsigned WARP_SIZE = 32;
 

@@ -15,7 +15,7 @@ __global__ void find_max(u64 *best, const float *values, unsigned n) {
         mine = max(mine, (u64)b << 32 | ~i);
     }
 #if __CUDA_ARCH__ >= 800
-    mine = __reduce_max_sync(~0u, (unsigned)mine); // broken on purpose, in the branch real cards take
+    mine = __reduce_max_sync(~0u, (unsigned)mine);
 #else
     for (int d = 16; d; d /= 2) mine = max(mine, __shfl_down_sync(~0u, mine, d));
 #endif

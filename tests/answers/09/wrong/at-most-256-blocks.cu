@@ -1,5 +1,5 @@
 // expect: out-of-bounds
-// Partials are staged in float[256]; the 264 blocks of the README overrun it.
+// The sums are staged in a float[256], which more blocks overrun.
 
 constexpr unsigned WARP_SIZE = 32;
 constexpr unsigned ALL_LANES = 0xFFFFFFFF;
@@ -42,7 +42,8 @@ __global__ void sum_all(float *total, float *partials, unsigned *ticket, const f
     __shared__ float all[256];
     for (unsigned b = threadIdx.x; b < gridDim.x; b += blockDim.x) all[b] = partials[b];
     __syncthreads();
-    if (threadIdx.x == 0) for (unsigned b = 0; b < gridDim.x; b++) sum += all[b];
+    if (threadIdx.x == 0)
+        for (unsigned b = 0; b < gridDim.x; b++) sum += all[b];
     sum = block_sum(sum);
     if (threadIdx.x == 0) *total = sum;
 }

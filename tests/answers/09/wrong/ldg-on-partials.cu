@@ -1,5 +1,6 @@
 // expect: global-race
-// __ldg (ld.global.nc) reads `partials`, which this same kernel writes; nc loads are outside the memory model.
+// __ldg (ld.global.nc) reads `partials`, which this same kernel writes; nc loads are outside the
+// memory model.
 
 constexpr unsigned WARP_SIZE = 32;
 constexpr unsigned ALL_LANES = 0xFFFFFFFF;

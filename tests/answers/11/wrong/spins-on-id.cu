@@ -1,6 +1,6 @@
 // expect: wrong-answer
 // fails: no-waiting
-// Results are right, but it is the design the README calls "a lock by another name", in the lab on lock-freedom.
+// The results are right, but a thread that finds its key waits for another to store the id.
 #include <cuda/atomic>
 
 constexpr unsigned NONE = 0xFFFFFFFF;
@@ -27,11 +27,20 @@ __device__ unsigned home_slot(unsigned key, unsigned capacity) {
 __device__ unsigned find_or_insert(Slot *table, unsigned capacity, unsigned key, unsigned id) {
     unsigned index = home_slot(key, capacity);
     for (unsigned probe = 0; probe < capacity; probe++) {
-        cuda::atomic_ref<unsigned, cuda::thread_scope_device> k(table[index].key), v(table[index].id);
+        cuda::atomic_ref<unsigned, cuda::thread_scope_device> k(table[index].key),
+            v(table[index].id);
         unsigned owner = k.load(cuda::memory_order_relaxed);
         if (owner == NONE) owner = atomicCAS(&table[index].key, NONE, key);
-        if (owner == NONE) { v.store(id, cuda::memory_order_relaxed); return id; }
-        if (owner == key) { unsigned got; while ((got = v.load(cuda::memory_order_relaxed)) == NONE) {} return got; }
+        if (owner == NONE) {
+            v.store(id, cuda::memory_order_relaxed);
+            return id;
+        }
+        if (owner == key) {
+            unsigned got;
+            while ((got = v.load(cuda::memory_order_relaxed)) == NONE) {
+            }
+            return got;
+        }
         if (++index == capacity) index = 0;
     }
     return NONE;

@@ -12,7 +12,10 @@ struct Totals {
 // Adds one value to the block's totals, or to `own`, a register of this thread.
 __device__ void add_value(Totals *totals, float *own, float value) {
     unsigned bits = __float_as_uint(value), e = bits >> 23 & 255;
-    if (e == 255) { *own += value; return; }
+    if (e == 255) {
+        *own += value;
+        return;
+    }
     long long m = (bits & 0x7fffff) | (e ? 0x800000 : 0);
     e = max(e, 1u);
     m <<= e % 16;

@@ -1,6 +1,7 @@
 // expect: wrong-answer
 // fails: last-place
-// 32-bit shared halves with no carry overflow past 32,768 values a block; 40,000 x 1.9999999f gives 79995.99, not 79999.995.
+// 32-bit shared halves with no carry overflow past 32,768 values a block; 40,000 x 1.9999999f gives
+// 79995.99, not 79999.995.
 
 enum { LANES = 32, BINS = 32, EXPONENTS_PER_BIN = 8, LOADS_IN_FLIGHT = 4 };
 
@@ -12,7 +13,10 @@ struct Totals {
 // Adds one value to the block's totals, or to `own`, a register of this thread.
 __device__ void add_value(Totals *totals, float *own, float value) {
     unsigned bits = __float_as_uint(value), e = bits >> 23 & 255;
-    if (e == 255) { *own += value; return; }
+    if (e == 255) {
+        *own += value;
+        return;
+    }
     long long m = (bits & 0x7fffff) | (e ? 0x800000 : 0);
     e = max(e, 1u);
     m <<= e % 8;
@@ -51,7 +55,9 @@ __global__ void accumulate(const float *values, unsigned n, unsigned long long *
     if (own != 0) atomicAdd((float *)&workspace[BINS], own);
     __syncthreads();
 
-    if (threadIdx.x < BINS) atomicAdd(&workspace[threadIdx.x], (unsigned long long)(totals.hi[threadIdx.x] * 65536LL + totals.lo[threadIdx.x]));
+    if (threadIdx.x < BINS)
+        atomicAdd(&workspace[threadIdx.x],
+                  (unsigned long long)(totals.hi[threadIdx.x] * 65536LL + totals.lo[threadIdx.x]));
 }
 
 // The float for BINS signed totals, of which bins[b] counts units of 2^(8b - 150). It is one of the

@@ -1,5 +1,6 @@
 // expect: wrong-answer
-// Stops waiting after 10,000 polls and takes NOTHING for a count of 0, so a slow predecessor gives a wrong start.
+// Stops waiting after 10,000 polls and takes NOTHING for a count of 0, so a slow predecessor gives
+// a wrong start.
 
 constexpr unsigned POINTS_PER_THREAD = 16;
 constexpr unsigned LANES = 32, ALL_LANES = 0xFFFFFFFF;
@@ -49,7 +50,8 @@ __device__ unsigned kept_before(unsigned tile, unsigned own, unsigned long long 
     for (int t = (int)tile - 1; t >= 0; t--) {
         Status s;
         int spins = 0;
-        do s = peek(&status[t]); while (s.state == NOTHING && ++spins < 10000);
+        do s = peek(&status[t]);
+        while (s.state == NOTHING && ++spins < 10000);
         before += s.value;
         if (s.state == TOTAL) break;
     }

@@ -1,0 +1,28 @@
+// expect: wrong-answer
+// Only pointers aligned to 4 get wide loads: at offset 1 there is one load for every byte.
+__global__ void histogram(unsigned *bins, const signed char *bytes, unsigned n) {
+    __shared__ __align__(16) unsigned counts[256 * 32];
+    const unsigned id = blockIdx.x * blockDim.x + threadIdx.x, stride = gridDim.x * blockDim.x;
+    const unsigned lane = threadIdx.x % 32;
+    for (unsigned k = threadIdx.x; k < sizeof counts / 16; k += blockDim.x)
+        ((uint4 *)counts)[k] = make_uint4(0, 0, 0, 0);
+    __syncthreads();
+    auto tally = [&](unsigned b) { atomicAdd(&counts[b * 32 + lane], 1u); };
+    auto tally16 = [&](uint4 w) {
+        const unsigned part[4] = {w.x, w.y, w.z, w.w};
+#pragma unroll
+        for (int k = 0; k < 16; k++) tally(part[k / 4] >> (k % 4 * 8) & 255);
+    };
+    const unsigned head = min(n, (unsigned)(-(size_t)bytes % 16)),
+                   words = (size_t)bytes % 4 ? 0 : (n - head) / 16, tail = head + 16 * words;
+    const uint4 *body = (const uint4 *)(bytes + head);
+    if (id < head) tally((unsigned char)bytes[id]);
+    for (unsigned i = tail + id; i < n; i += stride) tally((unsigned char)bytes[i]);
+    for (unsigned i = id; i < words; i += stride) tally16(body[i]);
+    __syncthreads();
+    for (unsigned b = threadIdx.x; b < 256; b += blockDim.x) {
+        unsigned sum = 0;
+        for (unsigned k = 0; k < 32; k++) sum += counts[b * 32 + (k + lane) % 32];
+        if (sum) atomicAdd(&bins[b], sum);
+    }
+}

@@ -1,0 +1,99 @@
+// expect: out-of-bounds
+// Pads the short tile with FLT_MAX: a box up to +inf or FLT_MAX with n = 600 keeps the padding.
+#include <cfloat>
+constexpr unsigned POINTS_PER_THREAD = 16;
+constexpr unsigned LANES = 32, ALL_LANES = 0xFFFFFFFF;
+
+// What a tile has told the others, in one 64-bit word.
+enum State : unsigned {
+    NOTHING, // It has not counted yet.
+    COUNT,   // `value` is the number of points that this tile keeps.
+    TOTAL,   // `value` is the number that this tile and all before it keep.
+};
+
+struct Status {
+    State state;
+    unsigned value;
+};
+
+// A relaxed atomic store and load.
+__device__ void publish(unsigned long long *word, State state, unsigned value) {
+    const unsigned long long bits = (unsigned long long)state << 32 | value;
+    asm volatile("st.relaxed.gpu.u64 [%0], %1;" : : "l"(word), "l"(bits) : "memory");
+}
+
+__device__ Status peek(const unsigned long long *word) {
+    unsigned long long bits;
+    asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(bits) : "l"(word) : "memory");
+    return {(State)(bits >> 32), (unsigned)bits};
+}
+
+// All lanes of a warp call it, and all get the sum.
+__device__ unsigned warp_sum(unsigned value) {
+    for (unsigned distance = LANES / 2; distance > 0; distance /= 2)
+        value += __shfl_xor_sync(ALL_LANES, value, distance);
+    return value;
+}
+
+__device__ bool inside(float2 point, float2 low, float2 high) {
+    return point.x >= low.x && point.y >= low.y && point.x <= high.x && point.y <= high.y;
+}
+
+// How many points the tiles before this one keep. All lanes of the block's first warp call it, with
+// the tile's own count; lane 0's answer is the one used.
+__device__ unsigned kept_before(unsigned tile, unsigned own, unsigned long long *status,
+                                unsigned *count) {
+    if (threadIdx.x != 0) return 0;
+    publish(&status[tile], COUNT, own);
+    unsigned before = 0;
+    for (unsigned t = tile; t-- > 0;) {
+        Status s = peek(&status[t]);
+        while (s.state == NOTHING) s = peek(&status[t]);
+        before += s.value;
+        if (s.state == TOTAL) break;
+    }
+    publish(&status[tile], TOTAL, before + own);
+    return before;
+}
+
+__global__ void __launch_bounds__(512, 2)
+    compact_in_order(const float2 *points, unsigned n, float2 low, float2 high, float2 *kept,
+                     unsigned *count, unsigned *ticket, unsigned long long *status) {
+    __shared__ unsigned warp_counts[LANES], tile_start;
+    const unsigned lane = threadIdx.x % LANES, warp = threadIdx.x / LANES;
+
+    __shared__ unsigned drawn;
+    if (threadIdx.x == 0) drawn = atomicAdd(ticket, 1);
+    __syncthreads();
+    const unsigned tile = drawn;
+
+    // A warp takes 16 consecutive rows of 32 points, and holds them in registers.
+    const unsigned first = (tile * blockDim.x + warp * LANES) * POINTS_PER_THREAD + lane;
+    float2 mine[POINTS_PER_THREAD];
+    for (unsigned row = 0; row < POINTS_PER_THREAD; row++) {
+        const unsigned i = first + row * LANES;
+        mine[row] = i < n ? points[i] : float2{FLT_MAX, FLT_MAX};
+    }
+    unsigned hits = 0; // A bit for each row.
+    for (unsigned row = 0; row < POINTS_PER_THREAD; row++)
+        hits |= inside(mine[row], low, high) << row;
+    const unsigned warp_count = warp_sum(__popc(hits));
+    if (lane == 0) warp_counts[warp] = warp_count;
+    __syncthreads();
+
+    if (warp == 0) {
+        const unsigned own = warp_sum(lane < blockDim.x / LANES ? warp_counts[lane] : 0);
+        const unsigned before = kept_before(tile, own, status, count);
+        if (lane == 0) tile_start = before;
+        if (lane == 0 && (tile + 1) * blockDim.x * POINTS_PER_THREAD >= n) *count = before + own;
+    }
+    __syncthreads();
+
+    unsigned next = tile_start + warp_sum(lane < warp ? warp_counts[lane] : 0);
+    for (unsigned row = 0; row < POINTS_PER_THREAD; row++) {
+        const bool keep = hits >> row & 1;
+        const unsigned keepers = __ballot_sync(ALL_LANES, keep);
+        if (keep) kept[next + __popc(keepers & ((1U << lane) - 1))] = mine[row];
+        next += __popc(keepers);
+    }
+}
