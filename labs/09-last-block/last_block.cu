@@ -6,10 +6,8 @@
 //   - `partials` and *total hold leftovers at first. *ticket is 0, and must be 0 again at the end.
 //   - n may be 0. `values` is aligned to 16 bytes.
 //   - Blocks start in any order, and as few as one may run at a time. A block has 32 to 1024
-//   threads,
-//     in whole warps.
-//   - For marks, there are 1 to 5,000 blocks, and n is at most 2,200,000. On a card both go
-//   further.
+//     threads, in whole warps.
+//   - For marks, there are 1 to 5,000 blocks, and n is at most 2,200,000. A card gets more.
 //   - `volatile` does not count as synchronisation. README.md gives the rules on sharing the work.
 
 constexpr unsigned WARP_SIZE = 32;

@@ -1,4 +1,4 @@
-// expect: warp-mask
+// expect: wrong-answer
 // Blocks count +inf, -inf and NaN in bytes of one word: 256 blocks that each hold +inf carry into
 // the -inf byte.
 enum { LANES = 32, BINS = 32, EXPONENTS_PER_BIN = 8, LOADS_IN_FLIGHT = 4 };
