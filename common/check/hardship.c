@@ -29,6 +29,7 @@ static bool is_its_trial(Check *check, Hardship hardship) {
 
 bool check_under(Check *check, const char *item, Hardship hardship) {
     const uint32_t index = session_item(check, item);
+    check->items[index].has_case = true; // If not in this trial, then in another.
     const bool goes_on = check->hardship ? check->was_paused && ++check->pause_step < MOST_PAUSES
                                          : is_its_trial(check, hardship);
     check->was_paused = false;

@@ -41,7 +41,8 @@ static void run_case(Check *check, const Case *test) {
 
     // Sums of either sign fill most of an int, which neither a float nor a narrower type can hold.
     const int32_t reach = LARGEST_SUM / 2 / (int32_t)MAX(test->n, 1);
-    const int32_t size = random_between(random, reach / 2, reach) | 1;
+    const int32_t size =
+        test->amount == AMOUNT_LARGE ? random_between(random, reach / 2, reach) | 1 : 0;
     const int32_t amount = (const int32_t[]){test->n % 2 ? -size : size, 10, -1, 0}[test->amount];
     int32_t expected[CELL_COUNT];
     for (uint32_t cell = 0; cell < CELL_COUNT; cell++)

@@ -12,8 +12,8 @@ enum {
     BIN_WIDTH = 32,
     HIGHEST_READING = BIN_COUNT * BIN_WIDTH - 1,
     READS_PER_THREAD = 32,
-    LARGEST_START = 1000000000, ///< Beyond what a float can count in ones.
-    LARGE_LAUNCH = 16,          ///< Blocks.
+    LARGE_SCALE = 1999993, ///< Takes counters past what a float can count in ones.
+    LARGE_LAUNCH = 16,     ///< Blocks.
 };
 
 typedef enum { NO_ALARMS, SOME_ALARMS, ONLY_HIGHEST, NEGATIVE_LIMIT } Readings;
@@ -77,12 +77,14 @@ static void run_case(Check *check, const Case *test) {
                READINGS_NAMES[test->readings], blocks, plural(blocks), test->threads,
                plural(test->threads));
     Random *random = check_random(check);
+    // The first cases are the ones that a student reads.
+    const int32_t scale = test->n <= 64 ? 1 : LARGE_SCALE;
     const uint32_t bin_count = blocks * BIN_COUNT;
     int32_t *bins = check_scratch(check, bin_count, sizeof(int32_t));
     for (uint32_t bin = 0; bin < bin_count; bin++)
-        bins[bin] = random_between(random, 1, LARGEST_START);
-    int32_t total = random_between(random, LARGEST_START / 2, LARGEST_START);
-    int32_t alarms = random_between(random, LARGEST_START / 2, LARGEST_START);
+        bins[bin] = random_between(random, 1, 99) * scale;
+    int32_t total = random_between(random, 1, 999) * scale;
+    int32_t alarms = random_between(random, 1, 99) * scale;
     Buffers buffers = {
         .bins = check_state(check, "bins", bins, bin_count, sizeof(int32_t)),
         .total = check_state(check, "total", &total, 1, sizeof total),

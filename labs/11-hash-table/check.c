@@ -281,9 +281,9 @@ static void run(Check *check) {
         run_nearly_full(check, &(Scenario){"full-table", 4000, 1400, 1400, 1400, 1, false}, 0,
                         1400);
     // With one key the threads meet at its slot, and with more, at the slots of other keys.
-    for (uint32_t keys = 1; keys <= 3; keys += 2)
+    for (uint32_t keys = 1; keys <= 6; keys += 5)
         while (check_under(check, "no-waiting", HARDSHIP_PAUSES))
-            run_scenario(check, &(Scenario){"no-waiting", 3, keys, 6, 6, 1, true});
+            run_scenario(check, &(Scenario){"no-waiting", 13, keys, 6, 6, 1, true});
 }
 
 static const char *const kernels[] = {

@@ -129,7 +129,7 @@ static void judge_sum(Check *check, const Case *test, const Truth *truth, float 
 static void judge_cost(Check *check, const Case *test, const Buffer *values) {
     const Work *work = check_work(check);
     if (!check_counts_cost(check) || !equals(test->item, "few-atomics")) return;
-    check_threads_share(check, "same-bits", values, "values", READS_PER_THREAD);
+    check_threads_share(check, "same-bits", values, "values", READS_PER_THREAD * test->n / 4096);
     check_blocks_share(check, "same-bits", values, "values");
     check_item(check, "few-atomics", work->global.line_by_operation[ATOMIC_ADD],
                work->global.atomics <= test->n / VALUES_PER_GLOBAL_ATOMIC,
@@ -344,7 +344,7 @@ static const Case simulator_cases[] = {
     // One wide load takes all four, so the infinities meet in one thread.
     {"not-finite", VALUES_BOTH_INFINITIES, 4, {{1, 32}}},
     {"few-atomics", VALUES_ORDINARY, 4096, {{4, 64}}},
-    {"few-atomics", VALUES_CANCELLING, 4096, {{4, 64}}},
+    {"few-atomics", VALUES_CANCELLING, 16384, {{4, 64}}},
 };
 
 static const Case gpu_cases[] = {

@@ -263,8 +263,8 @@ static void run(Check *check) {
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
         for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
-    while (check_under(check, "in-order", HARDSHIP_SIZE))
-        run_case(check, &(Case){"in-order", .n = 2100 * 512, .threads = 32, .percent = 10});
+    while (check_under(check, "any-block-order", HARDSHIP_SIZE))
+        run_case(check, &(Case){"any-block-order", .n = 2100 * 512, .threads = 32, .percent = 10});
     while (check_under(check, "look-back", HARDSHIP_SIZE))
         run_case(check, &(Case){"look-back", .n = 3200 * 512 - 1, .threads = 32, .percent = 50,
                                 .paused = 3197, .totalled = 1100, .skipped = (1 << 21) - 3200});

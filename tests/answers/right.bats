@@ -2,6 +2,7 @@
 # The grader passes right code of any shape.
 
 source "$BATS_TEST_DIRNAME/answers.bash"
+source "$BATS_TEST_DIRNAME/../share.bash"
 
 setup() {
     needs_solutions
@@ -16,7 +17,8 @@ setup() {
 
 @test "every right answer passes, in both builds" {
     for number in $(lab_numbers); do
-        for answer in "$root/tests/answers/$number"/right/*.cu; do
+        mapfile -t answers < <(share_of "$root/tests/answers/$number"/right/*.cu)
+        for answer in "${answers[@]}"; do
             [[ $(header expect "$answer") == clean ]] ||
                 complain "$answer: the first line is not '// expect: clean'"
             expect_pass "$number" "$answer"

@@ -2,11 +2,13 @@
 # The grader fails wrong code, and says why.
 
 source "$BATS_TEST_DIRNAME/answers.bash"
+source "$BATS_TEST_DIRNAME/../share.bash"
 
 @test "every wrong answer fails with its kinds, its items and its line" {
     needs_solutions
     for number in $(lab_numbers); do
-        for answer in "$root/tests/answers/$number"/wrong/*.cu; do
+        mapfile -t answers < <(share_of "$root/tests/answers/$number"/wrong/*.cu)
+        for answer in "${answers[@]}"; do
             if [[ $(header expect "$answer") == compile-error ]]; then
                 check_file "$number" "$answer"
                 ((checked == 1)) || complain "$answer: the exit status is $checked"

@@ -85,8 +85,8 @@ has_row() {
 }
 
 @test "a racy kernel is named, and an output that goes wrong gets no time" {
-    # Only the largest case races, so the first item passes.
-    make_handout "$right if (n > 5000) marked_as_yours = i;"
+    # Only the case of `parallel` races, so the first item passes.
+    make_handout "$right if (n == 6144) marked_as_yours = i;"
     PRETEND_FAULT=go-wrong run -1 on_pretend_card 00 --mib 1
     [[ $output == *"has a race"* && -s $PRETEND_LOG ]]
     has_row yours "wrong output"

@@ -80,10 +80,19 @@ static bool passes(const Answer *answer, uint64_t seed, uint32_t schedules) {
     return passed;
 }
 
+/** Only kernels for the usual architecture can be compiled once for all seeds. */
+static bool is_plain(const Answer *answer) {
+    Text text = {0};
+    const bool is_read = file_read(answer->path, MOST_LAB_BYTES, &text);
+    const bool needs_more = !is_read || strstr(text_string(&text), "\n// needs: ");
+    text_free(&text);
+    return !needs_more && !answer->entry->lab->has_host_code;
+}
+
 static void run_round(void *context, uint32_t index) {
     const Run *run = context;
     Answer *answer = &run->answers.items[index];
-    for (uint32_t i = 0; i < COUNT_OF(answer->builds) && !answer->entry->lab->has_host_code; i++)
+    for (uint32_t i = 0; i < COUNT_OF(answer->builds) && is_plain(answer); i++)
         if (!answer->builds[i].module)
             answer->builds[i] =
                 (Build){{75, i == 1}, compile_kernels(answer->path, i ? "-lineinfo" : "-G"), NULL};

@@ -3,6 +3,7 @@
 # no others. One of its `// fault` lines must be named, and so must every `// fault: KIND` line.
 
 source "$BATS_TEST_DIRNAME/../run/run.bash"
+source "$BATS_TEST_DIRNAME/../share.bash"
 
 passes() {
     [[ $(head -n 1 "$1") == "// expect: clean" ]]
@@ -25,14 +26,16 @@ fails_at_its_fault() {
 }
 
 @test "every good program passes" {
-    for program in "$BATS_TEST_DIRNAME"/*.good.cu; do
+    mapfile -t chosen < <(share_of "$BATS_TEST_DIRNAME"/*.good.cu)
+    for program in "${chosen[@]}"; do
         echo "$program"
         passes "$program"
     done
 }
 
 @test "every bad program gets its finding, at its line" {
-    for program in "$BATS_TEST_DIRNAME"/*.bad.cu; do
+    mapfile -t chosen < <(share_of "$BATS_TEST_DIRNAME"/*.bad.cu)
+    for program in "${chosen[@]}"; do
         echo "$program"
         fails_at_its_fault "$program"
     done

@@ -14,7 +14,9 @@
 
 enum {
     MOST_LOST_SWAPS = 250000,
-    LONG_WAIT = 1100000, ///< Polls by each waiting thread,
+    RIVAL_STEPS = 4096,
+    MOST_HELD_INSTRUCTIONS = 1 << 20, ///< With no loss, and no thread ending.
+    LONG_WAIT = 1100000,              ///< Polls by each waiting thread,
     FEW_WAITERS = 4,
     WAIT_OF_MANY = 110000, ///< or this many where more than those few wait.
     SHORT_WAIT = 64,
@@ -60,7 +62,9 @@ static void run_rival(Scheduler *scheduler, Thread *thread) {
     // No other block can change a shared word, and they must be left for a global one.
     if (holds_shared_word(scheduler) && scheduler->held->block != thread->block) return;
     bring_to_next_access(scheduler, thread);
-    while (thread != scheduler->held && !scheduler->run->is_over && is_ready(thread)) {
+    for (uint32_t step = 0; step < RIVAL_STEPS && thread != scheduler->held &&
+                            !scheduler->run->is_over && is_ready(thread);
+         step++) {
         if (!scheduler->held && suffered->lost_swaps < MOST_LOST_SWAPS &&
             is_about_to_win(scheduler->sim, thread)) {
             scheduler->held = thread;
@@ -83,7 +87,16 @@ static void starving_pass(Scheduler *scheduler) {
         for (uint32_t k = 0; k < run->block_threads; k++)
             run_rival(scheduler, &run->sched.resident.items[i]->threads[k]);
     if (scheduler->held) let_it_lose(scheduler);
-    if (scheduler->turns != turns || !scheduler->held || awaits_block || run->is_over) return;
+    // A rival may be waiting for the held thread in a way that does not look like polling.
+    const uint64_t events = run->sched.exits + scheduler->sim->count.work.hardships.lost_swaps;
+    if (events != scheduler->last_event.count) {
+        scheduler->last_event.count = events;
+        scheduler->last_event.instructions = run->instructions;
+    }
+    const bool is_stuck =
+        (scheduler->turns == turns && !awaits_block) ||
+        run->instructions - scheduler->last_event.instructions > MOST_HELD_INSTRUCTIONS;
+    if (!is_stuck || !scheduler->held || run->is_over) return;
     Thread *winner = scheduler->held;
     scheduler->held = NULL;
     take_turn(scheduler, winner, one_access);

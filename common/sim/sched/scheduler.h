@@ -41,7 +41,10 @@ typedef struct {
 
     Thread *held;    ///< Before a CAS that it would win; or NULL.
     uint64_t losses; ///< Of that thread.
-    uint32_t steps;  ///< Of the thread that is to pause.
+    struct {
+        uint64_t count, instructions;
+    } last_event;   ///< The latest lost swap or ended thread.
+    uint32_t steps; ///< Of the thread that is to pause.
     bool is_past_hardship;
 } Scheduler;
 

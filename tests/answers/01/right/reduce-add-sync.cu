@@ -1,4 +1,5 @@
 // expect: clean
+// needs: sm_80
 // __reduce_add_sync needs compute capability 8.0, so the answer is checked for that.
 
 __global__ void count_in_block(int *totals, const int *steps, int rounds) {

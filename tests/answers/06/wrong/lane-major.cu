@@ -1,5 +1,5 @@
 // expect: wrong-answer
-// fails: per-lane
+// fails: per-lane wide-loads
 // A copy for each lane, laid out so that the bin chooses the bank and the lane does not.
 
 __global__ void histogram(unsigned *bins, const signed char *bytes, unsigned n) {

@@ -1,5 +1,5 @@
 // expect: wrong-answer
-// fails: parallel few-atomics race-free
+// fails: index special-values parallel few-atomics race-free
 // find_max only passes its arguments on, and the one thread of unpack_max does all the work.
 
 __device__ unsigned length;
