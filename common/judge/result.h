@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "finding/finding.h"
 #include "judge/trial.h"
+#include "sim/game.h"
 
 typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_UNSUPPORTED } Verdict;
 
@@ -60,6 +61,7 @@ typedef struct {
     char *replay;
     char *replay_tail;
     Heat heat; ///< Empty unless `Settings.maps_atomics` asks for it.
+    Game game; ///< Likewise.
     Screening screening;
     GpuOutcome gpu;
     char *gpu_name;

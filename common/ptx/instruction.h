@@ -282,6 +282,17 @@ static inline bool opcode_is_access(Opcode opcode) {
     return opcode >= OP_LOAD && opcode <= OP_ATOMIC;
 }
 
+/** An atomic whose result nothing uses. */
+static inline bool instruction_is_blind(const Instruction *instruction) {
+    return instruction->opcode == OP_ATOMIC && instruction->d <= SLOT_DISCARD;
+}
+
+/** Whether any number of them leave the same value in any order, and tell their threads nothing. */
+static inline bool instruction_commutes(const Instruction *instruction) {
+    return instruction_is_blind(instruction) && !type_is_float(instruction->type) &&
+           instruction->mode < ATOMIC_EXCH;
+}
+
 /** Whether c, and e, name slots rather than offsets or targets. */
 static inline bool instruction_reads_c(const Instruction *instruction) {
     return !(instruction->flags & FLAG_VECTOR);

@@ -80,6 +80,21 @@ typedef struct {
 /** Choices in rising order of number. Where a path has none, the schedule decides. */
 typedef VECTOR(Choice) Path;
 
+enum { MOST_CAST = 4 };
+
+/** A few threads of a launch, which are run step by step. See sched/guided.c. */
+typedef struct {
+    uint64_t cast[MOST_CAST]; ///< Numbered through the grid, in rising order.
+    uint32_t cast_count;
+    uint32_t watched; ///< The variables at whose accesses they may be switched, as hashed bits.
+} Stage;
+
+/** One execution of a launch. */
+typedef struct {
+    Stage stage;
+    Path turns; ///< Where it leaves the usual order.
+} Route;
+
 typedef struct {
     Schedule schedule;
     uint64_t seed;      ///< Of the schedule's random proposals.
@@ -203,6 +218,7 @@ typedef struct {
     bool may_stall; ///< If every thread ends up waiting, the launch counts as finished.
     Hardship hardship;
     uint32_t pause_step; ///< For HARDSHIP_PAUSES: the accesses that the thread makes first.
+    const Route *route;  ///< Takes the place of the schedule; may be NULL.
     const char *label;   ///< Names its heat map; NULL names that after the grid and block.
 } SimLaunch;
 
