@@ -110,6 +110,8 @@ static void parse_label(Parser *parser) {
     Symbol label = {.name = expect_name(parser), .kind = SYMBOL_LABEL};
     label.value = parser->function->code.count;
     expect(parser, ":");
+    if (parser->module->keeps_variables)
+        PUSH(parser->seen_labels, (SeenLabel){label.name, parser->function->code.count});
     if (label.value == 0 && !parser->variables.count)
         debug_add_variables(&parser->debug, label.name, &parser->variables);
     if (take_token(parser, ".callprototype") || take_token(parser, ".calltargets")) {
@@ -197,6 +199,7 @@ void parse_body(Parser *parser) {
     parser->variables.count = 0;
     parser->vector_offset = 0;
     parser->seen_locations.count = 0;
+    parser->seen_labels.count = 0;
     parser->carry_slot = new_slots(parser, 1);
     parse_scope(parser, 0);
     if (parser->open_jumps.count) parse_error(parser, "a jump names no label");

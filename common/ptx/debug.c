@@ -103,6 +103,15 @@ static const SourceType *make_structure(DebugInfo *info, const DwarfEntry *struc
     return keep_type(info, made);
 }
 
+static Encoding encoding_of(const DwarfEntry *type) {
+    // By the DWARF standard's encodings. 6 and 8 are those of characters.
+    static const Encoding kinds[] = {
+        [2] = ENCODING_BOOL,   [4] = ENCODING_FLOAT,    [5] = ENCODING_SIGNED,
+        [6] = ENCODING_SIGNED, [7] = ENCODING_UNSIGNED, [8] = ENCODING_UNSIGNED};
+    if (type->tag == TAG_ENUMERATION) return ENCODING_SIGNED;
+    return type->encoding < COUNT_OF(kinds) ? kinds[type->encoding] : ENCODING_NONE;
+}
+
 static const SourceType *type_at(DebugInfo *info, uint64_t position, uint32_t depth) {
     const DwarfEntry *entry = bare_type(info, position);
     if (!entry || entry->size > MOST_TYPE_BYTES || depth > MOST_TYPE_DEPTH) return NULL;
@@ -110,7 +119,8 @@ static const SourceType *type_at(DebugInfo *info, uint64_t position, uint32_t de
     if (*known) return *known;
     const bool is_pointer = entry->tag == TAG_POINTER || entry->tag == TAG_REFERENCE;
     // A type that holds itself finds this first draft, and so the making ends.
-    *known = keep_type(info, (SourceType){.size = is_pointer ? POINTER_BYTES : entry->size});
+    *known = keep_type(info, (SourceType){.size = is_pointer ? POINTER_BYTES : entry->size,
+                                          .encoding = encoding_of(entry)});
     const SourceType *whole = entry->tag == TAG_ARRAY ? make_array(info, entry, entry, depth)
                               : entry->tag == TAG_STRUCTURE || entry->tag == TAG_CLASS
                                   ? make_structure(info, entry, depth)
@@ -143,10 +153,24 @@ static void add_registers(const DebugInfo *info, uint64_t offset, DebugVariable 
                           DebugVariables *variables) {
     Cursor list = cursor_over(&info->dwarf.locations);
     read_block(&list, offset);
-    while (read_fixed(&list, POINTER_BYTES)) {
-        read_block(&list, POINTER_BYTES);
+    for (uint64_t begin; (begin = read_fixed(&list, POINTER_BYTES));) {
+        variable.stay.begin = section_symbol(&info->dwarf.locations, begin);
+        variable.stay.end =
+            section_symbol(&info->dwarf.locations, read_fixed(&list, POINTER_BYTES));
         add_register(variables, variable, read_block(&list, read_fixed(&list, 2)));
     }
+}
+
+/** That of the innermost block or function around the entry. */
+static LabelRange scope_of(const DebugInfo *info, const DwarfEntry *entry) {
+    for (uint32_t depth = entry->depth; entry > info->dwarf.entries.items;) {
+        if ((--entry)->depth >= depth) continue;
+        if (entry->start)
+            return (LabelRange){dwarf_symbol(&info->dwarf, entry->start),
+                                dwarf_symbol(&info->dwarf, entry->end)};
+        depth = entry->depth;
+    }
+    return (LabelRange){0};
 }
 
 static void add_variable(DebugInfo *info, const DwarfEntry *entry, bool is_argument,
@@ -155,7 +179,9 @@ static void add_variable(DebugInfo *info, const DwarfEntry *entry, bool is_argum
     const DwarfEntry *described = origin ? origin : entry;
     // nvcc calls the variables that it adds `__T0` and so on.
     const bool is_named = described->name && !starts_with(described->name, "__T");
-    DebugVariable variable = {.is_parameter = entry->tag == TAG_PARAMETER,
+    DebugVariable variable = {.entry = entry,
+                              .scope = scope_of(info, entry),
+                              .is_parameter = entry->tag == TAG_PARAMETER,
                               .name = is_named ? keep_name(info, described->name) : NULL,
                               .file = described->file,
                               .line = (uint32_t)described->line};
@@ -166,11 +192,11 @@ static void add_variable(DebugInfo *info, const DwarfEntry *entry, bool is_argum
         if (pointer && pointer->tag == TAG_POINTER) argument.type = type_at(info, pointer->type, 0);
         PUSH(*variables, argument);
     }
+    variable.type = type_at(info, described->type, 0);
     Cursor location = entry->location;
     if (take_symbol(info, &location).length && take_operation(&location, OPERATION_PLUS_CONSTANT)) {
         const uint64_t offset = read_varying(&location);
         variable.offset = (uint32_t)offset;
-        variable.type = type_at(info, described->type, 0);
         if (variable.type && variable.type->size - 1 >= MOST_DEPOT_BYTES) variable.type = NULL;
         if (offset < MOST_DEPOT_BYTES && location.next == location.end) PUSH(*variables, variable);
     } else if (entry->location_list) {

@@ -28,7 +28,16 @@ typedef enum {
     HOME_ARGUMENT, ///< Lists the function's own parameters, in order, wherever they lie.
 } VariableHome;
 
+/** The code between two labels. An empty label stands for that end of the function. */
 typedef struct {
+    Span begin;
+    Span end;
+} LabelRange;
+
+typedef struct {
+    const DwarfEntry *entry; ///< The same for each register of one variable.
+    LabelRange scope;
+    LabelRange stay; ///< Where the register holds it.
     VariableHome home;
     bool is_parameter;
     const char *name; ///< NULL for one that the compiler made.

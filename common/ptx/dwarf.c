@@ -11,12 +11,14 @@ typedef enum {
     AT_NAME = 0x03,
     AT_BYTE_SIZE = 0x0B,
     AT_START = 0x11,
+    AT_END = 0x12,
     AT_UPPER_BOUND = 0x2F,
     AT_ABSTRACT_ORIGIN = 0x31,
     AT_COUNT = 0x37,
     AT_MEMBER_LOCATION = 0x38,
     AT_FILE = 0x3A,
     AT_LINE = 0x3B,
+    AT_ENCODING = 0x3E,
     AT_TYPE = 0x49,
 } DwarfAttribute;
 
@@ -102,6 +104,8 @@ static void read_attributes(DwarfEntry *entry, Cursor attributes, Cursor *cursor
         case AT_COUNT: entry->size = value.number; break;
         case AT_UPPER_BOUND: entry->size = value.number + 1; break;
         case AT_START: entry->start = value.number; break;
+        case AT_END: entry->end = value.number; break;
+        case AT_ENCODING: entry->encoding = value.number; break;
         case AT_ABSTRACT_ORIGIN: entry->origin = value.number; break;
         case AT_FILE: entry->file = value.number; break;
         case AT_LINE: entry->line = value.number; break;
@@ -172,6 +176,5 @@ const DwarfEntry *dwarf_next_within(const Dwarf *dwarf, const DwarfEntry *parent
 }
 
 Span dwarf_symbol(const Dwarf *dwarf, uint64_t number) {
-    return number - 1 < dwarf->info.symbols.count ? dwarf->info.symbols.items[number - 1]
-                                                  : (Span){"", 0};
+    return section_symbol(&dwarf->info, number);
 }

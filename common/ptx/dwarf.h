@@ -10,6 +10,7 @@
 typedef enum {
     TAG_ARRAY = 0x01,
     TAG_CLASS = 0x02,
+    TAG_ENUMERATION = 0x04,
     TAG_PARAMETER = 0x05,
     TAG_MEMBER = 0x0D,
     TAG_POINTER = 0x0F,
@@ -33,9 +34,11 @@ typedef struct {
     uint64_t tag;
     uint32_t depth;
     uint64_t type;
-    uint64_t origin; ///< For a variable of an inlined call: the entry with its name and type.
-    uint64_t size;   ///< In bytes; for a subrange, in elements.
-    uint64_t start;  ///< Of a function: the symbol of its first label.
+    uint64_t origin;   ///< For a variable of an inlined call: the entry with its name and type.
+    uint64_t size;     ///< In bytes; for a subrange, in elements.
+    uint64_t start;    ///< Of a function or a block: the symbol of its first label.
+    uint64_t end;      ///< Likewise, of the label after it.
+    uint64_t encoding; ///< Of a number.
     uint64_t file;
     uint64_t line;
     const char *name;

@@ -82,6 +82,12 @@ static void append_copy(const Inlining *inlining, int32_t to, int32_t from, uint
 
 static void append_body(const Inlining *inlining, const PtxFunction *callee) {
     const uint32_t start = inlining->caller->code.count;
+    for (uint32_t i = 0; i < callee->kept.count; i++) {
+        KeptVariable moved = callee->kept.items[i];
+        moved.declared.offset = moved_offset(inlining, moved.declared.offset);
+        moved.scope = (CodeRange){moved.scope.begin + start, moved.scope.end + start};
+        PUSH(inlining->caller->kept, moved);
+    }
     uint32_t location = 0;
     for (uint32_t i = 0; i < callee->code.count; i++) {
         Instruction copy = callee->code.items[i];
@@ -148,6 +154,7 @@ void inline_calls(PtxModule *module, PtxFunction *function) {
     for (uint32_t i = 0; i < old.code.count; i++)
         if (opcode_is_jump(old.code.items[i].opcode))
             function->code.items[moved_to[i]].target = moved_to[old.code.items[i].target];
+    move_scopes(function, old.kept.count, moved_to, old.code.count);
     free(moved_to);
     free(old.code.items);
     free(old.locations.items);

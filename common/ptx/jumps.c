@@ -81,6 +81,7 @@ static void squeeze(PtxFunction *function) {
     function->code.count = function->locations.count = kept;
     for (uint32_t i = 0; i < kept; i++)
         if (opcode_is_jump(code[i].opcode)) code[i].target = moved_to[code[i].target];
+    move_scopes(function, function->kept.count, moved_to, count);
     free(moved_to);
     free(reached);
 }

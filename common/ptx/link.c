@@ -31,7 +31,9 @@ static void improve(PtxModule *module, PtxFunction *function, bool *visited, uin
     visited[function->number] = true;
     for (uint32_t i = 0; i < function->calls.count; i++)
         improve(module, function->calls.items[i].callee, visited, depth + 1);
+    const uint32_t parsed_count = function->code.count;
     mark_unset_locals(module, function);
+    keep_variables(module, function, function->code.count - parsed_count);
     inline_calls(module, function);
     simplify(function);
     pack_slots(function, false);

@@ -79,14 +79,49 @@ static bool find_offset(const Parser *parser, const DebugVariable *variable, int
     return range.offset != 0;
 }
 
+static CodeRange code_between(const Parser *parser, LabelRange labels) {
+    CodeRange range = {0, parser->function->code.count};
+    for (uint32_t i = 0; i < parser->seen_labels.count; i++) {
+        const SeenLabel *label = &parser->seen_labels.items[i];
+        if (labels.begin.length && spans_equal(label->name, labels.begin))
+            range.begin = label->instruction;
+        if (labels.end.length && spans_equal(label->name, labels.end))
+            range.end = label->instruction;
+    }
+    return range;
+}
+
+static void note_kept(Parser *parser) {
+    PtxFunction *function = parser->function;
+    const DwarfEntry *latest = NULL;
+    for (uint32_t i = 0; i < parser->variables.count; i++) {
+        const DebugVariable *variable = &parser->variables.items[i];
+        int32_t offset = 0;
+        if (variable->home == HOME_ARGUMENT || !variable->name || !variable->line ||
+            !variable->type || !find_offset(parser, variable, &offset) ||
+            (offset > 0 && variable->type->encoding == ENCODING_NONE))
+            continue;
+        const PtxLocation location = {file_for_number(parser, variable->file), variable->line, 0};
+        if (variable->entry != latest)
+            PUSH(function->kept,
+                 (KeptVariable){{variable->name, location, variable->type, MIN(offset, 0)},
+                                code_between(parser, variable->scope)});
+        latest = variable->entry;
+        if (offset > 0)
+            PUSH(function->stays, (RegisterStay){function->kept.count - 1, (uint32_t)offset / 8,
+                                                 code_between(parser, variable->stay)});
+    }
+}
+
 void note_declarations(Parser *parser) {
     PtxFunction *function = parser->function;
+    if (parser->module->keeps_variables) note_kept(parser);
     for (uint32_t i = 0; i < parser->variables.count; i++) {
         const DebugVariable *variable = &parser->variables.items[i];
         if (!variable->line && variable->home != HOME_ARGUMENT) continue;
         PtxDeclared declared = {variable->name,
                                 {file_for_number(parser, variable->file), variable->line, 0},
-                                variable->type,
+                                variable->home == HOME_REGISTER ? NULL : variable->type,
                                 0};
         if (variable->home == HOME_ARGUMENT)
             PUSH(function->arguments, declared);

@@ -26,6 +26,8 @@ void ptx_destroy(PtxModule *module) {
         free(function->parameters.items);
         free(function->arguments.items);
         free(function->declared.items);
+        free(function->kept.items);
+        free(function->stays.items);
         free(function->addressable.items);
         free(function->code.items);
         free(function->locations.items);

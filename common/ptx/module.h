@@ -90,6 +90,25 @@ typedef struct {
 
 typedef VECTOR(PtxDeclared) PtxDeclarations;
 
+/** The instructions from `begin` up to, but without, `end`. */
+typedef struct {
+    uint32_t begin;
+    uint32_t end;
+} CodeRange;
+
+/** A variable whose value can be shown: see ptx/variables.h. */
+typedef struct {
+    PtxDeclared declared; ///< Until the link, its offset is 0 if it lives in registers.
+    CodeRange scope;
+} KeptVariable;
+
+/** A register holds a kept variable for a stretch of the code as it was parsed. */
+typedef struct {
+    uint32_t variable; ///< An index into the function's `kept`.
+    uint32_t slot;
+    CodeRange range;
+} RegisterStay;
+
 /** A part of a frame that pointers with that number may reach. */
 typedef struct {
     FrameRange range;
@@ -143,6 +162,8 @@ typedef struct PtxFunction {
     FrameRanges parameters;
     PtxDeclarations arguments; ///< One for each parameter, or none if `-G` does not say.
     PtxDeclarations declared;  ///< Its locals. One that moves between slots stands once for each.
+    VECTOR(KeptVariable) kept; ///< With those of the calls that are inlined in it.
+    VECTOR(RegisterStay) stays;
     FrameRange result;
     VECTOR(Addressable) addressable;
     VECTOR(Instruction) code;
@@ -163,6 +184,8 @@ typedef struct PtxFunction {
 typedef struct PtxModule {
     Arena arena;
     const struct PtxModule *twin;
+    /** Set it before ptx_add_unit(), and ptx_list_variables() can show the user's variables. */
+    bool keeps_variables;
     uint32_t unit_count;
     uint32_t isa_major; ///< Of the PTX: 8 from CUDA 12, and 9 from CUDA 13.
     uint32_t target;    ///< The highest of the units: 75 for sm_75.

@@ -33,6 +33,11 @@ typedef struct {
 } SeenLocation;
 
 typedef struct {
+    Span name;
+    uint32_t instruction;
+} SeenLabel;
+
+typedef struct {
     PtxModule *module;
     uint32_t unit;
     const char *text;
@@ -53,6 +58,7 @@ typedef struct {
     uint32_t carry_slot;
     int32_t vector_offset; ///< Where vectors are put together; 0 until one is.
     VECTOR(SeenLocation) seen_locations;
+    VECTOR(SeenLabel) seen_labels; ///< Of every scope, if the module keeps variables.
     VECTOR(OpenJump) open_jumps;
     VECTOR(Span) table_labels;
     Text initial_bytes;
@@ -101,7 +107,8 @@ uint32_t file_for_number(Parser *parser, uint64_t number);
 void parse_body(Parser *parser);
 
 // locals.c
-/** Gives the function its `arguments` and `declared`. Its registers must still be in scope. */
+/** Gives the function its `arguments`, `declared` and `kept`. Its registers must still be in scope.
+ */
 void note_declarations(Parser *parser);
 
 // decode.c

@@ -11,6 +11,13 @@
 
 /** Starts the function with an OP_UNSET or OP_UNSET_BYTES for each local that needs one. */
 void mark_unset_locals(PtxModule *module, PtxFunction *function);
+/** Gives each of the user's `kept` variables one place, and forgets the others. `shift` is the
+ * number of instructions that have been put before the code since it was parsed. */
+void keep_variables(const PtxModule *module, PtxFunction *function, uint32_t shift);
+/** For a pass that has moved each of `old_count` instructions: moves the first `kept_count` scopes.
+ */
+void move_scopes(PtxFunction *function, uint32_t kept_count, const uint32_t *moved_to,
+                 uint32_t old_count);
 /** Replaces calls of small functions, which themselves call nothing, by their code. */
 void inline_calls(PtxModule *module, PtxFunction *function);
 /** Shortens chains of jumps, and drops code that cannot be reached or does nothing. */
@@ -45,6 +52,7 @@ typedef struct {
     uint32_t first_use;
     uint32_t last_use;
     bool is_pinned; ///< A parameter, argument or result: calls and returns use it unseen.
+    bool is_kept;   ///< The copy of a kept variable: only moves write it, and nothing reads it.
     bool starts_unset;
 } SlotUse;
 

@@ -59,6 +59,10 @@ void section_free(Section *section) {
     free(section->symbols.items);
 }
 
+Span section_symbol(const Section *section, uint64_t number) {
+    return number - 1 < section->symbols.count ? section->symbols.items[number - 1] : (Span){"", 0};
+}
+
 Cursor cursor_over(const Section *section) {
     const uint8_t *bytes = section->bytes.items ? section->bytes.items : (const uint8_t *)"";
     return (Cursor){bytes, bytes + section->bytes.count, false};

@@ -15,6 +15,8 @@ typedef struct {
 /** Empty if the text has no section of that name. */
 Section section_assemble(Lexer text, const char *name);
 void section_free(Section *section);
+/** Empty if there is none with that number. */
+Span section_symbol(const Section *section, uint64_t number);
 
 /** A read past the end gives zeros, and sets `has_failed`. */
 typedef struct {

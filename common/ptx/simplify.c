@@ -16,7 +16,7 @@ static void join_neighbours(PtxFunction *function) {
         Instruction *first = second - 1;
         const SlotUse *between = &uses[second->a];
         if (is_target[i] || first->d != second->a || !slot_is_set_once(between) ||
-            between->uses != 1)
+            between->uses != 1 || uses[second->d].is_kept)
             continue;
         const bool is_not = first->opcode == OP_XOR && slot_is_constant(&uses[first->a]) &&
                             function->slots.items[first->a] == 1;
@@ -169,8 +169,24 @@ static uint32_t has_effect(const Instruction *instruction) {
     return opcode_is_pure(instruction->opcode) ? 0 : ALL_SOURCES;
 }
 
+/** A kept variable keeps nothing alive, so that the code does the same with and without it. Where
+ * it would take a value that is dropped, it takes none. */
+static void keep_copies(PtxFunction *function, bool *wanted) {
+    SlotUse *uses = find_slot_uses(function, 0);
+    const uint32_t never_set = function->slots.count;
+    for (uint32_t i = 0; i < function->code.count; i++) {
+        Instruction *copy = &function->code.items[i];
+        if (!uses[copy->d].is_kept) continue;
+        wanted[copy->d] = true;
+        if (!wanted[copy->a] && uses[copy->a].definitions) copy->a = never_set;
+    }
+    PUSH(function->slots, SLOT_POISON);
+    free(uses);
+}
+
 static void drop_unused(PtxFunction *function) {
     bool *wanted = find_wanted(function, has_effect);
+    if (function->kept.count) keep_copies(function, wanted);
     for (uint32_t i = 0; i < function->code.count; i++) {
         Instruction *instruction = &function->code.items[i];
         if (wanted[instruction->d]) continue;

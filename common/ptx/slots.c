@@ -27,6 +27,10 @@ SlotUse *find_slot_uses(PtxFunction *function, uint32_t spare) {
     SlotUse *uses = allocate(function->slots.count + spare, sizeof *uses);
     uses[SLOT_DISCARD].is_pinned = true;
     visit_pinned_ranges(function, pin, uses);
+    for (uint32_t i = 0; i < function->kept.count; i++) {
+        const int32_t offset = function->kept.items[i].declared.offset;
+        if (offset > 0) uses[offset / 8].is_kept = true;
+    }
     for (uint32_t slot = 0; slot < function->slots.count; slot++)
         uses[slot].starts_unset = function->slots.items[slot] == SLOT_POISON;
     for (uint32_t i = 0; i < function->code.count; i++) {
@@ -67,9 +71,12 @@ static uint32_t new_number(Packing *packing, uint32_t slot) {
     return packing->renamed[slot] = packing->slots.count - 1;
 }
 
+static void renumber_offset(int32_t *offset, Packing *packing) {
+    if (*offset > 0) *offset = 8 * (int32_t)new_number(packing, (uint32_t)*offset / 8);
+}
+
 static void renumber_range(FrameRange *range, void *packing) {
-    if (range->offset > 0)
-        range->offset = 8 * (int32_t)new_number(packing, (uint32_t)range->offset / 8);
+    renumber_offset(&range->offset, packing);
 }
 
 /** For each slot, whether it is written once and read only before the next jump target. */
@@ -93,6 +100,8 @@ void pack_slots(PtxFunction *function, bool reuse) {
     PUSH(packing.slots, 0);
     PUSH(packing.slots, SLOT_POISON);
     visit_pinned_ranges(function, renumber_range, &packing);
+    for (uint32_t i = 0; i < function->kept.count; i++)
+        renumber_offset(&function->kept.items[i].declared.offset, &packing);
 
     for (uint32_t i = 0; i < function->code.count; i++) {
         Instruction *instruction = &function->code.items[i];

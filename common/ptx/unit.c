@@ -161,6 +161,7 @@ bool ptx_add_unit(PtxModule *module, const char *text, size_t length, Text *erro
     free(parser->symbols.stack.items);
     free(parser->files.items);
     free(parser->seen_locations.items);
+    free(parser->seen_labels.items);
     free(parser->open_jumps.items);
     free(parser->table_labels.items);
     text_free(&parser->initial_bytes);

@@ -14,7 +14,7 @@ static _Noreturn void give_up(const char *path, const char *reason) {
     _Exit(1);
 }
 
-PtxModule *compile_kernels(const char *path, const char *mode) {
+void compile_into(PtxModule *module, const char *path, const char *mode) {
     Text problem = {0};
     Text ptx = {0};
     Findings errors = {0};
@@ -27,7 +27,6 @@ PtxModule *compile_kernels(const char *path, const char *mode) {
     if (workspace_nvcc(workspace, arguments, &errors, &problem) != STATUS_PASS)
         give_up(path, errors.count ? errors.items[0].message : text_string(&problem));
     char *output = format_string("%s/out", workspace_folder(workspace));
-    PtxModule *module = ptx_create();
     if (!file_read(output, SIZE_MAX, &ptx) || !ptx_add_unit(module, ptx.data, ptx.length, &problem))
         give_up(path, text_string(&problem));
     workspace_name_files(workspace, module);
@@ -35,6 +34,11 @@ PtxModule *compile_kernels(const char *path, const char *mode) {
     workspace_destroy(workspace);
     text_free(&ptx);
     free(output);
+}
+
+PtxModule *compile_kernels(const char *path, const char *mode) {
+    PtxModule *module = ptx_create();
+    compile_into(module, path, mode);
     return module;
 }
 

@@ -9,6 +9,8 @@
 
 /** `path` is relative to the checkout; `mode` is "-G" or "-lineinfo". Exits on any failure. */
 PtxModule *compile_kernels(const char *path, const char *mode);
+/** Likewise, into a new module of the caller's. */
+void compile_into(PtxModule *module, const char *path, const char *mode);
 
 typedef struct {
     const char *kernel;
