@@ -50,6 +50,10 @@ typedef struct {
     const RubricItem *rubric;  ///< Ends in an item with no name.
     uint32_t forbidden_idioms; ///< The `Idiom`s that are errors in this lab, not notes.
     void (*run)(Check *check);
+    /** The smallest cases that the contract allows, best with two to four threads at work. Their
+     * launches are searched, and it is called again for each way in which one can end. Without it
+     * that is done with `run`, and far less is covered. May be NULL. */
+    void (*search)(Check *check);
     bool has_host_code; ///< The student writes a whole program: see check/host_code.h.
 } Lab;
 
@@ -73,7 +77,7 @@ bool check_on_gpu(const Check *check);
 /** True under the `warp` schedule, the one where `__activemask()` shows whole warps. */
 bool check_in_lockstep(const Check *check);
 /** True on the simulator in the optimised build. Judge cost only there: under `-G` every mention of
- * an element is a load, and a wide load may be several. */
+ * an element is a load, and a wide load may be several. It is false under `stale` and `search`. */
 bool check_counts_cost(const Check *check);
 /** The condition of a loop whose body is one hard case of `item`:
  *

@@ -9,7 +9,8 @@
 enum { MOST_PAUSES = 100, NOTABLE_POLLS = 16 };
 
 bool check_counts_cost(const Check *check) {
-    return check->trial && check->trial->build->target.is_optimized;
+    return check->trial && check->trial->build->target.is_optimized &&
+           check->trial->schedule < SCHEDULE_STALE;
 }
 
 static bool is_lost(const Check *check, uint32_t item) {

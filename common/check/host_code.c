@@ -12,6 +12,14 @@
 /** With its kernels skipped, a program may wait for one for ever. That shows that it needs them. */
 enum { IDLE_HOST_SECONDS = 5, IDLE_CALL_LIMIT = 10000 };
 
+void check_host_step(Check *check, uint32_t line, const char *action, const char *remark) {
+    Finding *tale = &check->tale;
+    if (!tale->places.count) finding_add_place(tale, check->file, line, "the host", NULL);
+    tale->telling = TELLING_STEPS;
+    PUSH(tale->steps,
+         (Step){.line = line, .action = copy_string(action), .remark = copy_string(remark)});
+}
+
 bool check_is_main(const Check *check) {
     return check->trial && check->trial->is_main;
 }
@@ -72,6 +80,7 @@ static char *take_printed(Text *output) {
 static char *print_unjudged(const Check *check, ProgramRun run, bool skips_kernels) {
     Trial trial = *check->trial;
     trial.heat = NULL;
+    trial.guide = NULL;
     run.observer = (Observer){0};
     Evidence evidence = {0};
     rehearse(check, &run, &trial, skips_kernels, &evidence);
@@ -119,6 +128,7 @@ static bool take_run(Check *check, const ProgramRun *asked, Evidence *run) {
         if (asked->drops_errors && check->trial) show_errors_too(check, *asked);
     }
     const bool has_error = fails_item(check, &run->findings);
+    finding_keep_better_tale(&check->tale, &run->tale);
     session_take_findings(check, &run->findings);
     evidence->is_cut_short |= run->is_cut_short || has_error;
     if (!asked->drops_errors && !evidence->output.length && (check_is_main(check) || has_error)) {

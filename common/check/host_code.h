@@ -32,5 +32,7 @@ const CardBuild *check_card(const Check *check);
 Text *check_shown_output(Check *check);
 /** Where to say that the machine, not the student's code, is at fault. */
 Text *check_problem(Check *check);
+/** Adds a step by the host to the story of the case's next wrong answer. `remark` may be NULL. */
+void check_host_step(Check *check, uint32_t line, const char *action, const char *remark);
 
 #endif

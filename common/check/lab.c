@@ -55,6 +55,7 @@ static LabSubject begin(const CatalogEntry *entry, const char *path, const Setti
         PUSH(result->items, (ItemResult){item->name, item->summary, item->points, MARK_PASS, NULL});
     return (LabSubject){{.link = lab->has_host_code ? host_code_link : NULL,
                          .unlink = host_code_free,
+                         .has_small_case = lab->search != NULL,
                          .accept = has_kernels,
                          .run = run_trial,
                          .run_on_card = run_on_card},

@@ -106,6 +106,7 @@ static void forbid_idiom(Finding *finding) {
 
 static void charge_finding(Check *check, const Finding *finding) {
     const bool is_race = finding_is_race(finding->kind) || finding->idiom;
+    check->has_raced |= is_race;
     for (uint32_t i = 0; i < check->item_count; i++) {
         const RubricItem *item = &check->lab->rubric[i];
         if (item->fails_on_any_finding || (i == check->item && !(is_race && item->tolerates_races)))
@@ -162,6 +163,7 @@ static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const La
     };
     Findings findings = {0};
     const LaunchEnd end = check->device->launch(check->device, &request, &findings);
+    if (check->device->sim) sim_take_tale(check->device->sim, &check->tale);
     if (check->hardship) session_describe_hardships(check);
     session_take_findings(check, &findings);
     return end;

@@ -32,7 +32,8 @@ static void end_case(Check *check) {
     while (check->scratch.count) free(check->scratch.items[--check->scratch.count]);
     free(check->description);
     check->description = NULL;
-    check->lacks_memory = false;
+    check->lacks_memory = check->has_raced = false;
+    finding_free(&check->tale);
 }
 
 void check_case(Check *check, const char *item, const char *description, ...) {
@@ -142,7 +143,11 @@ void session_fail(Check *check, uint32_t item, char *reason) {
 
 static void fail_answer(Check *check, uint32_t item, uint32_t line, const char *message,
                         va_list arguments) {
-    if (check->items[item].has_wrong_answer) return;
+    // An item that earns its points before the fences are in must not lose them to a stale value.
+    if (check->items[item].has_wrong_answer ||
+        (check->has_raced && check->lab->rubric[item].tolerates_races && check->trial &&
+         check->trial->schedule >= SCHEDULE_STALE && !check->module->keeps_variables))
+        return;
     check->items[item].has_wrong_answer = true;
     Text text = {0};
     text_vprintf(&text, message, arguments);
@@ -152,6 +157,13 @@ static void fail_answer(Check *check, uint32_t item, uint32_t line, const char *
                        .context = copy_string(check->description),
                        .topic = copy_string(check->lab->rubric[item].name)};
     if (line) finding_add_place(&finding, check->file, line, NULL, NULL);
+    // A judgement with a line is of what that line does, and not of the order of threads.
+    Finding of_line = {0};
+    const bool has_device = line && check->device && check->device->sim;
+    if (has_device) sim_tell_line(check->device->sim, line, &of_line);
+    finding_offer_tale(&finding, has_device ? &of_line : &check->tale);
+    finding_free(&of_line);
+    if (!check->device && line) finding_free(&check->tale);
     session_fail(check, item, copy_string(finding.message));
     findings_add(&check->evidence->findings, finding);
 }
@@ -208,11 +220,16 @@ static void add_consequences(const Check *check) {
     }
 }
 
+static bool runs_small_case(const Check *check) {
+    return check->lab->search && check->trial && check->trial->schedule == SCHEDULE_SEARCH;
+}
+
 static void close_session(Check *check) {
     Evidence *evidence = check->evidence;
     for (uint32_t i = 0; i < check->item_count; i++) {
         // An item that is judged within other items' cases has not been, if one of those broke off.
-        if (check->has_unfinished_launch && !check->items[i].has_case && !check_on_gpu(check))
+        if (check->has_unfinished_launch && !check->items[i].has_case && !check_on_gpu(check) &&
+            !runs_small_case(check))
             session_fail(check, i,
                          format_string("%s did not run to its end",
                                        check->lab->has_host_code ? "the program" : "a kernel"));
@@ -220,7 +237,7 @@ static void close_session(Check *check) {
             PUSH(evidence->failures, (ItemFailure){i, check->items[i].failure});
     }
     add_consequences(check);
-    for (uint32_t i = 0; i < check->kernels.count; i++)
+    for (uint32_t i = 0; i < check->kernels.count && !runs_small_case(check); i++)
         evidence->is_cut_short |= !check->kernels.items[i].has_finished;
     if (check->device) {
         text_append(&evidence->problem, text_string(&check->device->problem));
@@ -231,11 +248,12 @@ static void close_session(Check *check) {
     for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
 }
 
-/** A heat map would name each case, and give its addresses away. */
+/** A heat map or a game would name each case, and give its input away. */
 static void stop_mapping_heat(Check *check, Trial *plain) {
     if (!check->trial) return;
     *plain = *check->trial;
     plain->heat = NULL;
+    plain->guide = NULL;
     check->trial = plain;
     if (!check->device) return;
     check->device->destroy(check->device);
@@ -262,8 +280,10 @@ static void run_concealed(Check *check, void (*run)(Check *check)) {
 
 static void run_cases(Check *check) {
     const CatalogEntry *entry = check->entry;
-    check->lab->run(check);
+    (runs_small_case(check) ? check->lab->search : check->lab->run)(check);
     end_case(check);
+    // Hidden cases are not searched, and `serial` has run them already.
+    if (check->trial && check->trial->guide && !check->trial->is_first) return;
     void (*run_hidden)(Check *) = entry->program ? run_hidden_program_cases : entry->run_hidden;
     if (!run_hidden || check->evidence->refusal.message) return;
     if (entry->reveals_hidden)

@@ -62,6 +62,8 @@ struct Check {
     VECTOR(void *) scratch;
     VECTOR(Buffer *) buffers;
     bool lacks_memory;
+    bool has_raced;
+    Finding tale; ///< For its wrong answers.
 };
 
 /** Runs the checker and fills in the evidence, given the fields down to that. */

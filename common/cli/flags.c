@@ -21,6 +21,15 @@ static const char *schedule_numbered(uint32_t index) {
 
 static void take_schedule(Options *options, const char *spelling, const char *name) {
     (void)spelling;
+    static Itinerary itinerary;
+    options->settings.itinerary = NULL;
+    if (starts_with(name, TOKEN_PREFIX)) {
+        if (!itinerary_from_token(name, &itinerary))
+            usage_error("`%s` is not a whole token. Copy it again from the finding's Replay line",
+                        name);
+        options->settings.itinerary = &itinerary;
+        name = schedule_name(SCHEDULE_SEARCH);
+    }
     Schedule schedule = SCHEDULE_SERIAL;
     if (schedule_from_name(name, &schedule)) {
         options->settings.schedules = 1U << schedule;
@@ -52,7 +61,7 @@ static const Flag table[] = {
      .replays = false},
     {"--seed", "S", FOR_ALL_CHECKS, "choose the inputs and the random schedule",
      .number = &given.settings.seed, .replays = true},
-    {"--schedule", "NAME", FOR_ALL_CHECKS, "run one schedule in place of all",
+    {"--schedule", "NAME", FOR_ALL_CHECKS, "run one schedule, or replay a token, in place of all",
      .take = take_schedule, .choice = schedule_numbered},
     {"--jobs", "N", FOR_ALL_CHECKS, "run at most N schedules at once", .number = &jobs,
      .take = take_jobs},
@@ -64,8 +73,9 @@ static const Flag table[] = {
      .text = &given.reports.feedback, .is_path = true},
     {"--reveal", NULL, FOR_CHECK, "for instructors: report hidden cases like any others",
      .on = &given.reveals, .replays = true},
-    {"--html", "OUT.html", FOR_ALL_CHECKS, "write the page that steps through each race",
-     .text = &given.reports.html, .on = &given.settings.maps_atomics, .is_path = true},
+    {"--html", "OUT.html", FOR_ALL_CHECKS,
+     "write the page that shows each fault, and lets you be the scheduler",
+     .text = &given.reports.html, .on = &given.settings.is_for_page, .is_path = true},
 
     {"-I", "DIR", FOR_RUN, "look for headers in DIR too", .take = take_include_folder,
      .is_path = true, .joins = true, .replays = true},

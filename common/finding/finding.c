@@ -30,6 +30,11 @@ void finding_add_place(Finding *finding, const char *file, uint32_t line, const 
          (Place){copy_string(file), line, 0, copy_string(thread), copy_string(action)});
 }
 
+Place place_copy(const Place *place) {
+    return (Place){copy_string(place->file), place->line, place->caller, copy_string(place->thread),
+                   copy_string(place->action)};
+}
+
 void finding_free(Finding *finding) {
     for (uint32_t i = 0; i < finding->places.count; i++) {
         const Place *place = &finding->places.items[i];
@@ -52,6 +57,8 @@ void finding_free(Finding *finding) {
     free(finding->cause);
     free(finding->context);
     free(finding->topic);
+    free(finding->token);
+    finding_drop_tale(finding);
     *finding = (Finding){0};
 }
 
@@ -71,10 +78,16 @@ static bool has_all_lines_of(const Finding *finding, const Finding *other) {
     return true;
 }
 
+static uint32_t first_line(const Finding *finding) {
+    return finding->places.count ? finding->places.items->line : 0;
+}
+
 static bool same_fault(const Finding *a, const Finding *b) {
     if (a->kind != b->kind || !same_text(a->variable, b->variable)) return false;
     if (a->kind == FINDING_WRONG_ANSWER && a->topic && same_text(a->message, b->message))
         return true;
+    if (a->kind == FINDING_HANG)
+        return same_text(a->message, b->message) && first_line(a) == first_line(b);
     if (a->topic || b->topic) return same_text(a->topic, b->topic);
     return has_all_lines_of(a, b) && has_all_lines_of(b, a);
 }
@@ -83,6 +96,7 @@ static bool tells_it_better(const Finding *a, const Finding *b) {
     if (a->severity != b->severity) return a->severity == SEVERITY_ERROR;
     if ((a->blame == BLAME_CACHE) != (b->blame == BLAME_CACHE)) return a->blame == BLAME_CACHE;
     if ((a->blame == BLAME_FENCE) != (b->blame == BLAME_FENCE)) return a->blame > b->blame;
+    if (telling_of(a) != telling_of(b)) return telling_of(a) > telling_of(b);
     return a->priority > b->priority;
 }
 
@@ -154,6 +168,14 @@ void findings_tidy(Findings *findings) {
     }
     findings->count = kept;
     free(is_effect);
+}
+
+bool findings_have_same(const Findings *findings, const Finding *finding) {
+    for (uint32_t i = 0; i < findings->count; i++)
+        if (same_fault(&findings->items[i], finding) &&
+            findings->items[i].severity <= finding->severity)
+            return true;
+    return false;
 }
 
 bool findings_have_error(const Findings *findings) {

@@ -49,6 +49,16 @@ typedef enum {
     BLAME_CACHE,    ///< A load through the read-only cache, which no order helps.
 } Blame;
 
+/** How well a tale explains a failure, from worst to best. */
+typedef enum {
+    TELLING_NONE,
+    TELLING_STEPS, ///< It shows what happened, and has no cause.
+    TELLING_MASK,  ///< `__activemask()` gave part of a warp. It holds only if whole warps pass.
+    TELLING_STALE, ///< A hand-over gave an old value.
+    TELLING_ABA,
+    TELLING_ROUTE, ///< The fewest switches and stale reads that lead to the failure.
+} Telling;
+
 /** A line of source, and what happens there. */
 typedef struct {
     char *file;
@@ -58,9 +68,9 @@ typedef struct {
     char *action;    ///< "writes"; may be NULL.
 } Place;
 
-/** One step of the interleaving that shows a race. */
+/** One step of the interleaving that shows a fault. */
 typedef struct {
-    uint32_t place; ///< Which of the finding's two threads acts: an index into `places`.
+    uint32_t place; ///< Which thread acts: an index into `places`.
     uint32_t line;
     char *action; ///< "add 1", "store 0", "__syncthreads()".
     char *cell;   ///< "bins[3]"; NULL for a barrier or fence.
@@ -68,10 +78,11 @@ typedef struct {
     char *after;  ///< NULL for a read.
     char *remark; ///< "the add is lost"; may be NULL.
     bool racing;  ///< One of the two accesses that nothing orders.
+    bool stale;   ///< It sees, or may see, an older value than the newest.
 } Step;
 
 /** Owns its strings. Any but `message` may be NULL. */
-typedef struct {
+typedef struct Finding {
     FindingKind kind;
     Severity severity;
     Idiom idiom;
@@ -88,6 +99,10 @@ typedef struct {
     uint32_t architecture; ///< Of that build: 80 for sm_80. It is 0 if there is only one.
     char *context;         ///< What was running: "2 blocks of 64 threads".
     char *topic;           ///< If set, it tells findings apart in place of their lines.
+    char *token;           ///< Names the execution that shows it, if the search found that.
+    /** Steps, places and a cause that may explain it, until findings_tell_tales(); or NULL. */
+    struct Finding *tale;
+    Telling telling; ///< Of a tale.
 } Finding;
 
 typedef VECTOR(Finding) Findings;
@@ -98,7 +113,22 @@ bool finding_is_race(FindingKind kind);
 /** Copies the strings. */
 void finding_add_place(Finding *finding, const char *file, uint32_t line, const char *thread,
                        const char *action);
+Place place_copy(const Place *place);
 void finding_free(Finding *finding);
+
+// tales.c
+/** Leaves the better of the two in `tale`, and frees the other. */
+void finding_keep_better_tale(Finding *tale, Finding *other);
+/** Gives a copy to an error that is no race, and has neither steps nor a better tale. */
+void finding_offer_tale(Finding *finding, const Finding *tale);
+void findings_offer_tale(Findings *findings, const Finding *tale);
+void finding_drop_tale(Finding *finding);
+/** Makes each tale a part of its finding. */
+void findings_tell_tales(Findings *findings);
+
+static inline Telling telling_of(const Finding *finding) {
+    return finding->tale ? finding->tale->telling : TELLING_NONE;
+}
 
 /** Takes over `finding`. One with the same kind, variable and lines as an earlier one joins it. */
 void findings_add(Findings *findings, Finding finding);
@@ -106,6 +136,8 @@ void findings_add(Findings *findings, Finding finding);
 void findings_merge(Findings *findings, Findings *from);
 /** Drops findings that only follow from others, and puts causes before effects. */
 void findings_tidy(Findings *findings);
+/** Whether findings_add() would join it to one of them. */
+bool findings_have_same(const Findings *findings, const Finding *finding);
 bool findings_have_error(const Findings *findings);
 void findings_free(Findings *findings);
 

@@ -174,20 +174,32 @@ static bool add_unit(PtxModule *module, const Workspace *workspace, const Compil
     return is_added;
 }
 
+static bool fill_module(const BuildSet *set, const Batch *batch, const Build *build, Result *result,
+                        Text *problem) {
+    for (uint32_t i = 0; i < batch->runs.count; i++) {
+        const Compilation *run = &batch->runs.items[i];
+        if (run->target.is_optimized == build->target.is_optimized &&
+            has_device_code(run->source) &&
+            !add_unit(build->module, set->staged.workspace, run, result, problem))
+            return false;
+    }
+    workspace_name_files(set->staged.workspace, build->module);
+    ptx_link(build->module);
+    return true;
+}
+
 static bool add_build(BuildSet *set, const Batch *batch, Target target, Result *result,
                       Text *problem) {
     PtxModule *module =
         set->builds.count ? ptx_create_twin(set->builds.items->module) : ptx_create();
     PUSH(set->builds, (Build){target, module, NULL});
-    for (uint32_t i = 0; i < batch->runs.count; i++) {
-        const Compilation *run = &batch->runs.items[i];
-        if (run->target.is_optimized == target.is_optimized && has_device_code(run->source) &&
-            !add_unit(module, set->staged.workspace, run, result, problem))
-            return false;
-    }
-    workspace_name_files(set->staged.workspace, module);
-    ptx_link(module);
-    return true;
+    return fill_module(set, batch, &LAST(set->builds), result, problem);
+}
+
+static bool add_build_for_play(BuildSet *set, const Batch *batch, Result *result, Text *problem) {
+    set->for_play = (Build){set->builds.items->target, ptx_create(), NULL};
+    set->for_play.module->keeps_variables = true;
+    return fill_module(set, batch, &set->for_play, result, problem);
 }
 
 static bool link_host_code(BuildSet *set, const Subject *subject, const Batch *batch,
@@ -307,7 +319,8 @@ bool builds_make(BuildSet *set, const Subject *subject, const Settings *settings
         batch_free(&batch);
         batch = compile_batch(staged, needed, has_host_code, settings->jobs);
     }
-    bool is_built = take_batch(set, subject, &batch, result, problem);
+    bool is_built = take_batch(set, subject, &batch, result, problem) &&
+                    (!settings->is_for_page || add_build_for_play(set, &batch, result, problem));
     Architectures others =
         is_built ? other_architectures(&batch, settings->jobs) : (Architectures){0};
     for (uint32_t i = 0; i < others.count && is_built; i++) {
@@ -328,5 +341,6 @@ void builds_free(BuildSet *set, const Subject *subject) {
         ptx_destroy(build->module);
     }
     free(set->builds.items);
+    if (set->for_play.module) ptx_destroy(set->for_play.module);
     staged_recipe_free(&set->staged);
 }

@@ -209,6 +209,10 @@ void explain_own_failure(const Trial *trials, Evidence *evidence, uint32_t count
             trials[passed].build != trials[failed].build)
             passed = i;
     }
+    // The steps of a run that fails like every other show nothing.
+    if (passed == count && count > 1 && telling_of(failure) == TELLING_STEPS)
+        finding_drop_tale(failure);
+    if (telling_of(failure) > TELLING_STEPS) return;
     if (!failure->places.count) {
         add_writers(failure, &evidence[failed], "wrote results that the host read");
         if (passed < count)

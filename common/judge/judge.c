@@ -15,6 +15,7 @@
 #include "base/parallel.h"
 #include "judge/builds.h"
 #include "judge/card.h"
+#include "judge/guide.h"
 #include "judge/merge.h"
 
 typedef struct {
@@ -22,33 +23,46 @@ typedef struct {
     const Settings *settings;
     VECTOR(Trial) trials;
     Evidence *evidence;
+    Guide *guides;        ///< One for each build.
     uint32_t first;       ///< Of the trials that are running.
     _Atomic uint32_t end; ///< Those from here on are not needed.
     _Atomic uint32_t done;
     bool has_rubric;
 } Hearing;
 
-/** Only code that asks which lanes are with it can tell `split` from the other schedules. */
-static uint32_t schedules_needed(uint32_t asked, const Build *builds, uint32_t count) {
+/** Only code that asks which lanes are with it can tell `split` from the other schedules, and only
+ * code with signals can see a stale value or a rare order. */
+static uint32_t schedules_needed(uint32_t asked, const Subject *subject, const Build *builds,
+                                 uint32_t count) {
     uint32_t uses = 0;
     for (const Build *build = builds; build < builds + count; build++)
         for (uint32_t i = 0; build->module && i < build->module->functions.count; i++)
-            uses |= build->module->functions.items[i]->uses;
-    const uint32_t others = asked & ~(1U << SCHEDULE_SPLIT);
-    return others && !(uses & USES_ACTIVE_MASK) ? others : asked;
+            if (build->module->functions.items[i]->is_kernel)
+                uses |= build->module->functions.items[i]->uses;
+    uint32_t needed = asked;
+    if (!(uses & USES_ACTIVE_MASK)) needed &= ~(1U << SCHEDULE_SPLIT);
+    if (!(uses & USES_SIGNALS)) needed &= ~(1U << SCHEDULE_STALE);
+    if (!(uses & USES_SIGNALS) && !subject->has_small_case) needed &= ~(1U << SCHEDULE_SEARCH);
+    return needed ? needed : asked;
 }
 
-static void plan_trials(Hearing *hearing, const Build *build, uint32_t schedules) {
+static void plan_trials(Hearing *hearing, const Build *builds, uint32_t index, uint32_t schedules) {
     assert(schedules && schedules <= ALL_SCHEDULES);
     // Only in lockstep does code that combines a warp's atomics get to combine them.
     const Schedule main_schedule =
         schedules >> SCHEDULE_WARP & 1 ? SCHEDULE_WARP : (Schedule)__builtin_ctz(schedules);
     for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
         if (!(schedules >> schedule & 1)) continue;
-        PUSH(hearing->trials, trial_for(build, hearing->settings->seed, schedule));
+        PUSH(hearing->trials, trial_for(&builds[index], hearing->settings->seed, schedule));
         LAST(hearing->trials).is_first = hearing->trials.count == 1;
         LAST(hearing->trials).is_main = schedule == main_schedule;
+        if (schedule == SCHEDULE_SEARCH) LAST(hearing->trials).guide = &hearing->guides[index];
     }
+    Guide *guide = &hearing->guides[index];
+    *guide = guide_for(hearing->subject, index);
+    if (!hearing->settings->itinerary) return;
+    guide->mode = GUIDE_STEERS;
+    guide->itinerary = *hearing->settings->itinerary;
 }
 
 static void run_trial(void *context, uint32_t index) {
@@ -56,7 +70,11 @@ static void run_trial(void *context, uint32_t index) {
     index += hearing->first;
     if (index >= hearing->end) return;
     Evidence *evidence = &hearing->evidence[index];
-    hearing->subject->run(hearing->subject, &hearing->trials.items[index], evidence);
+    const Trial *trial = &hearing->trials.items[index];
+    if (trial->guide)
+        run_search(hearing->subject, trial, hearing->has_rubric, evidence);
+    else
+        hearing->subject->run(hearing->subject, trial, evidence);
     settings_tell_trials(hearing->settings, ++hearing->done, hearing->trials.count);
     // Later trials would take as long to pass the same limit. With a rubric they may fail an item.
     if (!evidence->refusal.message || evidence->refusal.kind == REFUSAL_FEATURE ||
@@ -89,31 +107,61 @@ static void run_trials(Hearing *hearing, uint32_t each, uint32_t item_count) {
     free(is_lost);
 }
 
+static void run_for_real(const Hearing *hearing) {
+    const Trial *trials = hearing->trials.items;
+    if (trials->guide) trials->guide->launch_count = 0;
+    hearing->subject->run_for_real(hearing->subject, trials, hearing->evidence, hearing->end);
+    for (uint32_t i = 0; i < hearing->end; i++)
+        if (trials[i].guide && trials[i].guide->mode == GUIDE_STEERS)
+            stamp_token(&hearing->evidence[i], trials[i].guide);
+}
+
+static void sum_up_search(Guide *guides, uint32_t count, Result *result) {
+    for (uint32_t i = 0; i < count; i++) {
+        search_totals_add(&result->search, &guides[i].totals);
+        guide_forget(&guides[i]);
+    }
+    result->search.coverage.executions = guides->totals.coverage.executions;
+    result->search.launches = guides->totals.launches;
+    result->search.unsearched = guides->totals.unsearched;
+}
+
 void judge_builds(Subject *subject, const Build *builds, uint32_t count, const Settings *settings,
                   Result *result, Text *problem) {
     for (uint32_t i = 0; subject->accept && i < count; i++)
         if (!subject->accept(subject, &builds[i], &result->findings)) return;
     Hearing hearing = {subject, settings, .has_rubric = result->items.count > 0};
-    const uint32_t schedules = schedules_needed(settings->schedules, builds, count);
-    for (uint32_t i = 0; i < count; i++) plan_trials(&hearing, &builds[i], schedules);
+    const uint32_t schedules = schedules_needed(settings->schedules, subject, builds, count);
+    const Itinerary *itinerary = settings->itinerary;
+    if (itinerary && itinerary->build >= count) {
+        text_append(problem,
+                    "the token after --schedule is for a build that this code does not have");
+        return;
+    }
+    hearing.guides = allocate(count, sizeof(Guide));
+    for (uint32_t i = 0; i < count; i++)
+        if (!itinerary || itinerary->build == i) plan_trials(&hearing, builds, i, schedules);
+    const uint32_t each = (uint32_t)__builtin_popcount(schedules);
     Trial *trials = hearing.trials.items;
     const uint32_t planned = hearing.trials.count;
     hearing.end = planned;
     assert(count && planned);
-    for (uint32_t i = 0; settings->maps_atomics && i < planned / count; i++)
+    for (uint32_t i = 0; settings->is_for_page && i < each; i++)
         if (trials[i].is_main) trials[i].heat = &result->heat;
     Evidence *evidence = hearing.evidence = allocate(planned, sizeof *evidence);
-    run_trials(&hearing, planned / count, result->items.count);
+    run_trials(&hearing, each, result->items.count);
 
     Findings comparisons = {0};
     const bool runs_for_real = evidence->effect.message && subject->run_for_real;
     compare_host_runs(trials, evidence, hearing.end, &comparisons);
-    if (runs_for_real) subject->run_for_real(subject, trials, evidence, hearing.end);
+    if (runs_for_real) run_for_real(&hearing);
+    sum_up_search(hearing.guides, count, result);
     result->screening =
         settings->screens_for_card ? screen_for_card(evidence, hearing.end) : SCREENING_UNJUDGED;
     merge_evidence(trials, evidence, hearing.end, &comparisons, result, problem);
     for (uint32_t i = 0; i < planned; i++) evidence_free(&evidence[i]);
     free(evidence);
+    free(hearing.guides);
     free(trials);
 }
 
@@ -121,7 +169,10 @@ bool judge(Subject *subject, const Settings *asked, Result *result, Text *proble
     Settings settings = *asked;
     // Only the full set of trials can vouch that the code ends on a card.
     settings.screens_for_card |= settings.on_gpu;
-    if (settings.screens_for_card) settings.schedules = ALL_SCHEDULES;
+    if (settings.screens_for_card) {
+        settings.schedules = ALL_SCHEDULES;
+        settings.itinerary = NULL;
+    }
     result->seed = settings.seed;
     result->schedules = settings.schedules;
     GpuInfo gpu;
@@ -134,6 +185,12 @@ bool judge(Subject *subject, const Settings *asked, Result *result, Text *proble
         judge_builds(subject, set.builds.items, set.builds.count, &settings, result, problem);
     else if (result->refusal.message)
         result->screening = SCREENING_UNJUDGED;
+    if (set.for_play.module && result->targets.count && !result->refusal.message &&
+        !problem->length) {
+        settings_tell_stage(&settings, "making the game");
+        set.for_play.host = set.builds.items->host;
+        make_game(subject, &set.for_play, settings.seed, &result->game);
+    }
     if (settings.on_gpu && !problem->length)
         judge_on_card(subject, &set, &gpu, &settings, result, problem);
     builds_free(&set, subject);

@@ -23,6 +23,7 @@ typedef struct Subject Subject;
 struct Subject {
     const Recipe *recipe;
     const char *advice_if_empty; ///< For a user whose only file is; may be NULL.
+    bool has_small_case;         ///< It runs one under `search`, which is worth that for any code.
     /** For host code, and otherwise NULL: links the `objects` in the workspace. */
     Status (*link)(const Recipe *recipe, Workspace *workspace, const Words *objects,
                    HostCode **host, Findings *findings, Text *problem);

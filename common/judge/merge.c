@@ -50,6 +50,35 @@ static void stamp(Finding *finding, const Trial *trial, bool names_architecture)
     finding->architecture = names_architecture ? trial->build->target.architecture : 0;
 }
 
+/** Whether another trial of the build fails likewise, though what the tale blames is not there. */
+static bool is_refuted(const Trial *trials, const Evidence *evidence, uint32_t count, uint32_t own,
+                       const Finding *finding) {
+    const Telling telling = telling_of(finding);
+    for (uint32_t i = 0; i < count; i++) {
+        const Schedule schedule = trials[i].schedule;
+        const bool lacks_it = (telling == TELLING_MASK && schedule == SCHEDULE_WARP) ||
+                              (telling == TELLING_ABA && schedule == SCHEDULE_SERIAL) ||
+                              (telling == TELLING_STALE && schedule < SCHEDULE_STALE);
+        if (i != own && trials[i].build == trials[own].build && lacks_it &&
+            (finding == &evidence[own].own_failure
+                 ? evidence[i].own_failure.message != NULL
+                 : findings_have_same(&evidence[i].findings, finding)))
+            return true;
+    }
+    return false;
+}
+
+static void drop_refuted_tales(const Trial *trials, Evidence *evidence, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        Findings *findings = &evidence[i].findings;
+        for (uint32_t k = 0; k <= findings->count; k++) {
+            Finding *finding = k < findings->count ? &findings->items[k] : &evidence[i].own_failure;
+            if (finding->tale && is_refuted(trials, evidence, count, i, finding))
+                finding_drop_tale(finding);
+        }
+    }
+}
+
 /** Merges the findings of the trials from `first` that share its build, and gives the next trial.
  */
 static uint32_t merge_build(const Trial *trials, Evidence *evidence, uint32_t count, uint32_t first,
@@ -74,11 +103,16 @@ static uint32_t merge_build(const Trial *trials, Evidence *evidence, uint32_t co
     return next;
 }
 
-/** The trial whose output says most: the first that fails by its own account, or else the first
+/** The trial whose output says most: the one that best tells its own failure, or else the first
  * that printed. If host code ran for real, the others were rehearsals and only the first counts. */
 static uint32_t trial_to_show(const Evidence *evidence, uint32_t count, bool is_lab) {
-    for (uint32_t i = 0; i < count; i++)
-        if (evidence[i].own_failure.message) return i;
+    uint32_t best = count;
+    for (uint32_t i = count; i--;)
+        if (evidence[i].own_failure.message &&
+            (best == count ||
+             telling_of(&evidence[i].own_failure) >= telling_of(&evidence[best].own_failure)))
+            best = i;
+    if (best < count) return best;
     for (uint32_t i = 0; is_lab && i < count; i++)
         if (evidence[i].output.length) return i;
     return 0;
@@ -93,6 +127,7 @@ void merge_evidence(const Trial *trials, Evidence *evidence, uint32_t count, Fin
         refusal_adopt(&result->refusal, &evidence[i].refusal);
         if (!problem->length) text_append(problem, text_string(&evidence[i].problem));
     }
+    drop_refuted_tales(trials, evidence, count);
     for (uint32_t next = 0; next < count;)
         next = merge_build(trials, evidence, count, next, result);
 
@@ -107,4 +142,5 @@ void merge_evidence(const Trial *trials, Evidence *evidence, uint32_t count, Fin
         *failure = (Finding){0};
     }
     findings_merge(&result->findings, notes);
+    findings_tell_tales(&result->findings);
 }

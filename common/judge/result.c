@@ -50,7 +50,9 @@ void append_build_words(Text *text, bool is_optimized, uint32_t architecture) {
 char *result_replay(const Result *result, const Finding *finding) {
     Text command = {0};
     text_append(&command, result->replay ? result->replay : "./lab");
-    if (finding->schedule) text_printf(&command, " --schedule %s", finding->schedule);
+    if (finding->schedule)
+        text_printf(&command, " --schedule %s",
+                    finding->token ? finding->token : finding->schedule);
     if (result->replay_tail && *result->replay_tail)
         text_printf(&command, "%s%s", *result->replay_tail == ' ' ? "" : " ", result->replay_tail);
     return text_take(&command);
@@ -62,6 +64,7 @@ void result_free(Result *result) {
     text_free(&result->output);
     refusal_free(&result->refusal);
     heat_free(&result->heat);
+    game_free(&result->game);
     void *const owned[] = {result->lab,           result->file,          result->items.items,
                            result->targets.items, result->output_source, result->replay,
                            result->replay_tail,   result->gpu_name,      result->gpu_message};

@@ -52,15 +52,17 @@ typedef struct {
     uint64_t seed;
     uint32_t schedules;     ///< Those that ran: bit `1 << schedule` each.
     VECTOR(Target) targets; ///< The builds that ran.
+    SearchTotals search; ///< Its counts are those of the first build, and its bounds hold for all.
     VECTOR(ItemResult) items;
     Findings findings;
     Refusal refusal;
     Text output;         ///< What the code printed, under one schedule.
     char *output_source; ///< Which run that was: "schedule serial, with 2 blocks of 64 threads".
-    /** A finding's replay command is `replay`, then `--schedule NAME`, then `replay_tail`. */
+    /** A finding's replay command is `replay`, then `--schedule` with a name or a token, then
+     * `replay_tail`. */
     char *replay;
     char *replay_tail;
-    Heat heat; ///< Empty unless `Settings.maps_atomics` asks for it.
+    Heat heat; ///< Empty unless `Settings.is_for_page` asks for it.
     Game game; ///< Likewise.
     Screening screening;
     GpuOutcome gpu;

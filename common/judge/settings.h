@@ -7,17 +7,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "sim/sim.h"
+#include "judge/itinerary.h"
 
 enum { DEFAULT_SEED = 1, ALL_SCHEDULES = (1 << SCHEDULE_COUNT) - 1 };
 
 typedef struct {
     uint64_t seed;
-    uint32_t schedules;    ///< Bit `1 << schedule` for each one to run.
-    uint32_t jobs;         ///< How many may run at once. It never changes the result.
+    uint32_t schedules;         ///< Bit `1 << schedule` for each one to run.
+    const Itinerary *itinerary; ///< The one execution to replay, under `search`; or NULL.
+    uint32_t jobs;              ///< How many may run at once. It never changes the result.
     bool screens_for_card; ///< Run every trial, so that `Result.screening` can vouch for the code.
     bool on_gpu;           ///< Run on the card after the simulator.
-    bool maps_atomics;     ///< Fill in `Result.heat`.
+    bool is_for_page;      ///< Fill in `Result.heat` and `Result.game`.
     /** Hears what is going on, perhaps on another thread; `total` may be 0. May be NULL. */
     void (*tell_stage)(const char *stage, uint32_t done, uint32_t total);
     Limits limits;

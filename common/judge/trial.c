@@ -7,7 +7,8 @@
 Trial trial_for(const Build *build, uint64_t seed, Schedule schedule) {
     // Tiny, huge and NaN as a float; negative, positive and zero as an integer. Any one pattern
     // would let some forgotten `= 0` pass where unset values are not followed.
-    static const uint8_t unset_bytes[SCHEDULE_COUNT] = {0xA5, 0x5A, 0xFF, 0x00, 0xDB, 0x7E, 0x3C};
+    static const uint8_t unset_bytes[SCHEDULE_COUNT] = {0xA5, 0x5A, 0xFF, 0x00, 0xDB,
+                                                        0x7E, 0x3C, 0xC3, 0xA5};
     const uint64_t input_seed = hash_string(hash_combine(0, seed), schedule_name(schedule));
     return (Trial){.build = build,
                    .input_seed = input_seed + build->target.is_optimized,
@@ -18,12 +19,13 @@ Trial trial_for(const Build *build, uint64_t seed, Schedule schedule) {
 }
 
 SimOptions trial_sim_options(const Trial *trial, const Limits *limits) {
-    return (SimOptions){.schedule = trial->schedule,
-                        .seed = trial->schedule_seed,
-                        .follow = trial->choices.count ? &trial->choices : NULL,
-                        .unset_byte = trial->unset_byte,
-                        .limits = *limits,
-                        .heat = trial->heat};
+    SimOptions options = {.schedule = trial->schedule,
+                          .seed = trial->schedule_seed,
+                          .unset_byte = trial->unset_byte,
+                          .limits = *limits,
+                          .heat = trial->heat};
+    if (trial->guide) guide_simulator(trial->guide, &options);
+    return options;
 }
 
 void evidence_free(Evidence *evidence) {
@@ -36,6 +38,7 @@ void evidence_free(Evidence *evidence) {
     text_free(&evidence->problem);
     text_free(&evidence->output);
     finding_free(&evidence->own_failure);
+    finding_free(&evidence->tale);
     finding_free(&evidence->writers);
     finding_free(&evidence->effect);
     *evidence = (Evidence){0};

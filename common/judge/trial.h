@@ -5,7 +5,7 @@
 #define JUDGE_TRIAL_H
 
 #include "ptx/module.h"
-#include "sim/sim.h"
+#include "sim/search.h"
 
 /** One way to compile device code. */
 typedef struct {
@@ -23,13 +23,27 @@ typedef struct {
     HostCode *host; ///< NULL for kernels alone.
 } Build;
 
+/** See guide.h. */
+typedef struct Guide Guide;
+
+/** What the searches of a trial's launches have covered. */
+typedef struct {
+    Coverage coverage;
+    uint32_t launches;
+    uint64_t unsearched; ///< Launches that were too long, or repeats, or past the budget.
+} SearchTotals;
+
+void search_totals_add(SearchTotals *totals, const SearchTotals *more);
+/** Makes the simulator ask the guide about each launch. */
+void guide_simulator(Guide *guide, SimOptions *options);
+
 /** All that is needed to run it again. */
 typedef struct {
     const Build *build;
     uint64_t input_seed;
     Schedule schedule;
     uint64_t schedule_seed;
-    Path choices;       ///< Where it leaves its schedule.
+    Guide *guide;       ///< Under `search` only.
     uint8_t unset_byte; ///< What local variables hold before they are set.
     bool device_lags;   ///< The device is as slow to finish as the CUDA runtime allows.
     bool is_first;      ///< Of them all. It is the one whose output and effects count.
@@ -61,6 +75,7 @@ typedef struct {
 
     // The rest is for host code.
     Finding own_failure; ///< Its exit status or crash, if that is a failure; else no `message`.
+    Finding tale;        ///< The best that its launches have left.
     Finding writers;     ///< Only its places: the kernel lines that wrote what the host read.
     Finding effect;      ///< What it was about to do outside itself when it was stopped, if it was.
     uint64_t launches;

@@ -299,6 +299,7 @@ static void probe_edges(const Execution *execution, Evidence *evidence) {
     Execution probe = *execution;
     Trial trial = *execution->runtime.trial;
     trial.heat = NULL;
+    trial.guide = NULL;
     probe.runtime.trial = &trial;
     probe.runtime.observer = (Observer){0};
     probe.runtime.watches_edges = true;

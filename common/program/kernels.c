@@ -201,6 +201,7 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     FollowedLaunch *followed = followers_launch(runtime, launch);
     const LaunchEnd end = sim_launch(sim, launch);
     runtime->evidence->launches++;
+    sim_take_tale(sim, &runtime->evidence->tale);
     take_printed(runtime);
     note_end(runtime, end, use_memory(runtime, launch->kernel, moment));
     followers_report(runtime, followed, launch->kernel);

@@ -227,6 +227,7 @@ void runtime_finish(Runtime *runtime, const char *failure) {
     if (failure && !evidence->own_failure.message)
         evidence->own_failure = (Finding){.kind = FINDING_WRONG_ANSWER,
                                           .message = format_string("the program %s", failure)};
+    if (evidence->own_failure.message) finding_offer_tale(&evidence->own_failure, &evidence->tale);
     for (uint32_t i = 0; i < MOST_WRITERS && runtime->writers[i].line; i++)
         finding_add_place(&evidence->writers, runtime->writers[i].file, runtime->writers[i].line,
                           NULL, NULL);

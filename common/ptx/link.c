@@ -53,8 +53,9 @@ static uint32_t uses_of(const Instruction *instruction) {
     if (instruction->opcode != OP_FENCE && instruction->size < 4) uses |= USES_NARROW_ACCESS;
     if (instruction->opcode == OP_LOAD && instruction->flags & FLAG_READ_ONLY)
         uses |= USES_READ_ONLY_CACHE;
-    if (instruction->opcode == OP_ATOMIC ? !instruction_commutes(instruction)
-                                         : instruction->mode != STRENGTH_PLAIN)
+    if (instruction->opcode == OP_ATOMIC
+            ? !instruction_commutes(instruction) || instruction->mode != ATOMIC_ADD
+            : instruction->mode != STRENGTH_PLAIN)
         uses |= USES_SIGNALS;
     if (instruction->order) uses |= USES_FENCE;
     if (instruction->order && instruction->scope == SCOPE_BLOCK) uses |= USES_BLOCK_FENCE;

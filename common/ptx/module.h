@@ -136,7 +136,7 @@ typedef enum {
     USES_READ_ONLY_CACHE = 128,
     USES_NARROW_ACCESS = 256, ///< One of 1 or 2 bytes.
     USES_ACTIVE_MASK = 512,
-    USES_SIGNALS = 1024, ///< An atomic or volatile access whose place among others can matter.
+    USES_SIGNALS = 1024, ///< An atomic or volatile access, other than one that only sums integers.
 } Uses;
 
 typedef struct {

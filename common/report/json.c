@@ -64,6 +64,7 @@ static void put_steps(JsonWriter *json, const Finding *finding) {
         put_optional(json, "after", step->after);
         put_optional(json, "remark", step->remark);
         json_put_bool(json, "racing", step->racing);
+        if (step->stale) json_put_bool(json, "stale", true);
         json_end_object(json);
     }
     json_end_array(json);
@@ -85,6 +86,7 @@ static void put_finding(JsonWriter *json, const Result *result, const Finding *f
     put_optional(json, "cause", finding->cause);
     put_optional(json, "variable", finding->variable);
     put_optional(json, "schedule", finding->schedule);
+    put_optional(json, "token", finding->token ? finding->token : finding->schedule);
     put_optional(json, "case", finding->context);
     if (finding->is_optimized) json_put_bool(json, "optimized", true);
     if (finding->architecture) json_put_unsigned(json, "architecture", finding->architecture);
@@ -110,6 +112,18 @@ static void put_checks(JsonWriter *json, const Result *result) {
     json_end_array(json);
 }
 
+static void put_search(JsonWriter *json, const SearchTotals *search) {
+    if (!search->launches && !search->unsearched) return;
+    json_begin_object(json, "search");
+    json_put_unsigned(json, "launches", search->launches);
+    json_put_unsigned(json, "unsearched", search->unsearched);
+    json_put_unsigned(json, "executions", search->coverage.executions);
+    json_put_bool(json, "complete", search->coverage.is_complete);
+    if (!search->coverage.is_complete) json_put_unsigned(json, "bound", search->coverage.bound);
+    json_put_bool(json, "waits_cut", search->coverage.cuts_waits);
+    json_end_object(json);
+}
+
 void report_as_json(const Result *result, Text *text) {
     static const char *const gpu_outcomes[] = {"", "not-launched", "right", "wrong"};
     JsonWriter writer = {.text = text};
@@ -132,6 +146,7 @@ void report_as_json(const Result *result, Text *text) {
         json_end_object(json);
     }
     json_end_array(json);
+    put_search(json, &result->search);
     put_checks(json, result);
     json_begin_array(json, "findings");
     for (uint32_t i = 0; i < result->findings.count; i++)

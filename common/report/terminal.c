@@ -79,8 +79,12 @@ static void show_steps(const Screen *screen, const Finding *finding) {
     }
     for (uint32_t i = 0; i < finding->steps.count; i++) {
         const Step *step = &finding->steps.items[i];
-        say(screen, step->place ? YELLOW : BLUE, "      %-*s", (int)thread_width,
-            finding->places.items[step->place].thread);
+        say(screen,
+            equals(finding->places.items[step->place].thread,
+                   finding->places.items[finding->steps.items->place].thread)
+                ? BLUE
+                : YELLOW,
+            "      %-*s", (int)thread_width, finding->places.items[step->place].thread);
         say(screen, DIM, "   line %-3u ", step->line);
         say(screen, PLAIN, " %-*s", step->cell ? (int)action_width : 0, step->action);
         if (step->cell) say(screen, PLAIN, "   %s: %s", step->cell, step->before);
@@ -107,7 +111,7 @@ static void show_circumstances(const Screen *screen, const Finding *finding) {
     bool shows_harm = false;
     for (uint32_t i = 0; i < finding->steps.count; i++)
         shows_harm |= finding->steps.items[i].remark != NULL;
-    if (finding->steps.count && !shows_harm)
+    if (finding->steps.count && !shows_harm && finding_is_race(finding->kind))
         say(screen, PLAIN, "  Here one followed the other, but nothing makes a GPU do so.\n");
 }
 
@@ -196,6 +200,39 @@ static void show_architectures(const Screen *screen, const Result *result) {
                       : ",",
             targets[i].architecture, is_last ? "." : "");
     }
+}
+
+static void say_count(const Screen *screen, uint64_t count) {
+    if (count >= 1000) say_count(screen, count / 1000);
+    say(screen, PLAIN, count >= 1000 ? ",%03u" : "%u", (uint32_t)(count % 1000));
+}
+
+static void show_coverage(const Screen *screen, const Result *result) {
+    const SearchTotals *search = &result->search;
+    const Coverage *coverage = &search->coverage;
+    const bool is_one = coverage->executions == search->launches;
+    if (coverage->is_complete && is_one) {
+        say(screen, PLAIN, "Searched %u launch%s: no order of the threads can change the result.",
+            search->launches, search->launches == 1 ? "" : "es");
+    } else if (search->launches) {
+        say(screen, PLAIN, "Searched %s", coverage->is_complete ? "all " : "");
+        say_count(screen, coverage->executions);
+        say(screen, PLAIN, " execution%s of %u launch%s", coverage->executions == 1 ? "" : "s",
+            search->launches, search->launches == 1 ? "" : "es");
+        if (coverage->is_complete)
+            say(screen, PLAIN, "%s.",
+                coverage->cuts_waits ? ", with waits cut short after three polls" : "");
+        else if (coverage->bound)
+            say(screen, PLAIN, ", to a bound of %u switch%s or stale read%s among a few threads.",
+                coverage->bound, coverage->bound == 1 ? "" : "es", coverage->bound == 1 ? "" : "s");
+        else
+            say(screen, PLAIN, ", as far as the budget went.");
+    }
+    if (search->unsearched)
+        say(screen, PLAIN, "%s%" PRIu64 " launch%s too long or too many to search.",
+            search->launches ? " " : "", search->unsearched,
+            search->unsearched == 1 ? " was" : "es were");
+    if (search->launches || search->unsearched) say(screen, PLAIN, "\n");
 }
 
 static void show_verdict(const Screen *screen, const Result *result) {
@@ -299,5 +336,6 @@ void report_to_terminal(const Result *result, FILE *stream) {
         say(&screen, PLAIN, "\n");
     }
     show_items(&screen, result);
+    if (result_verdict(result) == VERDICT_PASS) show_coverage(&screen, result);
     show_verdict(&screen, result);
 }

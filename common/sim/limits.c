@@ -6,8 +6,9 @@
 #include "sim/sim.h"
 
 const char *schedule_name(Schedule schedule) {
-    static const char *const names[SCHEDULE_COUNT] = {"serial",   "warp",   "reverse", "interleave",
-                                                      "overtake", "random", "split"};
+    static const char *const names[SCHEDULE_COUNT] = {"serial",     "warp",     "reverse",
+                                                      "interleave", "overtake", "random",
+                                                      "split",      "stale",    "search"};
     return names[schedule];
 }
 

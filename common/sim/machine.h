@@ -12,6 +12,7 @@
 #include "sim/exec/state.h"
 #include "sim/explain/state.h"
 #include "sim/sched/state.h"
+#include "sim/weak/state.h"
 
 enum { WARPS_PER_BLOCK = SIM_THREADS_PER_BLOCK / SIM_WARP_SIZE, SITE_BITS = 20 };
 
@@ -43,7 +44,7 @@ struct Site {
     SiteRaces explain;
 };
 
-typedef struct {
+struct Thread {
     const Instruction *pc;
     Context *context;
     Stack *stack; ///< NULL before its first turn and after its last.
@@ -55,7 +56,8 @@ typedef struct {
     ThreadTurns sched;
     ThreadCounts count;
     ThreadSignals explain;
-} Thread;
+    ThreadHistory weak;
+};
 
 /** A resident block. */
 struct Block {
@@ -101,6 +103,7 @@ typedef struct {
     RunLayout exec;
     Residency sched;
     RunCounts count;
+    WeakMemory weak;
 } Run;
 
 struct Sim {
@@ -159,6 +162,15 @@ static inline int64_t data_offset(const Instruction *instruction) {
 
 static inline BlockLog *log_of(const Sim *sim, uint32_t serial) {
     return &sim->detect.blocks.items[serial];
+}
+
+/** Counted through the grid, as in a Stage. */
+static inline uint64_t record_number(const Sim *sim, uint32_t serial, uint32_t index) {
+    return (uint64_t)log_of(sim, serial)->number * sim->run.block_threads + index;
+}
+
+static inline uint64_t number_in_grid(const Sim *sim, const Thread *thread) {
+    return record_number(sim, thread->block->serial, thread->index);
 }
 
 static inline uint64_t load_bytes(const uint8_t *bytes, uint32_t size) {

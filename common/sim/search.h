@@ -21,7 +21,8 @@ typedef struct {
     uint32_t switches;
     uint32_t stale_reads;
     uint64_t digest;
-    bool has_fault; ///< The simulator finds an error on the way.
+    uint32_t found_as; ///< Its place in the order of finding.
+    bool has_fault;    ///< The simulator finds an error on the way.
 } Ending;
 
 /** Zero is the empty one. */
@@ -34,10 +35,16 @@ typedef struct {
 typedef struct {
     uint64_t budget; ///< In instructions. Starting an execution counts as a few thousand.
     bool goes_past_faults;
+    bool is_for_play; ///< Casts fit a Game, and take turns even where their order cannot matter.
 } SearchOptions;
 
-/** Searches from the memory that `sim` holds now, and changes none of it. */
+/** Searches from the memory that `sim` holds now, and changes none of it. There are no endings if
+ * the launch is too long to search. */
 Survey sim_search(const Sim *sim, const SimLaunch *launch, const SearchOptions *options);
+/** Likewise for one stage, whose states it puts in `game`. Those that end it are unjudged. */
+Survey sim_play(const Sim *sim, const SimLaunch *launch, const SearchOptions *options,
+                const Stage *stage, Game *game);
+Route route_copy(const Route *route);
 void survey_free(Survey *survey);
 
 #endif

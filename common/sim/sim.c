@@ -9,18 +9,21 @@
 #include "sim/exec/thread.h"
 #include "sim/explain/story.h"
 
-Sim *sim_create(const PtxModule *module, const SimOptions *options) {
+Sim *sim_create_empty(const PtxModule *module, const SimOptions *options) {
     Sim *sim = allocate(1, sizeof *sim);
     sim->module = module;
     sim->options = *options;
     sim->sched.random.state = options->seed;
+    sim->sched.follow = options->follow;
+    sim->sched.record = options->record;
     sim->sched.is_on_path = options->follow || options->record;
     sim->detect.local_taints = arena_allocate(&sim->arena, module->unset.count, 1);
     sim->exec.next_address = SIM_HEAP_BEGIN;
     sim->exec.roots = allocate(module->functions.count, sizeof(Context *));
     sim->exec.entry_slots =
         arena_allocate(&sim->arena, module->functions.count, sizeof(uint64_t *));
-    sim->explain.trace = allocate(1, sizeof(Trace));
+    // A search makes thousands of simulators, so the ring is not cleared.
+    sim->explain.trace = memset(reallocate(NULL, 1, sizeof(Trace)), 0, offsetof(Trace, ring));
     // Number 0 stands for no block and for no site.
     PUSH(sim->detect.blocks, (BlockLog){0});
     sim->detect.first_block = sim->detect.retired_below = sim->detect.blocks.count;
@@ -28,6 +31,11 @@ Sim *sim_create(const PtxModule *module, const SimOptions *options) {
     sim->exec.host_sites[false] = add_site(sim, (Site){0});
     sim->exec.host_sites[true] = add_site(sim, (Site){0});
     sim->host_thread.block = &sim->host_block;
+    return sim;
+}
+
+Sim *sim_create(const PtxModule *module, const SimOptions *options) {
+    Sim *sim = sim_create_empty(module, options);
     load_variables(sim);
     return sim;
 }
@@ -42,6 +50,7 @@ void sim_destroy(Sim *sim) {
     free_spare_stacks(sim);
     findings_free(&sim->explain.findings);
     refusal_free(&sim->explain.refusal);
+    finding_free(&sim->explain.tale);
     text_free(&sim->exec.output);
     void *const owned[] = {
         sim->exec.regions.items,
@@ -56,6 +65,8 @@ void sim_destroy(Sim *sim) {
         sim->detect.scratch_keys.items,
         sim->explain.trace->open.items,
         sim->explain.trace,
+        sim->explain.scenes.items,
+        sim->explain.changes,
         sim->detect.cached_loads.items,
     };
     for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);

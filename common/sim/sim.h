@@ -19,6 +19,7 @@
 #include "sim/tally.h"
 
 typedef struct Sim Sim;
+typedef struct SimLaunch SimLaunch;
 struct PtxModule;
 struct PtxFunction;
 
@@ -31,6 +32,8 @@ typedef enum {
     SCHEDULE_OVERTAKE,   ///< A thread stops just after an atomic, and later threads overtake it.
     SCHEDULE_RANDOM,     ///< Seeded bursts of random threads.
     SCHEDULE_SPLIT,      ///< Like warp, but seeded groups of lanes fall behind and catch up.
+    SCHEDULE_STALE,      ///< Like random, and atomics may see older values.
+    SCHEDULE_SEARCH,     ///< Like serial, but for launches that have a route. See search.h.
     SCHEDULE_COUNT
 } Schedule;
 
@@ -106,7 +109,11 @@ typedef struct {
      * sim_begin_operation()). NULL means that each operation follows the one before. */
     bool (*precedes)(void *context, uint32_t earlier, uint32_t later);
     void *context;
-    Heat *heat; ///< Where each launch adds its heat map; NULL for nowhere.
+    /** Gives the route for a launch that is about to run, or NULL. May be NULL itself. */
+    const Route *(*find_route)(void *guide, const Sim *sim, const SimLaunch *launch);
+    void *guide;
+    uint64_t *instructions; ///< Each launch adds its own; may be NULL.
+    Heat *heat;             ///< Where each launch adds its heat map; NULL for nowhere.
 } SimOptions;
 
 /** `module` must outlive the simulator. Its variables get their initial values. */
@@ -206,7 +213,7 @@ typedef struct {
     uint32_t x, y, z;
 } Dim3;
 
-typedef struct {
+struct SimLaunch {
     const struct PtxFunction *kernel;
     Dim3 grid; ///< The caller has checked that the sizes are legal.
     Dim3 block;
@@ -220,7 +227,7 @@ typedef struct {
     uint32_t pause_step; ///< For HARDSHIP_PAUSES: the accesses that the thread makes first.
     const Route *route;  ///< Takes the place of the schedule; may be NULL.
     const char *label;   ///< Names its heat map; NULL names that after the grid and block.
-} SimLaunch;
+};
 
 typedef enum {
     LAUNCH_FINISHED, ///< Every thread ended. There may be findings all the same.
@@ -239,6 +246,12 @@ const Refusal *sim_refusal(const Sim *sim);
 void sim_take_findings(Sim *sim, Findings *findings);
 /** Moves what device `printf` has printed since the last call to the end of `output`. */
 void sim_take_output(Sim *sim, Text *output);
+
+/** Moves the story of the latest launch, if it has one, into `tale`, unless that has a better one.
+ * It is for a failure that only the caller can see, such as a wrong answer. */
+void sim_take_tale(Sim *sim, Finding *tale);
+/** Likewise, a story of threads that write one cell from that line in the latest launch. */
+void sim_tell_line(Sim *sim, uint32_t line, Finding *tale);
 
 /** The counts of the latest launch. */
 const Work *sim_work(const Sim *sim);

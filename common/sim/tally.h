@@ -58,8 +58,9 @@ typedef struct {
 
 /** The work of one launch. */
 typedef struct {
-    Tally global;             ///< All buffers and `__device__` variables together.
-    Tally shared;             ///< All `__shared__` variables together.
+    Tally global; ///< All buffers and `__device__` variables together.
+    Tally shared; ///< All `__shared__` variables together.
+    uint64_t instructions;
     uint64_t barriers;        ///< Block barriers passed, once for each block.
     uint64_t fences;          ///< Fence instructions.
     uint64_t warp_operations; ///< Shuffles, votes, matches and `__syncwarp`, once for each lane.

@@ -66,6 +66,8 @@ static void add_counts(uint64_t *sums, uint32_t *lines, const uint64_t *counts,
 
 void counts_end(Sim *sim) {
     if (sim->options.heat) heat_end_launch(sim);
+    sim->count.work.instructions = sim->run.instructions;
+    if (sim->options.instructions) *sim->options.instructions += sim->run.instructions;
     Tally *all = &sim->count.work.global;
     for (uint32_t i = 0; i < sim->count.tallied.count; i++) {
         const Tally *one = sim->count.tallied.items[i]->tally;

@@ -6,6 +6,7 @@
 
 #include "sim/exec/memory.h"
 #include "sim/explain/describe.h"
+#include "sim/explain/tale.h"
 
 /** How far a 32-bit index can take a pointer. */
 #define INDEX_REACH (UINT64_C(1) << 35)
@@ -17,9 +18,10 @@ static const char *action_of(const Thread *thread) {
     return describe_action(current_site(thread), thread->pc->opcode != OP_LOAD);
 }
 
-static Stop fault(Sim *sim, const Thread *thread, Finding finding, const char *detail) {
-    char *action = format_string("%s%s", action_of(thread), detail);
+static Stop fault(Sim *sim, const Thread *thread, Finding finding, const char *cell) {
+    char *action = format_string("%s%s%s", action_of(thread), *cell ? ": " : "", cell);
     add_thread_place(sim, &finding, thread, action);
+    if (*cell) tell_last_steps(sim, &finding, thread, cell);
     free(action);
     report_finding(sim, finding);
     return end_launch(sim,
@@ -30,7 +32,6 @@ static Stop fault_bounds(Sim *sim, const Thread *thread, const Region *region, u
     const int64_t offset = (int64_t)(address - region->address);
     const uint64_t element = element_size_of(region, thread->pc->size);
     char *cell = describe_cell(region, offset, thread->pc->size);
-    char *detail = format_string(": %s", cell);
     const char *space = region->is_shared                  ? "shared"
                         : space_of(address) == SPACE_LOCAL ? "local"
                                                            : "global";
@@ -50,8 +51,7 @@ static Stop fault_bounds(Sim *sim, const Thread *thread, const Region *region, u
                 region->name, region->size, region->size / element, element, thread->pc->size,
                 offset, is_empty_dynamic ? " The launch gives it no dynamic shared memory." : ""),
         },
-        detail);
-    free(detail);
+        cell);
     free(cell);
     return stop;
 }

@@ -13,6 +13,7 @@
 
 #include "sim/exec/thread.h"
 #include "sim/explain/describe.h"
+#include "sim/explain/tale.h"
 #include "sim/sched/launch.h"
 
 enum { MOST_ROUNDS = 128, FIRST_VERDICT_ROUND = 8 };
@@ -70,6 +71,7 @@ bool prove_hang(Sim *sim) {
     bool may_prove = true;
     bool is_proven = false;
     run->sched.lockstep_lanes = 0;
+    run->weak.shows_newest = true;
     for (uint32_t round = 1; round <= MOST_ROUNDS && !is_proven; round++) {
         for (size_t i = 0; i < count && may_prove; i++) {
             Thread *thread = thread_at(run, i);
@@ -83,6 +85,7 @@ bool prove_hang(Sim *sim) {
         is_proven = round >= FIRST_VERDICT_ROUND && all_repeat(run, watches, count, round);
     }
     run->sched.lockstep_lanes = lockstep_lanes;
+    run->weak.shows_newest = false;
     free(watches);
     return is_proven;
 }
@@ -153,11 +156,14 @@ void report_hang(Sim *sim, HangEvidence evidence, uint64_t blocks_not_started) {
     finding.message = format_string("kernel `%s` %s", run->launch.kernel->name,
                                     evidence == HANG_OVER_BUDGET ? "does not end" : "never ends");
     Text cause = {0};
+    bool is_told = false;
     if (evidence == HANG_OVER_BUDGET)
         text_printf(&cause,
                     "It was still running after %" PRIu64 " instructions, far more than the task "
                     "needs. A loop has no way out, or does far too much work.",
                     run->launch.instruction_budget);
+    else if (tell_waits(sim, &finding, &cause))
+        is_told = true;
     else if (evidence == HANG_PROVEN)
         text_append(&cause, "Every running thread keeps coming back to the same state, and memory "
                             "no longer changes, so the loop's condition never will.");
@@ -166,9 +172,9 @@ void report_hang(Sim *sim, HangEvidence evidence, uint64_t blocks_not_started) {
                     "The threads have polled for %d million instructions with no change to "
                     "memory.",
                     POLLING_INSTRUCTIONS / 1000000);
-    if (polled && evidence != HANG_OVER_BUDGET)
+    if (polled && !is_told && evidence != HANG_OVER_BUDGET)
         text_printf(&cause, " No running thread changes `%s`.", polled);
-    if (polled && blocks_not_started && evidence != HANG_OVER_BUDGET)
+    if (polled && !finding.priority && blocks_not_started && evidence != HANG_OVER_BUDGET)
         text_printf(&cause,
                     " %u blocks are resident, and %" PRIu64 " more cannot start until one of those "
                     "ends: a block must not wait for one that may not have started.",

@@ -57,6 +57,19 @@ static void tie_up(Ordering *ordering, TieKind kind, uint64_t address, Clock *fo
     clock_merge(&tie->clocks[FOR_DEVICE], for_device);
 }
 
+static bool has_dropped_ties(const Ordering *ordering, TieKind kind) {
+    return ordering->ties && ordering->ties->made[kind] > MOST_TIES;
+}
+
+/** If a tie to `address` would push one out, lets that one serve every address, as a fence does. */
+static void keep_oldest_release(Ordering *ordering, uint64_t address) {
+    if (!ordering->ties || find_tie(ordering, TIE_RELEASED, address)) return;
+    const Tie *oldest =
+        &ordering->ties->of[TIE_RELEASED][ordering->ties->made[TIE_RELEASED] % MOST_TIES];
+    for (uint32_t reach = 0; reach < REACH_COUNT; reach++)
+        clock_merge(&ordering->fenced[reach], oldest->clocks[reach]);
+}
+
 bool passed_barrier(const Sim *sim, Record record, uint32_t tick) {
     const uint32_t *left_at = log_of(sim, record.block)->left_at;
     return record.tick < tick && (!left_at || record.tick < left_at[record.thread]);
@@ -128,25 +141,42 @@ static BlockClock *find_block_clock(const Published *published, uint32_t block) 
     return NULL;
 }
 
-void order_subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address) {
-    const Instruction *read = thread->pc;
+static void subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address,
+                      uint32_t acquired_reaches) {
     Ordering *ordering = &thread->detect.ordering;
     const BlockClock *nearby =
         published ? find_block_clock(published, thread->block->serial) : NULL;
     Clock *seen[REACH_COUNT] = {nearby ? nearby->clock : NULL,
                                 published ? published->to_device : NULL};
-    const uint32_t acquired_reaches = !(read->order & ORDER_ACQUIRE) ? 0
-                                      : read->scope == SCOPE_BLOCK   ? 1
-                                                                     : REACH_COUNT;
     const Tie *heard = acquired_reaches ? find_tie(ordering, TIE_HEARD, address) : NULL;
+    // A tie that is forgotten must not let a thread see a value that PTX forbids.
+    const bool may_lack_tie = sim->run.weak.values && has_dropped_ties(ordering, TIE_HEARD);
     for (uint32_t reach = 0; reach < REACH_COUNT; reach++) {
         const bool acquires = reach < acquired_reaches;
         clock_merge(acquires ? &ordering->known : &ordering->pending[reach], seen[reach]);
         if (acquires && heard) clock_merge(&ordering->known, heard->clocks[reach]);
+        if (acquires && may_lack_tie) clock_merge(&ordering->known, ordering->pending[reach]);
     }
     if (acquired_reaches < REACH_COUNT && sim->run.uses & USES_ACQUIRING_ACCESS)
         tie_up(ordering, TIE_HEARD, address, seen[FOR_BLOCK], seen[FOR_DEVICE]);
     if (acquired_reaches == 1 && published) ordering->acquired_too_narrowly = true;
+}
+
+void order_subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address) {
+    const Instruction *read = thread->pc;
+    const uint32_t reaches = read->scope == SCOPE_BLOCK ? 1 : REACH_COUNT;
+    subscribe(sim, thread, published, address, read->order & ORDER_ACQUIRE ? reaches : 0);
+}
+
+void order_hear(const Sim *sim, Thread *thread, const Published *published, uint64_t address) {
+    subscribe(sim, thread, published, address, 0);
+}
+
+Scope order_released_scope(const Thread *thread, uint64_t address) {
+    const Ordering *ordering = &thread->detect.ordering;
+    const Tie *tie = find_tie(ordering, TIE_RELEASED, address);
+    if (ordering->fenced[FOR_DEVICE] || (tie && tie->clocks[FOR_DEVICE])) return SCOPE_DEVICE;
+    return ordering->fenced[FOR_BLOCK] || tie ? SCOPE_BLOCK : SCOPE_NONE;
 }
 
 static Clock **block_clock(const Sim *sim, Published *published, uint32_t block) {
@@ -168,6 +198,7 @@ void order_publish(Sim *sim, Thread *thread, Published *published, uint64_t addr
     Ordering *ordering = &thread->detect.ordering;
     if (write->order & ORDER_RELEASE) {
         Clock *now = release(sim, thread, write->scope);
+        if (sim->run.weak.values) keep_oldest_release(ordering, address);
         tie_up(ordering, TIE_RELEASED, address, now, write->scope == SCOPE_BLOCK ? NULL : now);
         clock_assign(&now, NULL);
     }
@@ -179,6 +210,20 @@ void order_publish(Sim *sim, Thread *thread, Published *published, uint64_t addr
             clock_merge(block_clock(sim, published, thread->block->serial), sources[i][FOR_BLOCK]);
         clock_merge(&published->to_device, sources[i][FOR_DEVICE]);
     }
+}
+
+void published_merge(const Sim *sim, Published *published, const Published *other) {
+    clock_merge(&published->to_device, other->to_device);
+    for (uint32_t i = 0; i < other->to_blocks.count; i++) {
+        const BlockClock *one = &other->to_blocks.items[i];
+        if (!log_of(sim, one->block)->has_ended)
+            clock_merge(block_clock(sim, published, one->block), one->clock);
+    }
+}
+
+void published_free(Published *published) {
+    published_clear(published);
+    free(published->to_blocks.items);
 }
 
 void published_clear(Published *published) {

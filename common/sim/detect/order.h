@@ -61,7 +61,13 @@ void order_fence(Sim *sim, Thread *thread, Scope scope, uint32_t order);
 void order_subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address);
 /** The atomic or volatile write that the thread is at adds to `published`. */
 void order_publish(Sim *sim, Thread *thread, Published *published, uint64_t address);
+/** As if a relaxed read that the thread made earlier had seen that. */
+void order_hear(const Sim *sim, Thread *thread, const Published *published, uint64_t address);
+/** How far a relaxed write by the thread to that address would release anything. */
+Scope order_released_scope(const Thread *thread, uint64_t address);
+void published_merge(const Sim *sim, Published *published, const Published *other);
 void published_clear(Published *published);
+void published_free(Published *published);
 /** All live threads of the block pass a barrier. */
 void order_barrier(Sim *sim, Block *block);
 /** The `lanes` of a warp pass `__syncwarp`. */

@@ -71,9 +71,10 @@ static bool has_observer(const StampedList *entries, const Stamped *write, const
  * or through a chain of atomics. So the last block may reset the ticket with a plain store. */
 static bool write_precedes(const History *history, const Stamped *write, const Access *access) {
     return precedes(write->record, access) ||
-           (write->chain && (has_observer(&history->writes, write, access) ||
-                             has_observer(&history->reads, write, access) ||
-                             has_observer(&history->witnesses, write, access)));
+           (write->chain &&
+            (history->has_stale_access || has_observer(&history->writes, write, access) ||
+             has_observer(&history->reads, write, access) ||
+             has_observer(&history->witnesses, write, access)));
 }
 
 static bool follows_changers(const Access *access) {
@@ -280,7 +281,7 @@ static void note_changer(History *history, Stamped write, const Access *access) 
 static void record_atomic_write(const Cell *cell, uint32_t chain, const Access *access) {
     History *history = cell->history;
     // A release goes on through atomics, which see it. A store puts an end to it.
-    if (!chain || !access->reads) published_clear(&history->published);
+    if ((!chain || !access->reads) && !access->is_stale) published_clear(&history->published);
     history->version++;
     // Whoever sees a store cannot see the writes that were ordered before it, so they join its
     // chain.
@@ -301,7 +302,9 @@ static void record_strong_access(Cell *cell, const Access *access) {
     const uint32_t chain = chain_seen(cell, access);
     const bool is_reduction =
         site->instruction->opcode == OP_ATOMIC && site->instruction->flags & FLAG_REDUCTION;
-    if (access->reads && !is_reduction && access->sim->run.uses & USES_FENCE)
+    history->has_stale_access |= access->is_stale;
+    if (access->reads && !is_reduction && !access->has_versions &&
+        access->sim->run.uses & USES_FENCE)
         order_subscribe(access->sim, access->thread, chain ? &history->published : NULL,
                         address_of(access));
     if (access->writes)

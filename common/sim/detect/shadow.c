@@ -47,8 +47,7 @@ static void page_free(const ShadowPage *page) {
     for (uint32_t i = 0; !page->is_light && i < (uint32_t)PAGE_BYTES >> page->cell_bits; i++) {
         History *history = page->cells[i].history;
         if (!history) continue;
-        published_clear(&history->published);
-        free(history->published.to_blocks.items);
+        published_free(&history->published);
         free(history->loads.items);
         free(history->twins.items);
         free(history->writes.items);
@@ -121,7 +120,7 @@ void history_restart(History *history) {
         0;
     history->store_chain = history->only_block = history->scans = 0;
     history->only_size = 0;
-    history->has_block_scope = history->has_volatile_read = false;
+    history->has_block_scope = history->has_volatile_read = history->has_stale_access = false;
     published_clear(&history->published);
 }
 

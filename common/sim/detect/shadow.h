@@ -42,7 +42,8 @@ typedef struct {
     uint8_t only_size;   ///< 0 for none, or MIXED_SIZES.
     bool has_block_scope;
     bool has_volatile_read;
-    uint32_t atomics; ///< Those of the current launch, for the tallies.
+    bool has_stale_access; ///< So the chains no longer tell who has seen which write.
+    uint32_t atomics;      ///< Those of the current launch, for the tallies.
 } History;
 
 /** Atomics in a row from one site and block, each of which only takes the place of the one before.
@@ -90,6 +91,9 @@ typedef struct {
     bool writes;  ///< False for a CAS that fails.
     bool changes; ///< It leaves other bytes than it found.
     bool finds_undefined;
+    bool has_versions; ///< Weak memory knows which write it sees, and hands on that one's order.
+    bool is_stale;     ///< That is not the newest.
+    uint64_t operand;  ///< Of an atomic.
     uint64_t before;
     uint64_t after;
 } Access;

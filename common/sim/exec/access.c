@@ -17,7 +17,9 @@
 #include "sim/exec/thread.h"
 #include "sim/explain/signals.h"
 #include "sim/explain/story.h"
+#include "sim/explain/tale.h"
 #include "sim/sched/polling.h"
+#include "sim/weak/sight.h"
 
 Region *shared_region_near(const Sim *sim, const Thread *thread, uint64_t address) {
     const uint64_t number =
@@ -87,20 +89,14 @@ HOT void plan(Access *access, Opcode opcode, const uint8_t *bytes) {
         access->changes = size == 16 && load_bytes(data + 8, 8) != load_bytes(bytes + 8, 8);
     } else {
         const uint64_t all = UINT64_MAX >> (64 - 8 * size);
-        const uint64_t operand = slots[instruction->b] & all;
+        access->operand = slots[instruction->b] & all;
         if (instruction->mode == ATOMIC_CAS) {
-            access->writes = access->before == operand;
-            if (access->writes) access->after = slots[instruction->c];
-        } else if (instruction->mode == ATOMIC_ADD && !type_is_float(instruction->type)) {
-            access->after = access->before + operand;
-        } else if (type_is_float(instruction->type)) {
-            access->after = add_floats_atomically(instruction->type, access->region->is_shared,
-                                                  access->before, operand);
+            access->writes = access->before == access->operand;
+            if (access->writes) access->after = slots[instruction->c] & all;
         } else {
-            access->after =
-                combine_integers(instruction->mode, instruction->type, access->before, operand);
+            access->after = apply_atomic(instruction, access->region->is_shared, access->before,
+                                         access->operand);
         }
-        access->after &= all;
     }
     access->changes |=
         access->after != access->before || (opcode == OP_STORE && access->finds_undefined);
@@ -129,15 +125,17 @@ HOT void look_for_races(Access *access, Opcode opcode) {
 }
 
 HOT Stop access_region(Sim *sim, Thread *thread, Opcode opcode, uint32_t size, Site *site,
-                       Region *region, uint64_t offset) {
+                       Region *region, uint64_t offset, Sight *sight) {
     const Instruction *instruction = thread->pc;
-    uint8_t *bytes = region->bytes + offset;
+    uint8_t *bytes = sight && sight->lag ? sight->older : region->bytes + offset;
     Access access = {.sim = sim,
                      .thread = thread,
                      .site = site,
                      .region = region,
                      .offset = offset,
-                     .size = size};
+                     .size = size,
+                     .has_versions = sight && has_versions(&sight->intent),
+                     .is_stale = sight && sight->lag};
     access.finds_undefined =
         region->undefined && (load_bytes(region->undefined + offset, size) ||
                               (size == 16 && load_bytes(region->undefined + offset + 8, 8)));
@@ -152,12 +150,17 @@ HOT Stop access_region(Sim *sim, Thread *thread, Opcode opcode, uint32_t size, S
         if (site->strength != STRENGTH_PLAIN) note_signal(&access);
         trace_event(sim, thread, site, &access);
         if (RARELY(thread->detect.guesses)) follow_guesses(access, operand);
+        if (site->strength != STRENGTH_PLAIN && sim->run.uses & USES_SIGNALS)
+            note_for_tale(&access);
+    } else if (!sim->run.launch.hardship) {
+        trace_event(sim, thread, site, &access);
     }
     const bool was_tainted = thread->stack->taint != NULL;
     if (RARELY(access.finds_undefined || was_tainted)) follow_through_memory(access);
 
     if (access.reads && (opcode == OP_LOAD || instruction->d != SLOT_DISCARD))
         load_data(thread, bytes, size);
+    if (sight) sight_end(sight, access);
     if (access.changes) {
         sim->run.sched.progress++;
         if (RARELY(size == 16))
@@ -169,6 +172,14 @@ HOT Stop access_region(Sim *sim, Thread *thread, Opcode opcode, uint32_t size, S
         return STOP_POLLING;
     }
     return !was_tainted && thread->stack->taint ? STOP_TAINTED : STOP_NONE;
+}
+
+static __attribute__((noinline)) Stop access_weakly(Sim *sim, Intent intent, uint32_t *turn) {
+    Sight sight = {.intent = intent};
+    if (!sight_begin(sim, &sight, turn)) return STOP_TURN_UP;
+    const Instruction *instruction = intent.thread->pc;
+    return access_region(sim, intent.thread, instruction->opcode, instruction->size, intent.site,
+                         intent.region, intent.offset, &sight);
 }
 
 /** A word loop may reach round the last bytes of a variable, so long as it leaves the rest alone.
@@ -190,8 +201,9 @@ HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) 
     const uint64_t address = access_address(thread);
     const Space space = space_of(address);
     if (space == SPACE_LOCAL) return access_local(sim, thread, address);
-    if (*turn == 0) return STOP_TURN_UP;
-    --*turn;
+    const bool is_weak = RARELY(sim->run.weak.values);
+    if (!is_weak && *turn == 0) return STOP_TURN_UP;
+    *turn -= !is_weak;
 
     Site *site = current_site(thread);
     const uint32_t size = instruction->size;
@@ -210,12 +222,13 @@ HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) 
         return fault_read_only(sim, thread, region);
     if (RARELY(opcode != OP_LOAD && region->is_lent)) region_own(region);
     if (opcode == OP_ATOMIC && sim->run.sched.atomic_ends_turn) *turn = 0;
-    // The commonest sizes get code of their own.
     const uint64_t offset = address - region->address;
-    if (size == 4) return access_region(sim, thread, opcode, 4, site, region, offset);
+    if (is_weak) return access_weakly(sim, (Intent){thread, site, region, offset, NULL}, turn);
+    // The commonest sizes get code of their own.
+    if (size == 4) return access_region(sim, thread, opcode, 4, site, region, offset, NULL);
     if (size == 1 && opcode == OP_LOAD)
-        return access_region(sim, thread, opcode, 1, site, region, offset);
-    return access_region(sim, thread, opcode, size, site, region, offset);
+        return access_region(sim, thread, opcode, 1, site, region, offset, NULL);
+    return access_region(sim, thread, opcode, size, site, region, offset, NULL);
 }
 
 bool swap_would_succeed(const Sim *sim, const Thread *thread) {

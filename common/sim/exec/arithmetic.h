@@ -23,6 +23,16 @@ uint64_t evaluate_float(const Instruction *instruction, uint64_t a, uint64_t b, 
 bool compare_floats(const Instruction *instruction, uint64_t a, uint64_t b);
 uint64_t add_floats_atomically(Type type, bool in_shared, uint64_t old, uint64_t operand);
 
+/** What an atomic other than a CAS leaves in memory. */
+static inline uint64_t apply_atomic(const Instruction *atomic, bool in_shared, uint64_t old,
+                                    uint64_t operand) {
+    const uint64_t all = UINT64_MAX >> (64 - 8 * atomic->size);
+    if (type_is_float(atomic->type))
+        return add_floats_atomically(atomic->type, in_shared, old, operand) & all;
+    if (atomic->mode == ATOMIC_ADD) return (old + operand) & all;
+    return combine_integers(atomic->mode, atomic->type, old, operand) & all;
+}
+
 // convert.c
 uint64_t evaluate_conversion(const Instruction *instruction, uint64_t a);
 /** Exact, for any scalar float type. With `flush`, a subnormal counts as zero. */

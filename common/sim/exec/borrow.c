@@ -8,7 +8,9 @@
 
 Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *options) {
     assert(!lender->run.root && "the lender is between launches");
-    Sim *sim = sim_create(module, options);
+    Sim *sim = (module == lender->module ? sim_create_empty : sim_create)(module, options);
+    sim->exec.clock_reads = lender->exec.clock_reads;
+    sim->exec.variables_exceed_memory = lender->exec.variables_exceed_memory;
     sim->exec.next_address = lender->exec.next_address;
     for (uint32_t i = 0; i < lender->detect.origins.count; i++)
         PUSH(sim->detect.origins, lender->detect.origins.items[i]);

@@ -12,6 +12,8 @@
 #include "sim/exec/thread.h"
 #include "sim/explain/describe.h"
 #include "sim/explain/story.h"
+#include "sim/explain/tale.h"
+#include "sim/weak/sight.h"
 
 static uint32_t component(Dim3 size, uint32_t axis) {
     return axis == 0 ? size.x : axis == 1 ? size.y : size.z;
@@ -65,14 +67,17 @@ static Stop run_effect(Sim *sim, Thread *thread, Turn *turn) {
     case OP_BARRIER: return arrive_at_barrier(sim, thread);
     case OP_WARP: return arrive_at_warp_operation(sim, thread);
     case OP_FENCE:
+        if (!sim->run.weak.values)
+            order_fence(sim, thread, instruction->scope, instruction->order);
+        else if (!pass_weak_fence(sim, thread, &turn->accesses))
+            return STOP_TURN_UP;
         sim->count.work.fences++;
-        order_fence(sim, thread, instruction->scope, instruction->order);
         trace_event(sim, thread, current_site(thread), NULL);
         break;
     case OP_ACTIVE_MASK:
-        if (turn->accesses == 0) return STOP_TURN_UP;
-        turn->accesses--;
+        if (!sim->run.launch.route && turn->accesses-- == 0) return STOP_TURN_UP;
         frame_slots(thread)[instruction->d] = sim->run.sched.lockstep_lanes | lane_bit(thread);
+        note_active_mask(sim, thread);
         break;
     case OP_UNSUPPORTED:
         return refuse_launch(sim, thread,
@@ -176,6 +181,7 @@ Stop run_thread(Sim *sim, Thread *thread, Turn turn) {
     if (!thread->stack) thread_begin(sim, thread);
     Stop stop = thread->stack->taint ? STOP_TAINTED : interpret(sim, thread, &turn, false);
     if (stop == STOP_TAINTED) stop = interpret(sim, thread, &turn, true);
+    thread->sched.is_before_access = stop == STOP_TURN_UP;
     thread->sched.is_before_event = stop == STOP_TURN_UP || stop == STOP_LAPS_UP;
     return stop;
 }

@@ -158,6 +158,7 @@ void learn_from_arguments(Sim *sim) {
             continue;
         region->name = argument->name;
         region->has_name = true;
+        region->watch_bit = 0;
     }
 }
 

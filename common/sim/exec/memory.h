@@ -6,6 +6,10 @@
 
 #include "sim/machine.h"
 
+// sim.c
+/** One that has not even the module's variables. */
+Sim *sim_create_empty(const PtxModule *module, const SimOptions *options);
+
 // memory.c
 void load_variables(Sim *sim);
 Region *add_region(Sim *sim, Region region);

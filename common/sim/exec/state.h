@@ -21,7 +21,8 @@ typedef struct {
     uint8_t *cached_by; ///< For each byte, who read it through the read-only cache; or NULL.
     const char *name;
     uint32_t element_size;
-    uint32_t counter; ///< Its index in `ThreadCounts.accesses`; 0 until a launch touches it.
+    uint32_t counter;   ///< Its index in `ThreadCounts.accesses`; 0 until a launch touches it.
+    uint32_t watch_bit; ///< 0 until it is needed.
     Tally *tally;
     const SourceType *type; ///< Of a variable, or of each of a buffer's elements; or NULL.
     HostLine origin;
@@ -36,6 +37,7 @@ typedef struct {
     bool is_host_visible; ///< The host writes it unseen.
     bool is_lent;         ///< `bytes` and `undefined` are another simulator's, until a write.
     bool took_undefined;  ///< A kernel has stored an undefined value in it.
+    bool has_weak_cells;
     bool is_freed;
 } Region;
 

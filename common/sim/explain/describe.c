@@ -45,13 +45,18 @@ char *describe_thread(const Sim *sim, uint32_t block, uint32_t thread, bool with
     const BlockLog *log = log_of(sim, block);
     const Operation *operation = &sim->operations.items[log->operation];
     if (!operation->kernel) return copy_string(operation->actor ? operation->actor : "the host");
+    return describe_numbered_thread(operation, log->number, thread, with_block);
+}
+
+char *describe_numbered_thread(const Operation *operation, uint32_t block, uint32_t thread,
+                               bool with_block) {
     Text text = {0};
     text_append(&text, "thread ");
     append_index(&text, thread, operation->block);
     const Dim3 grid = operation->grid;
     if (with_block && (grid.x > 1 || grid.y > 1 || grid.z > 1)) {
         text_append(&text, " of block ");
-        append_index(&text, log->number, grid);
+        append_index(&text, block, grid);
     }
     return text_take(&text);
 }

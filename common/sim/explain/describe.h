@@ -23,6 +23,9 @@ static inline uint32_t site_line(const Sim *sim, const Site *site) {
 
 /** "thread 3 of block 1", or "thread 3" without `with_block`. To free(). */
 char *describe_thread(const Sim *sim, uint32_t block, uint32_t thread, bool with_block);
+/** Likewise, by the block's place in the grid. */
+char *describe_numbered_thread(const Operation *operation, uint32_t block, uint32_t thread,
+                               bool with_block);
 /** "bins[3]", "queues[0].length", or "count" for a variable of one element. To free(). */
 char *describe_cell(const Region *region, int64_t offset, uint32_t size);
 /** "reads", "adds atomically". */

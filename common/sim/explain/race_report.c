@@ -8,6 +8,7 @@
 #include "sim/explain/describe.h"
 #include "sim/explain/pair.h"
 #include "sim/explain/story.h"
+#include "sim/sched/director.h"
 
 typedef enum { RACE_UNORDERED, RACE_WITH_SYSTEM, RACE_WITH_CACHE } RaceKind;
 
@@ -81,6 +82,8 @@ static void describe_race(const RacingPair *pair, Race *race) {
 }
 
 void report_race(const Access *access, Record record, Earlier earlier) {
+    Director *director = access->sim->run.sched.director;
+    if (director) director->see_race(director, access, record);
     const RacingPair pair = {access, record, access->sim->exec.sites.items[record.site],
                              earlier != EARLIER_READ, record.block == access->record.block};
     Race *race = count_race(access, RACE_UNORDERED, pair.earlier, excuse_for(&pair, earlier));

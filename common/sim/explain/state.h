@@ -6,7 +6,9 @@
 
 #include "sim/exec/state.h"
 
+typedef struct Changes Changes;
 typedef struct Race Race;
+typedef struct Scene Scene;
 typedef struct Trace Trace;
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
 typedef struct {
     Signals sent;
     Signals heard;
+    uint64_t changed_at; ///< The trace's count at its latest strong write that changed memory.
 } ThreadSignals;
 
 typedef struct {
@@ -43,6 +46,12 @@ typedef struct {
 typedef struct {
     VECTOR(Race *) races;
     Trace *trace;
+    uint64_t launch_begins; ///< The trace's count then.
+    Finding tale;           ///< See tale.h.
+    VECTOR(Scene) scenes;
+    Changes *changes;
+    uint64_t events_searched;
+    uint32_t stale_reads_tried;
     Findings findings;
     Refusal refusal;
 } Explainer;

@@ -9,7 +9,6 @@
 #include "sim/explain/story.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,9 +24,9 @@ typedef struct {
     const Site *site;
     uint32_t racer; ///< 0 or 1.
     bool is_racing;
-} Scene;
+} Beat;
 
-typedef VECTOR(Scene) Scenes;
+typedef VECTOR(Beat) Beats;
 
 void story_open(const Access *access, Record earlier, Finding *finding) {
     Trace *trace = access->sim->explain.trace;
@@ -40,131 +39,86 @@ void story_open(const Access *access, Record earlier, Finding *finding) {
                               trace->count});
 }
 
-static bool is_access(const Scene *scene) {
-    return opcode_is_access(scene->site->instruction->opcode);
+static bool is_access(const Beat *beat) {
+    return opcode_is_access(beat->site->instruction->opcode);
 }
 
 /** All that the two threads did to the address, with their barriers and fences. */
-static Scenes gather(const Sim *sim, const Story *story, uint32_t *earlier, uint32_t *later) {
+static Beats gather(const Sim *sim, const Story *story, uint32_t *earlier, uint32_t *later) {
     const Trace *trace = sim->explain.trace;
-    Scenes scenes = {0};
+    Beats beats = {0};
     *earlier = *later = UINT32_MAX;
     for (uint64_t i = trace->count - MIN(trace->count, TRACE_LENGTH); i < trace->count; i++) {
         const Event *event = &trace->ring[i % TRACE_LENGTH];
         for (uint32_t racer = 0; racer < 2; racer++) {
             const Record *record = &story->racers[racer];
             if (event->block != record->block || event->thread != record->thread) continue;
-            const Scene scene = {event, sim->exec.sites.items[event->site], racer, false};
-            if (is_access(&scene) && (event->address >= story->address + story->size ||
-                                      event->address + scene.site->size <= story->address))
+            const Beat beat = {event, sim->exec.sites.items[event->site], racer, false};
+            if (is_access(&beat) && (event->address >= story->address + story->size ||
+                                     event->address + beat.site->size <= story->address))
                 continue;
             if (racer == 0 && i < story->found_at && event->site == record->site)
-                *earlier = scenes.count;
-            if (i == story->found_at) *later = scenes.count;
-            PUSH(scenes, scene);
+                *earlier = beats.count;
+            if (i == story->found_at) *later = beats.count;
+            PUSH(beats, beat);
         }
     }
-    return scenes;
+    return beats;
 }
 
-static bool is_read(const Scene *scene) {
-    return is_access(scene) && !scene->event->wrote;
+static bool is_read(const Beat *beat) {
+    return is_access(beat) && !beat->event->wrote;
 }
 
-static bool repeats(const Scene *a, const Scene *b) {
+static bool repeats(const Beat *a, const Beat *b) {
     return a->racer == b->racer && a->site == b->site;
 }
 
-static bool is_store(const Scene *scene) {
-    return scene->site->instruction->opcode == OP_STORE;
+static bool is_store(const Beat *beat) {
+    return beat->site->instruction->opcode == OP_STORE;
 }
 
 /** Keeps the two racing accesses, the last few between them, and the rest of a lost update. */
-static void trim(Scenes *scenes, uint32_t earlier, uint32_t later) {
-    assert(earlier < later && later < scenes->count);
-    Scene *all = scenes->items;
+static void trim(Beats *beats, uint32_t earlier, uint32_t later) {
+    assert(earlier < later && later < beats->count);
+    Beat *all = beats->items;
     all[earlier].is_racing = all[later].is_racing = true;
     const bool read_first = earlier > 0 && is_read(&all[earlier - 1]) &&
                             !repeats(&all[earlier - 1], &all[earlier]) &&
                             is_store(&all[all[earlier - 1].racer ? later : earlier]);
-    const bool stores_next = later + 1 < scenes->count && is_store(&all[later + 1]) &&
+    const bool stores_next = later + 1 < beats->count && is_store(&all[later + 1]) &&
                              is_read(&all[all[later + 1].racer ? later : earlier]);
-    scenes->count = 0;
+    beats->count = 0;
     for (uint32_t i = earlier - read_first; i <= later + stores_next; i++) {
         const bool is_between = i > earlier && i < later;
         if (!is_between || (i + STEPS_BETWEEN >= later && !repeats(&all[i], &all[i + 1])))
-            all[scenes->count++] = all[i];
+            all[beats->count++] = all[i];
     }
 }
 
-static char *describe_value(const Site *site, uint64_t bits) {
-    const union {
-        uint64_t bits;
-        float single;
-        double wide;
-    } value = {bits};
-    const Type type = site->instruction->type;
-    if (type == TYPE_F32) return format_string("%g", (double)value.single);
-    if (type == TYPE_F64) return format_string("%g", value.wide);
-    // PTX loads an int and an unsigned alike; small negative numbers are the likelier reading.
-    const uint32_t size = type_size(type);
-    const int64_t number = (int64_t)type_extend(size == 4 ? TYPE_S32 : type, bits);
-    if (!type_is_float(type) && number > -100000000 && number < 100000000)
-        return format_string("%" PRId64, number);
-    return format_string("0x%" PRIx64, bits & UINT64_MAX >> (64 - 8 * size));
-}
-
-static char *describe_step(const Scene *scene) {
-    static const char *const names[ATOMIC_OPERATION_COUNT] = {
-        "add", "min", "max", "inc", "dec", "and", "or", "xor", "exchange", "CAS"};
-    const Instruction *instruction = scene->site->instruction;
-    const Event *event = scene->event;
-    switch (instruction->opcode) {
-    case OP_LOAD: return copy_string("load");
-    case OP_STORE: return copy_string("store");
-    case OP_BARRIER: return copy_string("reach a barrier");
-    case OP_WARP: return copy_string("reach __syncwarp");
-    case OP_FENCE: return copy_string(instruction->scope == SCOPE_BLOCK ? "block fence" : "fence");
-    default: break;
-    }
-    if (!event->wrote) return copy_string("failed CAS");
-    if (instruction->mode != ATOMIC_ADD || type_is_float(instruction->type))
-        return format_string("atomic %s", names[instruction->mode]);
-    char *addend = describe_value(scene->site, event->after - event->before);
-    char *action = format_string("atomic add %s", addend);
-    free(addend);
-    return action;
-}
-
-static Step make_step(const Sim *sim, const Story *story, const Scene *scene, bool *is_unknown) {
-    const Event *event = scene->event;
-    Step step = {.place = scene->racer,
-                 .line = site_line(sim, scene->site),
-                 .action = describe_step(scene),
-                 .racing = scene->is_racing};
-    if (!is_access(scene)) return step;
-    step.cell = describe_cell(&story->region, (int64_t)(event->address - story->region.address),
-                              scene->site->size);
-    *is_unknown |= event->found_undefined;
-    step.before = *is_unknown ? copy_string("?") : describe_value(scene->site, event->before);
-    if (scene->site->instruction->opcode == OP_STORE) *is_unknown = false;
-    if (event->wrote)
-        step.after = *is_unknown ? copy_string("?") : describe_value(scene->site, event->after);
+/** A value that was built on an undefined one is not shown either. */
+static Step make_step(const Sim *sim, const Story *story, const Beat *beat, bool *is_unknown) {
+    Event event = *beat->event;
+    event.found_undefined = *is_unknown |= event.found_undefined;
+    if (beat->site->instruction->opcode == OP_STORE) *is_unknown = false;
+    Step step = describe_event(sim, &event, is_access(beat) ? &story->region : NULL);
+    step.place = beat->racer;
+    step.racing = beat->is_racing;
     return step;
 }
 
-/** Whether scene `at` stores over the other thread's write without having seen it. */
-static uint32_t judge_store(const Scenes *scenes, uint32_t at) {
-    const Scene *store = &scenes->items[at];
+/** Whether beat `at` stores over the other thread's write without having seen it. */
+static uint32_t judge_store(const Beats *beats, uint32_t at) {
+    const Beat *store = &beats->items[at];
     if (!is_store(store)) return NO_STORY;
-    const Scene *victim = NULL;
+    const Beat *victim = NULL;
     bool read_before = false;
     for (uint32_t i = at; i--;) {
-        const Scene *scene = &scenes->items[i];
-        if (!is_access(scene)) continue;
-        if (scene->racer != store->racer && scene->event->wrote && !victim) victim = scene;
-        if (scene->racer != store->racer) continue;
-        read_before = !scene->event->wrote;
+        const Beat *beat = &beats->items[i];
+        if (!is_access(beat)) continue;
+        if (beat->racer != store->racer && beat->event->wrote && !victim) victim = beat;
+        if (beat->racer != store->racer) continue;
+        read_before = !beat->event->wrote;
         break;
     }
     if (!victim || !(victim->is_racing || read_before)) return NO_STORY;
@@ -172,13 +126,13 @@ static uint32_t judge_store(const Scenes *scenes, uint32_t at) {
     return victim->event->after != store->event->after ? WRONG_ORDER : NO_STORY;
 }
 
-static void remark_on_harm(Finding *finding, const Scenes *scenes) {
+static void remark_on_harm(Finding *finding, const Beats *beats) {
     finding->priority = HARMLESS_ORDER;
     Step *worst = NULL;
-    for (uint32_t i = 0; i < scenes->count; i++) {
-        const Scene *scene = &scenes->items[i];
-        const bool reads_early = scene->is_racing && scene->racer == 0 && is_read(scene);
-        const uint32_t harm = reads_early ? WRONG_ORDER : judge_store(scenes, i);
+    for (uint32_t i = 0; i < beats->count; i++) {
+        const Beat *beat = &beats->items[i];
+        const bool reads_early = beat->is_racing && beat->racer == 0 && is_read(beat);
+        const uint32_t harm = reads_early ? WRONG_ORDER : judge_store(beats, i);
         if (harm <= finding->priority) continue;
         finding->priority = harm;
         worst = &finding->steps.items[i];
@@ -193,21 +147,36 @@ static void remark_on_harm(Finding *finding, const Scenes *scenes) {
         worst->remark = format_string("%s has yet to write", other);
 }
 
+/** The run saw the new value, as it always does under a fixed schedule. A card need not. */
+static void show_stale_value(Finding *finding) {
+    Step *write = NULL, *read = NULL;
+    for (Step *step = finding->steps.items; step <= &LAST(finding->steps); step++)
+        if (step->racing) *(write ? &read : &write) = step;
+    if (finding->blame != BLAME_FENCE || !read || !write->after || read->after || read->remark ||
+        equals(write->before, write->after))
+        return;
+    read->stale = true;
+    read->remark = equals(write->before, "?")
+                       ? copy_string("or, with no fence, whatever was there before")
+                       : format_string("or, with no fence, the stale %s", write->before);
+}
+
 void stories_tell(Sim *sim) {
     Trace *trace = sim->explain.trace;
     for (uint32_t i = 0; i < trace->open.count; i++) {
         const Story *story = &trace->open.items[i];
         uint32_t earlier = 0;
         uint32_t later = 0;
-        Scenes scenes = gather(sim, story, &earlier, &later);
-        if (earlier < later && later < scenes.count) {
-            trim(&scenes, earlier, later);
+        Beats beats = gather(sim, story, &earlier, &later);
+        if (earlier < later && later < beats.count) {
+            trim(&beats, earlier, later);
             bool is_unknown = false;
-            for (uint32_t k = 0; k < scenes.count; k++)
-                PUSH(story->finding->steps, make_step(sim, story, &scenes.items[k], &is_unknown));
-            remark_on_harm(story->finding, &scenes);
+            for (uint32_t k = 0; k < beats.count; k++)
+                PUSH(story->finding->steps, make_step(sim, story, &beats.items[k], &is_unknown));
+            remark_on_harm(story->finding, &beats);
+            show_stale_value(story->finding);
         }
-        free(scenes.items);
+        free(beats.items);
     }
     trace->open.count = 0;
     trace->deadline = 0;

@@ -20,6 +20,25 @@ typedef struct {
     uint32_t found_undefined : 1;
 } Event;
 
+static inline const Site *event_site(const Sim *sim, const Event *event) {
+    return sim->exec.sites.items[event->site];
+}
+
+static inline bool is_by_same_thread(const Event *a, const Event *b) {
+    return a->block == b->block && a->thread == b->thread;
+}
+
+static inline bool is_at_same_cell(const Event *a, const Event *b) {
+    return a->address && a->address == b->address &&
+           (a->block == b->block || space_of(a->address) != SPACE_SHARED);
+}
+
+// steps.c
+/** What a cell holds, as its type in the source has it. To free(). */
+char *describe_value(const Region *region, uint64_t offset, const Site *site, uint64_t bits);
+/** All but its `place`. `region` is NULL for a fence or a barrier. */
+Step describe_event(const Sim *sim, const Event *event, const Region *region);
+
 /** A race whose aftermath is still being watched. */
 typedef struct {
     Finding *finding;

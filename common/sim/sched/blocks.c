@@ -72,6 +72,7 @@ void block_start(Sim *sim, uint64_t number) {
         if (block->guesses) thread->detect.guesses = &block->guesses[(size_t)i * MOST_GUESSES];
         warp_of(thread)->runnable = warp_of(thread)->live |= lane_bit(thread);
     }
+    if (run->launch.route) cast_block(run, block, number);
     run->is_unwatched = run->launch.hardship && run->uses & USES_FENCE &&
                         ++run->sched.started > MOST_WATCHED_BLOCKS;
     run->sched.progress++;
@@ -94,6 +95,7 @@ void blocks_retire(Sim *sim, bool all) {
         }
         log_of(sim, block->serial)->has_ended = true;
         count_block(sim, block);
+        dismiss_block(run, block);
         PUSH(run->sched.spare_blocks, block);
     }
     run->sched.resident.count = kept;

@@ -5,7 +5,7 @@
 uint64_t choose_on_path(Sim *sim, uint64_t count, uint64_t proposal) {
     assert(proposal < count);
     Chooser *chooser = &sim->sched;
-    const Path *path = sim->options.follow;
+    const Path *path = chooser->follow;
     Choice choice = {chooser->choices_made++, count, proposal};
     if (path && chooser->followed < path->count) {
         const Choice *next = &path->items[chooser->followed];
@@ -13,6 +13,6 @@ uint64_t choose_on_path(Sim *sim, uint64_t count, uint64_t proposal) {
         if (next->number == choice.number && next->taken < count) choice.taken = next->taken;
         chooser->followed += next->number == choice.number;
     }
-    if (sim->options.record) PUSH(*sim->options.record, choice);
+    if (chooser->record) PUSH(*chooser->record, choice);
     return choice.taken;
 }

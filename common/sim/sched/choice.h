@@ -5,6 +5,7 @@
  * for how many accesses. choose() numbers these decisions as they come. Where the path that is
  * being followed has a choice of that number it takes that one, and otherwise the proposal. So a
  * recorded path replays a run, and a path of two or three choices steers one somewhere new.
+ * In a launch with a Route only the steps of its cast are numbered, so that the path is short.
  */
 #ifndef SIM_SCHED_CHOICE_H
 #define SIM_SCHED_CHOICE_H

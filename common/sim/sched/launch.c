@@ -12,6 +12,8 @@
 #include "sim/exec/thread.h"
 #include "sim/explain/describe.h"
 #include "sim/explain/story.h"
+#include "sim/explain/tale.h"
+#include "sim/sched/director.h"
 
 static void prepare_first_frame(Sim *sim) {
     Run *run = &sim->run;
@@ -55,7 +57,12 @@ static void run_kernel(Sim *sim) {
     prepare_first_frame(sim);
     lay_out_shared_memory(sim);
     learn_from_arguments(sim);
+    tale_begin(sim);
     run_schedule(sim);
+    Director *director = run->sched.director;
+    if (director && director->finish) director->finish(director, sim);
+    if (!director) tale_end(sim);
+    weak_memory_clear(sim);
     clear_read_only_cache(sim);
     stories_tell(sim);
     blocks_retire(sim, true);
@@ -69,7 +76,34 @@ static void run_kernel(Sim *sim) {
     free(run->sched.spare_blocks.items);
 }
 
+/** A route that was found on other code may name threads that this launch lacks. */
+static bool fits(const Route *route, uint64_t threads) {
+    return route &&
+           (!route->stage.cast_count || route->stage.cast[route->stage.cast_count - 1] < threads);
+}
+
+static void set_course(Sim *sim, Director *director) {
+    Run *run = &sim->run;
+    if (!fits(run->launch.route, run->block_count * run->block_threads)) run->launch.route = NULL;
+    const Route *route = run->launch.route;
+    run->sched.director = director;
+    run->sched.schedule = route ? SCHEDULE_SERIAL : sim->options.schedule;
+    if (route) {
+        run->weak.values = VALUES_GUIDED;
+        sim->sched = (Chooser){.follow = &route->turns};
+    } else if (run->sched.schedule == SCHEDULE_STALE && run->uses & USES_SIGNALS) {
+        run->weak.values = VALUES_RANDOM;
+    }
+}
+
 LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch) {
+    SimLaunch routed = *launch;
+    if (sim->options.find_route)
+        routed.route = sim->options.find_route(sim->options.guide, sim, launch);
+    return launch_directed(sim, &routed, NULL);
+}
+
+LaunchEnd launch_directed(Sim *sim, const SimLaunch *launch, Director *director) {
     if (!sim->detect.operation_is_open) sim_begin_operation(sim, NULL, (HostLine){0});
     sim->detect.operation_is_open = false;
     Operation *operation = &LAST(sim->operations);
@@ -88,6 +122,8 @@ LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch) {
         .warp_count = (uint32_t)round_up(threads, SIM_WARP_SIZE) / SIM_WARP_SIZE,
         .block_count = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
     };
+    const Chooser chooser = sim->sched;
+    set_course(sim, director);
     counts_begin(sim);
     if (sim->exec.variables_exceed_memory)
         refuse_at_limit(sim, NULL, LIMIT_MEMORY);
@@ -98,6 +134,7 @@ LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch) {
     else
         run_kernel(sim);
     counts_end(sim);
+    if (run->launch.route) sim->sched = chooser;
     const LaunchEnd end = run->end;
     *run = (Run){0};
     return end;

@@ -15,6 +15,10 @@ void blocks_free_spare(Sim *sim);
 /** Gives the current operation another block, and returns its serial. */
 uint32_t log_block(Sim *sim, uint64_t number);
 
+// guided.c: for a launch with a route, as a block starts and as it is retired.
+void cast_block(Run *run, Block *block, uint64_t number);
+void dismiss_block(Run *run, const Block *block);
+
 // schedule.c
 /** Runs the launch until it is over. */
 void run_schedule(Sim *sim);

@@ -85,7 +85,7 @@ static uint32_t choose_resting_lanes(Sim *sim, uint32_t resting) {
 
 static void run_warp_in_lockstep(Scheduler *scheduler, Thread *threads) {
     Run *run = scheduler->run;
-    const bool splits = scheduler->sim->options.schedule == SCHEDULE_SPLIT;
+    const bool splits = scheduler->run->sched.schedule == SCHEDULE_SPLIT;
     uint32_t resting = 0;
     for (uint32_t step = 0; step < LOCKSTEP_STEPS && !run->is_over; step++) {
         bool moved = false;
@@ -162,7 +162,8 @@ void run_pass(Scheduler *scheduler) {
         random_pass(scheduler, 2);
         return;
     }
-    switch (scheduler->sim->options.schedule) {
+    switch (scheduler->run->sched.schedule) {
+    case SCHEDULE_SEARCH:
     case SCHEDULE_SERIAL: serial_pass(scheduler); break;
     case SCHEDULE_SPLIT:
     case SCHEDULE_WARP: lockstep_pass(scheduler); break;

@@ -18,6 +18,7 @@ HOT bool is_polling(const Access *access, uint64_t operand) {
         polling->value = access->before;
         polling->site = access->site;
         polling->region = access->region;
+        polling->progress = access->sim->run.sched.progress;
         access->site->detect.is_polled = true;
         return true;
     }

@@ -25,9 +25,10 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
 static void choose_order(Scheduler *scheduler) {
     Sim *sim = scheduler->sim;
     const uint64_t count = scheduler->run->block_count;
+    const Schedule schedule = scheduler->run->sched.schedule;
     uint64_t offset = 0, stride = 1 % count;
-    if (sim->options.schedule == SCHEDULE_REVERSE) offset = stride = count - 1;
-    if (sim->options.schedule == SCHEDULE_RANDOM) {
+    if (schedule == SCHEDULE_REVERSE) offset = stride = count - 1;
+    if (schedule == SCHEDULE_RANDOM || schedule == SCHEDULE_STALE) {
         offset = random_next(&sim->sched.random) % count;
         stride = random_next(&sim->sched.random) % count;
     }
@@ -37,8 +38,10 @@ static void choose_order(Scheduler *scheduler) {
 }
 
 static void choose_window(Scheduler *scheduler) {
-    static const uint32_t first_threads[SCHEDULE_COUNT] = {
-        [SCHEDULE_INTERLEAVE] = 1024, [SCHEDULE_OVERTAKE] = 8192, [SCHEDULE_RANDOM] = 1024};
+    static const uint32_t first_threads[SCHEDULE_COUNT] = {[SCHEDULE_INTERLEAVE] = 1024,
+                                                           [SCHEDULE_OVERTAKE] = 8192,
+                                                           [SCHEDULE_RANDOM] = 1024,
+                                                           [SCHEDULE_STALE] = 1024};
     const Run *run = scheduler->run;
     const SimLaunch *launch = &run->launch;
     const uint32_t each = sim_blocks_per_multiprocessor(
@@ -46,17 +49,39 @@ static void choose_window(Scheduler *scheduler) {
     scheduler->most_window = (uint64_t)SIM_MULTIPROCESSORS * MAX(each, 1);
     if (launch->resident_blocks)
         scheduler->most_window = MIN(scheduler->most_window, launch->resident_blocks);
-    const uint32_t threads = first_threads[scheduler->sim->options.schedule];
+    const uint32_t threads = first_threads[run->sched.schedule];
     const uint32_t blocks = threads ? MAX(threads / (run->warp_count * SIM_WARP_SIZE), 4) : 1;
     scheduler->window = MIN(blocks, scheduler->most_window);
 }
 
+static bool has_started_early(const Run *run, uint64_t number) {
+    const Route *route = run->launch.route;
+    for (uint32_t i = 0; route && i < route->stage.cast_count; i++)
+        if (run->sched.guidance.started >> i & 1 &&
+            route->stage.cast[i] / run->block_threads == number)
+            return true;
+    return false;
+}
+
 void fill_window(Scheduler *scheduler) {
     const Run *run = scheduler->run;
-    while (run->sched.resident.count < scheduler->window && scheduler->started < run->block_count)
-        block_start(scheduler->sim,
-                    (scheduler->order_offset + scheduler->started++ * scheduler->order_stride) %
-                        run->block_count);
+    while (run->sched.resident.count < scheduler->window && scheduler->started < run->block_count) {
+        const uint64_t number =
+            (scheduler->order_offset + scheduler->order_place++ * scheduler->order_stride) %
+            run->block_count;
+        if (has_started_early(run, number)) continue;
+        scheduler->started++;
+        block_start(scheduler->sim, number);
+    }
+}
+
+bool start_block_early(Scheduler *scheduler, uint64_t number) {
+    const uint32_t resident = scheduler->run->sched.resident.count;
+    if (resident >= scheduler->most_window) return false;
+    scheduler->window = MAX(scheduler->window, resident + 1);
+    scheduler->started++;
+    block_start(scheduler->sim, number);
+    return true;
 }
 
 static bool can_start_more(const Scheduler *scheduler) {
@@ -204,14 +229,14 @@ static void shake_if_stuck(Scheduler *scheduler) {
 void run_schedule(Sim *sim) {
     Run *run = &sim->run;
     Scheduler scheduler = {.sim = sim, .run = run};
-    run->sched.atomic_ends_turn = sim->options.schedule == SCHEDULE_OVERTAKE;
+    run->sched.atomic_ends_turn = run->sched.schedule == SCHEDULE_OVERTAKE;
     plan_review(&scheduler);
     choose_order(&scheduler);
     choose_window(&scheduler);
     for (fill_window(&scheduler); run->sched.resident.count && !run->is_over;
          fill_window(&scheduler)) {
         const uint64_t turns = scheduler.turns;
-        if (!run_hard_pass(&scheduler)) run_pass(&scheduler);
+        if (!run_guided_pass(&scheduler) && !run_hard_pass(&scheduler)) run_pass(&scheduler);
         if (scheduler.turns == turns) handle_stall(&scheduler);
         shake_if_stuck(&scheduler);
         blocks_retire(sim, false);

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t most_window; ///< How many the card holds.
     uint64_t order_stride;
     uint64_t order_offset;
+    uint64_t order_place;
 
     uint64_t next_review; ///< The instruction count at which to look up from the pass.
     uint64_t long_turns;  ///< Turns that used all their laps.
@@ -62,6 +63,8 @@ HOT bool is_ready(Thread *thread) {
 
 // schedule.c
 void fill_window(Scheduler *scheduler);
+/** Starts a block of the cast out of its order. False if the card has no room for it. */
+bool start_block_early(Scheduler *scheduler, uint64_t number);
 /** Whether any thread was parked. */
 bool wake_all(const Run *run);
 /** Runs the thread, parks it if it polls, and now and then checks that the launch is alive. */
@@ -71,6 +74,10 @@ Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn);
 /** Gives turns to the resident threads, in the schedule's manner. */
 void run_pass(Scheduler *scheduler);
 void serial_pass(Scheduler *scheduler);
+
+// guided.c
+/** Takes the place of run_pass() while the launch follows a route; otherwise false. */
+bool run_guided_pass(Scheduler *scheduler);
 
 // hardship.c
 /** Takes the place of run_pass() while the launch's hardship lasts; otherwise false. */

@@ -8,6 +8,8 @@
 #include "sim/exec/state.h"
 
 typedef struct Block Block;
+typedef struct Director Director;
+typedef struct Thread Thread;
 
 enum { REMEMBERED_POLLS = 4 };
 
@@ -20,10 +22,13 @@ typedef struct {
     uint64_t value;
     const Site *site;
     const Region *region;
+    uint64_t progress; ///< The launch's count then.
 } Polling;
 
 typedef struct {
     bool is_before_event; ///< It stopped just before an access or a backward jump.
+    bool is_before_access;
+    bool is_member; ///< Of a route's cast.
     Polling polling;
 } ThreadTurns;
 
@@ -35,7 +40,22 @@ typedef struct {
     uint32_t waiting; ///< At a warp operation.
 } Warp;
 
+/** How far a launch has come along its route. See guided.c. */
 typedef struct {
+    Thread *members[MOST_CAST]; ///< NULL before its block starts, and once that has gone.
+    Thread *current;            ///< The one that took the latest step.
+    uint32_t started;           ///< A bit for each.
+    bool is_open;
+    bool is_over;
+    bool is_partial; ///< Some order of the cast was beyond a route's reach.
+    uint64_t extra_turns;
+    uint64_t interludes; ///< Times that no member could go.
+} Guidance;
+
+typedef struct {
+    Schedule schedule;
+    Guidance guidance;
+    Director *director; ///< NULL outside a search.
     VECTOR(Block *) resident;
     VECTOR(Block *) spare_blocks;
     uint64_t progress; ///< Counts changes to memory, and threads that start or end.
@@ -49,7 +69,9 @@ typedef struct {
 /** How far the simulator has come along its path of choices. See choice.h. */
 typedef struct {
     Random random;
-    bool is_on_path; ///< There is a path to follow or to record.
+    const Path *follow;
+    Path *record;
+    bool is_on_path; ///< Every turn and every draw of the schedule is a choice on those.
     uint64_t choices_made;
     uint32_t followed;
     uint32_t long_waits; ///< See hardship.c.
