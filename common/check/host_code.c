@@ -14,7 +14,7 @@ enum { IDLE_HOST_SECONDS = 5, IDLE_CALL_LIMIT = 10000 };
 
 void check_host_step(Check *check, uint32_t line, const char *action, const char *remark) {
     Finding *tale = &check->tale;
-    if (!tale->places.count) finding_add_place(tale, check->file, line, "the host", NULL);
+    if (!tale->places.count) finding_add_place(tale, check->file, 0, "the host", NULL);
     tale->telling = TELLING_STEPS;
     PUSH(tale->steps,
          (Step){.line = line, .action = copy_string(action), .remark = copy_string(remark)});

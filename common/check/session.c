@@ -144,10 +144,13 @@ void session_fail(Check *check, uint32_t item, char *reason) {
 static void fail_answer(Check *check, uint32_t item, uint32_t line, const char *message,
                         va_list arguments) {
     // An item that earns its points before the fences are in must not lose them to a stale value.
+    const bool has_host_steps = !check->device && check->tale.telling == TELLING_STEPS;
     if (check->items[item].has_wrong_answer ||
         (check->has_raced && check->lab->rubric[item].tolerates_races && check->trial &&
-         check->trial->schedule >= SCHEDULE_STALE && !check->module->keeps_variables))
+         check->trial->schedule >= SCHEDULE_STALE && !check->module->keeps_variables)) {
+        if (has_host_steps) finding_free(&check->tale);
         return;
+    }
     check->items[item].has_wrong_answer = true;
     Text text = {0};
     text_vprintf(&text, message, arguments);
@@ -163,7 +166,7 @@ static void fail_answer(Check *check, uint32_t item, uint32_t line, const char *
     if (has_device) sim_tell_line(check->device->sim, line, &of_line);
     finding_offer_tale(&finding, has_device ? &of_line : &check->tale);
     finding_free(&of_line);
-    if (!check->device && line) finding_free(&check->tale);
+    if (has_host_steps) finding_free(&check->tale);
     session_fail(check, item, copy_string(finding.message));
     findings_add(&check->evidence->findings, finding);
 }

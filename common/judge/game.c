@@ -6,13 +6,23 @@
  * its endings is judged by running the subject again.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "judge/guide.h"
 
-enum { GAME_BUDGET = 60000000 };
+enum { GAME_BUDGET = 60000000, LONGEST_QUOTE = 120 };
 
 static bool is_of_case(const Finding *finding, const char *label) {
     return !label || !finding->context || equals(finding->context, label);
+}
+
+static char *with_last_line(const char *failure, const Text *output) {
+    const char *text = text_string(output), *end = text + strlen(text);
+    while (end > text && end[-1] == '\n') end--;
+    const char *start = end;
+    while (start > text && start[-1] != '\n') start--;
+    if (start == end) return copy_string(failure);
+    return format_string("%s, after printing `%.*s`", failure, (int)MIN(end - start, LONGEST_QUOTE), start);
 }
 
 /** `*message` is to free(), and NULL unless something is wrong. */
@@ -32,7 +42,7 @@ static Fate judge_attempt(Subject *subject, const Trial *trial, Attempt attempt,
         fate = shown;
         worst = finding;
     }
-    *message = copy_string(worst->message);
+    *message = worst == &evidence.own_failure && worst->message ? with_last_line(worst->message, &evidence.output) : copy_string(worst->message);
     evidence_free(&evidence);
     return fate;
 }

@@ -51,6 +51,10 @@ static void show_places(const Screen *screen, const Finding *finding, const char
     }
     for (uint32_t i = 0; i < count; i++) {
         const Place *place = &finding->places.items[i];
+        if (finding->steps.count && !place->line && !place->action) { // It only names a thread.
+            free(codes[i]);
+            continue;
+        }
         if (place->line)
             say(screen, DIM, "%5u | ", place->line);
         else
@@ -229,7 +233,7 @@ static void show_coverage(const Screen *screen, const Result *result) {
             say(screen, PLAIN, ", as far as the budget went.");
     }
     if (search->unsearched)
-        say(screen, PLAIN, "%s%" PRIu64 " launch%s too long or too many to search.",
+        say(screen, PLAIN, "%s%" PRIu64 " long or repeated launch%s not searched.",
             search->launches ? " " : "", search->unsearched,
             search->unsearched == 1 ? " was" : "es were");
     if (search->launches || search->unsearched) say(screen, PLAIN, "\n");

@@ -93,6 +93,10 @@ static void run(Check *check) {
         run_case(check, &(Case){"exact-sums", .n = 2, .threads = 1, .is_crowded = true});
 }
 
+static void search(Check *check) {
+    run_case(check, &(Case){"exact-sums", 3, 1, AMOUNT_TEN, .is_crowded = true});
+}
+
 static const char *const kernels[] = {
     "add_to_cells(int *cells, const int *targets, int amount, int n)",
     NULL,
@@ -112,4 +116,4 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "The lost update", .kernels = kernels, .rubric = rubric, .run = run);
+DEFINE_LAB(.title = "The lost update", .kernels = kernels, .rubric = rubric, .run = run, .search = search);

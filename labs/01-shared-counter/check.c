@@ -110,6 +110,10 @@ static void run(Check *check) {
         run_case(check, &(Case){"exact-totals", .blocks = 1, .threads = 2, .rounds = 1});
 }
 
+static void search(Check *check) {
+    run_case(check, &(Case){"exact-totals", 1, 3, 1, STEPS_OF_ONE});
+}
+
 static const char *const kernels[] = {
     "count_in_block(int *totals, const int *steps, int rounds)",
     NULL,
@@ -133,4 +137,4 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "The shared counter", .kernels = kernels, .rubric = rubric, .run = run);
+DEFINE_LAB(.title = "The shared counter", .kernels = kernels, .rubric = rubric, .run = run, .search = search);

@@ -166,7 +166,7 @@ static void run_case(Check *check, const Case *test) {
     const Scene scene = make_scene(check, test);
     const size_t sample_count = 2 * (size_t)test->n;
     float *leftovers = check_scratch(check, sample_count, sizeof(float));
-    for (size_t i = 0; i < sample_count; i++) leftovers[i] = FAR_AWAY;
+    for (size_t i = 0; i < sample_count; i++) leftovers[i] = (float)FAR_AWAY;
 
     const Buffer *samples =
         check_input(check, "samples", scene.samples, sample_count, sizeof(int32_t));
@@ -206,6 +206,11 @@ static void run(Check *check) {
         run_case(check, &(Case){"lists", .n = 2, .threads = 1, .inside = 2, .capacity = 2});
 }
 
+static void search(Check *check) {
+    run_case(check, &(Case){"lists", .n = 3, .threads = 1, .inside = 3, .capacity = 3});
+    run_case(check, &(Case){"full-list", .n = 3, .threads = 3, .inside = 3, .capacity = 2});
+}
+
 static const char *const kernels[] = {
     "keep_inside(float *xs, float *ys, int *count, int capacity, float *metres, "
     "const int *samples, int n, float scale, float2 low, float2 high)",
@@ -234,4 +239,4 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "Compaction", .kernels = kernels, .rubric = rubric, .run = run);
+DEFINE_LAB(.title = "Compaction", .kernels = kernels, .rubric = rubric, .run = run, .search = search);

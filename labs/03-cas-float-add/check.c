@@ -237,6 +237,13 @@ static void run(Check *check) {
     for (size_t i = 0; i < COUNT_OF(widths); i++) run_width(check, &widths[i]);
 }
 
+static void search(Check *check) {
+    for (const Width *width = widths; width < widths + COUNT_OF(widths); width++) {
+check_case(check, width->sum_item, "3 threads that add 1, 2 and 4 to a sum of 0");
+launch_and_judge(check, width, width->sum_item, &(Case){.n = 3, .threads = 3, .values = (const double[]){1, 2, 4}});
+}
+}
+
 static const char *const kernels[] = {
     "add_floats(float *sum, float *before, const float *values, int n)",
     "add_doubles(double *sum, double *before, const double *values, int n)",
@@ -263,4 +270,4 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "Float add from compare-and-swap", .kernels = kernels, .rubric = rubric,
-           .run = run);
+           .run = run, .search = search);

@@ -142,6 +142,10 @@ static void run(Check *check) {
         run_case(check, &(Case){"race-free", 2, 1, ONLY_HIGHEST});
 }
 
+static void search(Check *check) {
+    run_case(check, &(Case){"race-free", 3, 2, ONLY_HIGHEST});
+}
+
 static const char *const kernels[] = {
     "tally_readings(int *bins, int *total, int *alarms, const int *readings, int limit, int n)",
     NULL,
@@ -159,4 +163,4 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "Block scope", .kernels = kernels, .rubric = rubric, .run = run);
+DEFINE_LAB(.title = "Block scope", .kernels = kernels, .rubric = rubric, .run = run, .search = search);

@@ -72,14 +72,18 @@ static uint32_t medians_explained(const Experiment *experiments, uint32_t index,
 static void judge_times(const Experiment *experiments, uint32_t index, const Printed *printed,
                         const char *what, Check *check) {
     const Row *row = &experiments->rows[index];
-    if (row->stale_line)
+    if (row->stale_line) {
+        tell_interval(check, experiments, row);
         check_item(check, "fresh-state", row->stale_line, false,
                    "a timed launch of %s ends with wrong sums: it did not start from zeroed cells",
                    what);
+    }
     if (fabs(printed[EXPERIMENT_SLOW_START].microseconds -
-             printed[EXPERIMENT_FAST_START].microseconds) > tolerance / 10)
+             printed[EXPERIMENT_FAST_START].microseconds) > tolerance / 10) {
+        tell_interval(check, experiments, row);
         check_item(check, "warm-up", row->launch_line, false,
                    "the time of %s depends on how long the kernel's first launch takes", what);
+    }
     const uint32_t kind = medians_explained(experiments, index, printed);
     if (kind > EXPERIMENT_FALLING) return;
     const uint32_t samples = experiments[kind].rows[index].samples.count;
@@ -136,6 +140,9 @@ static void judge_row(const Experiment *experiments, uint32_t index, Check *chec
     }
     // A kernel that races is no baseline, so nobody need time it.
     if (kernel == KERNEL_PLAIN && cell_count < experiments->n) return;
+    check_item(check, "verified", 0, experiments[EXPERIMENT_WIDE].rows[index].was_ever_exact,
+               "add_%s never leaves the exact sums where it should: zero the cells first, and leave the kernels as they were", kernel_word(kernel));
+    if (!row->samples.count) tell_interval(check, experiments, row);
     if (row->samples.count)
         judge_times(experiments, index, printed, what, check);
     else if (row->flaw)

@@ -31,18 +31,24 @@ static void spoil(const Experiment *experiment, int32_t *cells, uint32_t count) 
     }
 }
 
-static bool judge_sums(const Experiment *experiment, TracedCall *call, uint32_t count,
+static bool are_exact(const Experiment *experiment, const int32_t *cells, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (cells[i] != AMOUNT * (int32_t)(experiment->n / count + (i < experiment->n % count)))
+            return false;
+    return true;
+}
+
+static bool judge_sums(const Experiment *experiment, TracedCall *call, Row *row, uint32_t count,
                        bool spoils) {
     const uint64_t address = argument(call->launch, 0);
     int32_t *cells = allocate(count, sizeof *cells);
-    bool is_exact = sim_read(call->sim, address, cells, count * sizeof *cells);
-    if (is_exact && spoils) {
+    const bool is_read = sim_read(call->sim, address, cells, count * sizeof *cells);
+    row->was_ever_exact |= is_read && are_exact(experiment, cells, count);
+    if (is_read && spoils) {
         spoil(experiment, cells, count);
         sim_write(call->sim, address, cells, count * sizeof *cells);
     }
-    for (uint32_t i = 0; i < count; i++)
-        is_exact &=
-            cells[i] == AMOUNT * (int32_t)(experiment->n / count + (i < experiment->n % count));
+    const bool is_exact = is_read && are_exact(experiment, cells, count);
     free(cells);
     return is_exact;
 }
@@ -77,7 +83,7 @@ static void note_launch(Experiment *experiment, TracedCall *call, Deed *deed) {
             continue;
         const bool spoils = experiment->kind >= EXPERIMENT_SABOTAGE && kernel == KERNEL_ATOMIC;
         deed->row = &experiment->rows[i * KERNEL_COUNT + kernel];
-        deed->is_exact = judge_sums(experiment, call, experiment->cell_counts[i], spoils);
+        deed->is_exact = judge_sums(experiment, call, deed->row, experiment->cell_counts[i], spoils);
         deed->row->exact_launches += deed->is_exact;
         deed->row->inexact_launches += !deed->is_exact;
         deed->row->launch_line = deed->line;
@@ -87,7 +93,7 @@ static void note_launch(Experiment *experiment, TracedCall *call, Deed *deed) {
 static Stamp *stamp_of(Experiment *experiment, uint64_t event) {
     for (uint32_t i = experiment->stamps.count; i--;)
         if (experiment->stamps.items[i].event == event) return &experiment->stamps.items[i];
-    PUSH(experiment->stamps, (Stamp){event, 0});
+    PUSH(experiment->stamps, (Stamp){event, 0, 0});
     return &LAST(experiment->stamps);
 }
 
@@ -99,8 +105,9 @@ static void note_flaw(Row *row, uint32_t line, char *flaw) {
 }
 
 static void note_elapsed(Experiment *experiment, const TracedCall *call) {
-    const uint32_t first = stamp_of(experiment, call->request->events[0])->deed_count;
-    const uint32_t end = stamp_of(experiment, call->request->events[1])->deed_count;
+    const Stamp start = *stamp_of(experiment, call->request->events[0]);
+    const Stamp stop = *stamp_of(experiment, call->request->events[1]);
+    const uint32_t first = start.deed_count, end = stop.deed_count;
     const Deed *launch = NULL, *extra = NULL;
     for (uint32_t i = first; i < end; i++) {
         const Deed *deed = &experiment->deeds.items[i];
@@ -111,6 +118,7 @@ static void note_elapsed(Experiment *experiment, const TracedCall *call) {
     }
     if (!launch) return;
     Row *row = launch->row;
+    if (!row->samples.count) row->first_timed = (Interval){first, end, start.line, stop.line};
     if (call->error) {
         note_flaw(row, call->origin.line,
                   copy_string("the time is read before the host has waited for the second event"));
@@ -133,7 +141,7 @@ void observe_call(void *context, TracedCall *call) {
         if (!call->error || call->error == CUDA_NOT_READY) note_elapsed(experiment, call);
     } else if (kind == CALL_EVENT_RECORD) {
         if (!call->error)
-            stamp_of(experiment, call->request->events[0])->deed_count = experiment->deeds.count;
+            *stamp_of(experiment, call->request->events[0]) = (Stamp){call->request->events[0], experiment->deeds.count, call->origin.line};
     } else if (call->launch || call->has_waited || kind == CALL_COPY || kind == CALL_FILL ||
                kind == CALL_ALLOCATE || kind == CALL_FREE) {
         Deed deed = {.line = call->origin.line};
@@ -141,6 +149,22 @@ void observe_call(void *context, TracedCall *call) {
         if (call->launch) note_launch(experiment, call, &deed);
         PUSH(experiment->deeds, deed);
     }
+}
+
+void tell_interval(Check *check, const Experiment *experiment, const Row *row) {
+    enum { MOST_DEEDS_TOLD = 6 };
+    const Interval *timed = &row->first_timed;
+    if (timed->first == timed->end) return;
+    check_host_step(check, timed->start_line, "record the first event", NULL);
+    for (uint32_t i = timed->first; i < MIN(timed->end, timed->first + MOST_DEEDS_TOLD); i++) {
+        const Deed *deed = &experiment->deeds.items[i];
+        const char *remark = !deed->nanoseconds                      ? "this is timed too"
+                             : deed->nanoseconds == COLD_NANOSECONDS ? "a first launch is slow"
+                             : deed->row && !deed->is_exact          ? "it leaves wrong sums"
+                                                                     : NULL;
+        check_host_step(check, deed->line, deed->nanoseconds ? "launch the kernel" : deed->name, remark);
+    }
+    check_host_step(check, timed->stop_line, "record the second event", NULL);
 }
 
 void experiment_free(Experiment *experiment) {

@@ -33,11 +33,19 @@ typedef enum {
     EXPERIMENT_COUNT
 } ExperimentKind;
 
+/** A pair of events, and the deeds between them. */
+typedef struct {
+    uint32_t first, end;
+    uint32_t start_line, stop_line;
+} Interval;
+
 /** The launches of one kernel on one number of cells. */
 typedef struct {
     VECTOR(double) samples; ///< In microseconds, as the program read them.
     uint32_t exact_launches;
     uint32_t inexact_launches;
+    bool was_ever_exact; ///< Before the checker spoiled anything.
+    Interval first_timed; ///< Or the latest that has a flaw.
     uint32_t launch_line;
     uint32_t stale_line; ///< Of a timed launch that left other sums than it should; or 0.
     char *flaw;          ///< Why a time that the program read is no sample; or NULL.
@@ -56,6 +64,7 @@ typedef struct {
 typedef struct {
     uint64_t event;
     uint32_t deed_count; ///< When it was last recorded.
+    uint32_t line;
 } Stamp;
 
 typedef struct {
@@ -73,6 +82,8 @@ typedef struct {
 
 /** An Observer whose context is an Experiment. */
 void observe_call(void *context, TracedCall *call);
+/** Makes the row's timed interval the story of the next wrong answer. */
+void tell_interval(Check *check, const Experiment *experiment, const Row *row);
 void experiment_free(Experiment *experiment);
 
 /** Runs the program on the card, and sets our own times beside its own. */

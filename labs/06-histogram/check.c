@@ -152,6 +152,11 @@ static void run(Check *check) {
         run_case(check, &(Case){"counts", ONE_VALUE, 40000, 0, {2, 1024}});
 }
 
+static void search(Check *check) {
+    run_case(check, &(Case){"counts", ONE_VALUE, 3, 0, {1, 32}});
+    run_case(check, &(Case){"counts", ONE_VALUE, 33, 0, {2, 32}});
+}
+
 static const char *const kernels[] = {
     "histogram(unsigned *bins, const signed char *bytes, unsigned n)",
     NULL,
@@ -183,4 +188,4 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "The histogram", .kernels = kernels, .rubric = rubric, .run = run);
+DEFINE_LAB(.title = "The histogram", .kernels = kernels, .rubric = rubric, .run = run, .search = search);

@@ -191,6 +191,10 @@ static void run(Check *check) {
         run_case(check, &(Case){"right-points", 100, 600, {2, 32}, TRACK_USUAL});
 }
 
+static void search(Check *check) {
+    run_case(check, &(Case){"right-points", 100, 33, {2, 32}, TRACK_USUAL});
+}
+
 static const char *const kernels[] = {
     "keep_inside(float2 *kept, unsigned *count, const float2 *points, unsigned n, float2 low, "
     "float2 high)",
@@ -226,4 +230,4 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "Warp aggregation", .kernels = kernels, .rubric = rubric,
-           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run);
+           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run, .search = search);

@@ -17,6 +17,7 @@ typedef enum {
     NEIGHBOURS,
     NEGATIVE_NEIGHBOURS,
     RISING,
+    SMALL_RISING,
     FIRST_THEN_RISING,
     FALLING,
     TIES,
@@ -35,6 +36,7 @@ static const char *const INPUT_NAMES[] = {
     [NEIGHBOURS] = "values that differ in their last bits",
     [NEGATIVE_NEIGHBOURS] = "negative values that differ in their last bits",
     [RISING] = "rising values",
+    [SMALL_RISING] = "the values 1, 2, 3 and so on",
     [FIRST_THEN_RISING] = "the largest value first, then rising ones",
     [FALLING] = "falling values",
     [TIES] = "many equal values",
@@ -129,6 +131,7 @@ static float draw_value(Random *random, Input input, uint32_t i, uint32_t n, flo
     switch (input) {
     case NEGATIVE: return negative;
     case RISING: return ((float)i - (float)n / 2 + 0.25F) * scale;
+    case SMALL_RISING: return (float)i + 1;
     case MIXED: return chosen ? -negative : negative;
     case NEIGHBOURS: return from_bits(0x42000000 + random_below(random, 200));
     case NEGATIVE_NEIGHBOURS: return from_bits(0xC2000000 + random_below(random, 200));
@@ -230,11 +233,20 @@ static void run(Check *check) {
         run_case(check, &(Case){"index", RISING, MOST_VALUES - 1, {1, 32}});
     while (check_under(check, "index", HARDSHIP_SIZE))
         run_case(check, &(Case){"index", RISING, 4 * 32 * MOST_BLOCKS, {2048, 32}});
+    while (check_under(check, "index", HARDSHIP_SIZE))
+        run_case(check, &(Case){"index", RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});
     while (check_under(check, "index", HARDSHIP_LOST_SWAPS))
         run_case(check,
                  &(Case){"index", FIRST_THEN_RISING, 4 * 32 * MOST_BLOCKS, {MOST_BLOCKS, 32}});
     while (check_under(check, "index", HARDSHIP_PAUSES))
         run_case(check, &(Case){"index", RISING, 256, {2, 32}});
+}
+
+/** Two threads; then two blocks, whether a thread takes one value or four. */
+static void search(Check *check) {
+    run_case(check, &(Case){"index", SMALL_RISING, 2, {1, 32}});
+    run_case(check, &(Case){"index", SMALL_RISING, 33, {2, 32}});
+    run_case(check, &(Case){"index", SMALL_RISING, 132, {2, 32}});
 }
 
 static const char *const kernels[] = {
@@ -270,4 +282,4 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "Argmax", .kernels = kernels, .rubric = rubric,
-           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run);
+           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run, .search = search);

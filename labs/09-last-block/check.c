@@ -120,6 +120,10 @@ static void run(Check *check) {
         run_case(check, &(Case){"total", 256, {2, 32}, 0});
 }
 
+static void search(Check *check) {
+    run_case(check, &(Case){"total", 256, {2, 32}, 0});
+}
+
 static const char *const kernels[] = {
     "sum_all(float *total, float *partials, unsigned *ticket, const float *values, unsigned n)",
     NULL,
@@ -149,4 +153,4 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "The last block", .kernels = kernels, .rubric = rubric,
-           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run);
+           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run, .search = search);

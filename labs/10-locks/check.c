@@ -272,6 +272,11 @@ static void run(Check *check) {
                                         MOST_TRANSFERS, 2200, 32});
 }
 
+static void search(Check *check) {
+    run_scenario(check, &(Scenario){"no-deadlock", PATTERN_RING, 2, 2, 1, 2});
+    run_scenario(check, &(Scenario){"hand-over", PATTERN_UPWARD, 2, 2, 2, 1});
+}
+
 static const char *const kernels[] = {
     "run_transfers(Account *accounts, unsigned *locks, const Transfer *transfers, "
     "Receipt *receipts, unsigned n)",
@@ -299,4 +304,4 @@ static const RubricItem rubric[] = {
 
 DEFINE_LAB(.title = "Locks", .kernels = kernels, .rubric = rubric,
            .forbidden_idioms = IDIOM_CAS_GUESS | IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA,
-           .run = run);
+           .run = run, .search = search);

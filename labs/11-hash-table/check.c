@@ -286,6 +286,11 @@ static void run(Check *check) {
             run_scenario(check, &(Scenario){"no-waiting", 13, keys, 6, 6, 1, true});
 }
 
+static void search(Check *check) {
+    run_scenario(check, &(Scenario){"one-id-a-key", 4, 1, 2, 2, 1, false});
+    run_scenario(check, &(Scenario){"full-table", 2, 2, 3, 3, 1, false});
+}
+
 static const char *const kernels[] = {
     "weld(Slot *table, unsigned capacity, const unsigned *keys, const unsigned *ids, "
     "unsigned *welded, unsigned n)",
@@ -313,4 +318,4 @@ static const RubricItem rubric[] = {
 
 DEFINE_LAB(.title = "A lock-free hash table", .kernels = kernels, .rubric = rubric,
            .forbidden_idioms = IDIOM_CAS_GUESS | IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA,
-           .run = run);
+           .run = run, .search = search);

@@ -272,6 +272,10 @@ static void run(Check *check) {
         run_case(check, &(Case){"in-order", .n = 1500, .threads = 32, .percent = 50});
 }
 
+static void search(Check *check) {
+    run_case(check, &(Case){"in-order", .n = 513, .threads = 32, .percent = 100});
+}
+
 static const char *const kernels[] = {
     "compact_in_order(const float2 *points, unsigned n, float2 low, float2 high, "
     "float2 *kept, unsigned *count, unsigned *ticket, unsigned long long *status)",
@@ -296,4 +300,4 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "Ordered compaction", .kernels = kernels, .rubric = rubric,
-           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run);
+           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run, .search = search);

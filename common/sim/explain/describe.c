@@ -71,7 +71,12 @@ static char *describe_typed_cell(const Region *region, const SourceType *type, u
     char *cell = format_string("%s%s%s", region->name, is_pointed_to ? "->" : "",
                                text_string(&path) + is_pointed_to);
     text_free(&path);
-    return cell;
+    const SourceType *number = type_without_arrays(type);
+    if (number->field_count || size >= number->size) return cell;
+    const uint64_t first = offset % number->size;
+    char *part = size == 1 ? format_string("%s (byte %" PRIu64 ")", cell, first) : format_string("%s (bytes %" PRIu64 "-%" PRIu64 ")", cell, first, first + size - 1);
+    free(cell);
+    return part;
 }
 
 char *describe_cell(const Region *region, int64_t offset, uint32_t size) {

@@ -10,7 +10,7 @@
 #include "sim/explain/describe.h"
 #include "sim/explain/tale.h"
 
-enum { MOST_STEPS_SHOWN = 14, MOST_SCENES = 4096, STEPS_BEFORE_TURN = 5 };
+enum { MOST_STEPS_SHOWN = 14, MOST_SCENES = 4096, STEPS_BEFORE_TURN = 5, EXTRAS_IN_A_ROW = 2 };
 
 void note_scene(Sim *sim, const Crossing *crossing) {
     const uint32_t member = crossing->taken / MOST_VERSIONS, lag = crossing->taken % MOST_VERSIONS;
@@ -31,6 +31,17 @@ void complete_scene(Sim *sim) {
     LAST(sim->explain.scenes).event = trace->ring[(trace->count - 1) % TRACE_LENGTH];
 }
 
+void note_extra_scene(Sim *sim) {
+    Scene *scenes = sim->explain.scenes.items;
+    uint32_t *count = &sim->explain.scenes.count, extras = 0;
+    while (extras < MIN(*count, EXTRAS_IN_A_ROW) && scenes[*count - 1 - extras].is_extra) extras++;
+    // After the cast it is the first that tell most, and before it the last.
+    if (extras == EXTRAS_IN_A_ROW && sim->run.sched.guidance.is_over) return;
+    if (extras == EXTRAS_IN_A_ROW) memmove(&scenes[*count - extras], &scenes[*count - extras + 1], (extras - 1) * sizeof *scenes);
+    else PUSH(sim->explain.scenes, (Scene){.is_extra = true});
+    complete_scene(sim);
+}
+
 typedef struct {
     Sim *sim;
     Scene *all;
@@ -38,10 +49,12 @@ typedef struct {
     Finding tale;
 } Script;
 
-static bool is_shared_by_members(const Script *script, const Event *event) {
+static bool is_shared_by_members(const Script *script, const Scene *scene) {
+    const Event *event = &scene->event;
     for (uint32_t i = 0; i < script->count; i++)
         if (is_at_same_cell(&script->all[i].event, event) &&
-            !is_by_same_thread(&script->all[i].event, event))
+            !is_by_same_thread(&script->all[i].event, event) &&
+            !(scene->is_extra && script->all[i].is_extra))
             return true;
     return false;
 }
@@ -57,7 +70,7 @@ static bool is_shown(const Script *script, uint32_t index) {
     const Scene *scene = &script->all[index];
     if (scene->stale) return true;
     if (index && only_repeats(scene)) return false;
-    return !scene->event.address || is_shared_by_members(script, &scene->event);
+    return !scene->event.address || is_shared_by_members(script, scene);
 }
 
 /** The nearest access by the thread of `event`, from scene `from` on in that direction; or NULL. */
@@ -84,7 +97,9 @@ static const Event *intrusion(const Script *script, const Event *first, const Ev
 
 static bool blame_switch(Script *script, uint32_t index) {
     const Sim *sim = script->sim;
-    const Event *left = &script->all[index - 1].event;
+    const Scene *interrupted = &script->all[index - 1];
+    while (interrupted->is_extra) interrupted--;
+    const Event *left = &interrupted->event;
     const Event *first = own_access(script, left, index - 1, -1),
                 *second = own_access(script, left, index, 1);
     const Event *other = first && second ? intrusion(script, first, second) : NULL;

@@ -59,9 +59,9 @@ uint32_t tale_place(const Sim *sim, Finding *tale, const Event *event, const cha
     const SourceLine line = source_line_of(sim, site->context, site->instruction);
     char *thread = describe_thread(sim, event->block, event->thread, true);
     const uint32_t index = find_place(tale, thread, action ? line.line : 0);
+    // With no action, the place only names the thread.
     if (index == tale->places.count)
-        add_place(tale, line, thread,
-                  action || !event->address ? action : describe_action(site, event->wrote));
+        add_place(tale, action ? line : (SourceLine){.file = line.file}, thread, action);
     free(thread);
     return index;
 }

@@ -31,6 +31,7 @@ void tell_last_steps(Sim *sim, Finding *finding, const Thread *thread, const cha
 /** A step of a route's cast. */
 struct Scene {
     Event event;
+    bool is_extra; ///< Not a step at all, but a change by another thread.
     bool is_switch; ///< The member before could have gone on.
     bool is_turn;   ///< The route leaves the usual order here.
     Finding *stale; ///< Why it could go before another write, if it did and that shows.
@@ -39,6 +40,8 @@ struct Scene {
 void note_scene(Sim *sim, const Crossing *crossing);
 /** For the access of the latest scene, once it has been traced. */
 void complete_scene(Sim *sim);
+/** For an access outside the cast's steps that has just been traced. */
+void note_extra_scene(Sim *sim);
 void tell_route(Sim *sim);
 
 // stale.c

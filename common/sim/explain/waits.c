@@ -189,6 +189,7 @@ bool tell_waits(const Sim *sim, Finding *hang, Text *cause) {
     for (uint32_t i = first; i < count; i++)
         if (links[i].changes)
             tale_step(sim, hang, &links[i].changes->latest, links[i].thread->sched.polling.region);
+    if (links[first].changes) tale_place(sim, hang, &links[first].changes->latest, "makes the last change to it");
     for (uint32_t i = first; i < count; i++) {
         say_wait(sim, &links[i], i == first, cause);
         add_wait(sim, hang, &links[i], copy_string("for ever"));

@@ -73,7 +73,7 @@ void block_start(Sim *sim, uint64_t number) {
         warp_of(thread)->runnable = warp_of(thread)->live |= lane_bit(thread);
     }
     if (run->launch.route) cast_block(run, block, number);
-    run->is_unwatched = run->launch.hardship && run->uses & USES_FENCE &&
+    run->is_unwatched |= run->launch.hardship && run->uses & USES_FENCE &&
                         ++run->sched.started > MOST_WATCHED_BLOCKS;
     run->sched.progress++;
     PUSH(run->sched.resident, block);

@@ -47,6 +47,12 @@ static bool run_extras(Scheduler *scheduler, Block *block, uint32_t first, uint3
     return scheduler->turns != turns;
 }
 
+static bool has_member_to_come(const Guidance *guidance, const Block *block) {
+    for (uint32_t i = 0; i < MOST_CAST; i++)
+        if (is_runnable(guidance->members[i]) && guidance->members[i]->block == block) return true;
+    return false;
+}
+
 /** False if nothing could bring it nearer to its next step. */
 static bool bring_on(Scheduler *scheduler, Thread *member) {
     const uint32_t count = scheduler->run->block_threads;
@@ -57,9 +63,10 @@ static bool bring_on(Scheduler *scheduler, Thread *member) {
         return true;
     }
     const uint32_t first = member->index / SIM_WARP_SIZE * SIM_WARP_SIZE;
-    return warp_of(member)->waiting & lane_bit(member)
-               ? run_extras(scheduler, member->block, first, MIN(first + SIM_WARP_SIZE, count))
-               : run_extras(scheduler, member->block, 0, count);
+    if (warp_of(member)->waiting & lane_bit(member))
+        return run_extras(scheduler, member->block, first, MIN(first + SIM_WARP_SIZE, count));
+    return !has_member_to_come(&scheduler->run->sched.guidance, member->block) &&
+           run_extras(scheduler, member->block, 0, count);
 }
 
 static void settle(Scheduler *scheduler) {

@@ -15,6 +15,8 @@ enum {
     REVIEW_INSTRUCTIONS = 1 << 20,
     POLLS_BEFORE_SHAKING = 8, ///< For each resident thread.
     EXPECTED_STALLS = 64,
+    WATCHED_FENCES = 150000,
+    WATCHED_FENCES_EACH = 2, ///< More for each thread.
 };
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
@@ -154,6 +156,10 @@ static void review(Scheduler *scheduler) {
     if (run->sched.exits == scheduler->reviewed.exits &&
         (is_polling || scheduler->long_turns != scheduler->reviewed.long_turns))
         widen(scheduler);
+    // A hard case that goes round for ever would take hours to reach its budget, as its clocks grow.
+    scheduler->run->is_unwatched |=
+        run->launch.hardship &&
+        sim->count.work.fences > WATCHED_FENCES + WATCHED_FENCES_EACH * run->block_count * run->block_threads;
     // A parked thread may be waiting for more than the one address that it last read.
     wake_all(run);
     look_for_hang(scheduler, is_polling);

@@ -89,7 +89,10 @@ void sight_end(const Sight *sight, Access access) {
     if (thread->pc->order & ORDER_ACQUIRE) note_acquire(sim, thread, thread->pc->scope);
     Director *director = sim->run.sched.director;
     if (director) director->see(director, intent, &access);
-    if (!director && sight->is_step) complete_scene(sim);
+    else if (sight->is_step)
+        complete_scene(sim);
+    else if (sight->is_watched && access.changes && access.site->strength != STRENGTH_PLAIN)
+        note_extra_scene(sim);
 }
 
 bool pass_weak_fence(Sim *sim, Thread *thread, uint32_t *turn) {
