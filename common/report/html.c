@@ -1,6 +1,6 @@
 /** @file
- * The page that shows a race. The user's text goes into it only as JSON, which the page's script
- * (in html/) sets as text and never as markup.
+ * The page that shows the findings and the game. The user's text goes into it only as JSON, which
+ * the page's script (in html/) sets as text and never as markup.
  */
 #include <assert.h>
 #include <stdlib.h>
@@ -9,10 +9,11 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "compile/source.h"
+#include "report/game.h"
 #include "report/html/assets.h"
 #include "report/report.h"
 
-enum { MOST_SOURCE_BYTES = 1 << 24, MOST_OUTPUT_BYTES = 1 << 16 };
+enum { MOST_SOURCE_BYTES = 1 << 24, MOST_OUTPUT_BYTES = 1 << 16, MOST_PAGE_BYTES = 1000000 };
 
 typedef VECTOR(const char *) Paths;
 
@@ -33,6 +34,7 @@ static void put_sources(JsonWriter *json, const Result *result) {
     Paths paths = {0};
     if (result->file) PUSH(paths, result->file);
     add_path(&paths, result->refusal.file);
+    add_path(&paths, result->game.file);
     for (uint32_t i = 0; i < result->findings.count; i++)
         for (uint32_t k = 0; k < result->findings.items[i].places.count; k++)
             add_path(&paths, result->findings.items[i].places.items[k].file);
@@ -124,12 +126,16 @@ static const char *copy_up_to(Text *text, const char *frame, const char *slot) {
 }
 
 void report_as_html(const Result *result, Text *text) {
+    const size_t start = text->length;
     const char *frame = copy_up_to(text, (const char *)html_frame, "{{style}}");
     text_append(text, (const char *)html_style);
     frame = copy_up_to(text, frame, "{{report}}");
     append_json(text, result, report_as_json);
     frame = copy_up_to(text, frame, "{{extras}}");
     append_json(text, result, put_extras);
+    frame = copy_up_to(text, frame, "{{game}}");
+    const size_t others = text->length - start + strlen(frame) + strlen((const char *)html_script);
+    game_append_json(text, &result->game, MOST_PAGE_BYTES - MIN(others, MOST_PAGE_BYTES));
     frame = copy_up_to(text, frame, "{{script}}");
     text_append(text, (const char *)html_script);
     text_append(text, frame);

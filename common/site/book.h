@@ -27,6 +27,7 @@ typedef struct {
     const char *part; ///< Its heading in the sidebar; NULL if it is not there.
     const char *lab;  ///< "00-lost-update" for a lab and its solution; else NULL.
     const char *text;
+    bool has_game; ///< It is a lab whose starter can be broken in the game.
 } Page;
 
 typedef VECTOR(const char *) SitePaths;

@@ -92,7 +92,21 @@ static void write_source(Writer *writer, const char *path, const char *text) {
     write_fenced(writer, &block, &(MarkdownBlock){MARKDOWN_MARKER, .text = path, .label = "from"});
 }
 
-static void write_race(Writer *writer, const char *lab) {
+static void write_game(Writer *writer, const Page *notes) {
+    if (!notes->has_game) return;
+    html_block(
+        &writer->out,
+        "<figure class=\"race game\"><figcaption>Be the scheduler: break the starter of lab %.2s "
+        "<a href=\"race-%.2s.html#game\">Open on its own</a></figcaption><iframe "
+        "sandbox=\"allow-scripts\" src=\"race-%.2s.html#embed&amp;game\" title=\"A game in which "
+        "you "
+        "choose the order of the threads\"></iframe></figure>",
+        notes->lab, notes->lab, notes->lab);
+}
+
+/** On the lab's own page, its game follows. */
+static void write_race(Writer *writer, const Page *notes) {
+    const char *lab = notes->lab;
     writer->has_race = true;
     html_block(&writer->out,
                "<figure class=\"race\"><figcaption>The starter of lab %.2s, step by step "
@@ -101,6 +115,7 @@ static void write_race(Writer *writer, const char *lab) {
                "finds in the starter\"></iframe>"
                "</figure>",
                lab, lab, lab);
+    if (notes == writer->page) write_game(writer, notes);
 }
 
 static void open_fold(Writer *writer, const char *class, const char *summary) {
@@ -115,12 +130,13 @@ static void close_fold(Writer *writer) {
 static void write_marker(Writer *writer, const MarkdownBlock *marker, ProseOrigin origin) {
     Book *book = writer->book;
     if (equals(marker->label, "labs")) html_block(&writer->out, "%s", navigation_lab_cards(book));
-    if (!equals(marker->label, "race")) return;
+    const bool is_game = equals(marker->label, "game");
+    if (!is_game && !equals(marker->label, "race")) return;
     for (uint32_t i = 0; i < book->pages.count; i++) {
         const Page *lab = book->pages.items[i];
         if (lab->kind != PAGE_LAB || !starts_with(lab->lab, book_string(book, "%s-", marker->text)))
             continue;
-        write_race(writer, lab->lab);
+        (is_game ? write_game : write_race)(writer, lab);
         return;
     }
     book_fault(book, "%s:%u: error: there is no lab %s", origin.path, origin.line, marker->text);
@@ -189,7 +205,7 @@ static void write_notes(Writer *writer) {
             text_append(&writer->words, prose_words(writer->book, block->text));
     }
     // What no marker has placed comes last.
-    if (page->kind == PAGE_LAB && !writer->has_race) write_race(writer, page->lab);
+    if (page->kind == PAGE_LAB && !writer->has_race) write_race(writer, page);
     if (page->kind == PAGE_LAB && !writer->has_hints) write_hints(writer);
     index_section(writer);
     free(blocks.items);

@@ -44,7 +44,7 @@ static bool clear_output(Book *book) {
 
 /** One run of `lab check --html`, in a tree that holds only untouched starters. */
 typedef struct {
-    const char *lab;
+    Page *notes;
     const char *program;
     const char *tree;
     const char *page;
@@ -55,12 +55,19 @@ typedef struct {
 static void draw_race(void *races, uint32_t index) {
     StarterRace *race = (StarterRace *)races + index;
     char *root = format_string("LAB_ROOT=%s", race->tree);
-    const char *const words[] = {race->program, "check", race->lab, "--html", race->page, NULL};
+    const char *const words[] = {race->program, "check",    race->notes->lab,
+                                 "--html",      race->page, NULL};
     race->result = process_run(&(Command){.arguments = words,
                                           .folder = race->tree,
                                           .environment = (const char *const[]){root, NULL}},
                                &race->output);
     free(root);
+}
+
+/** report/game.c starts a game with its aim, which is null if no order wins. The user's text cannot
+ * look like this, since its `<` is escaped. */
+static bool can_be_won(const char *page) {
+    return strstr(page, "<script type=\"application/json\" id=\"game-data\">{\"aim\":\"");
 }
 
 static void draw_races(Book *book) {
@@ -76,9 +83,9 @@ static void draw_races(Book *book) {
         if (book->pages.items[i]->kind != PAGE_LAB) continue;
         book_copy(book, book_string(book, "labs/%s/.starter", lab),
                   book_string(book, "starters/%s", book_starter_path(book, lab)));
-        PUSH(races,
-             (StarterRace){lab, book->options->program, in_output(book, "starters"),
-                           .page = in_output(book, book_string(book, "html/race-%.2s.html", lab))});
+        PUSH(races, (StarterRace){
+                        book->pages.items[i], book->options->program, in_output(book, "starters"),
+                        .page = in_output(book, book_string(book, "html/race-%.2s.html", lab))});
     }
     fprintf(stderr, "lab: checking %u starters, to draw their races\n", races.count);
     run_in_parallel(races.count, MIN(core_count(), 8U), draw_race, races.items);
@@ -86,7 +93,9 @@ static void draw_races(Book *book) {
         StarterRace *race = &races.items[i];
         if (race->result.end != PROCESS_EXITED || race->result.code != STATUS_FAIL)
             book_fault(book, "labs/%s/.starter: error: it should fail its check, but:\n%s",
-                       race->lab, text_string(&race->output));
+                       race->notes->lab, text_string(&race->output));
+        else
+            race->notes->has_game = can_be_won(book_read(book, race->page));
         text_free(&race->output);
     }
     free(races.items);
@@ -144,6 +153,8 @@ static Status build(Book *book) {
     book_open(book);
     write_layout(book);
     if (book->faults) return STATUS_FAIL;
+    // First, since only a starter that can be broken gets a game on its page.
+    draw_races(book);
     // Links add pages as this goes.
     for (uint32_t i = 0; i < book->pages.count; i++) {
         const Page *page = book->pages.items[i];
@@ -152,7 +163,6 @@ static Status build(Book *book) {
         else
             page_write(book, page);
     }
-    draw_races(book);
     if (!run_doxygen(book)) return STATUS_SETUP;
     reveal_pages(book);
     search_finish(book, book_read(book, in_output(book, "tags.xml")));

@@ -1,4 +1,4 @@
-// The site's behaviour: the menu, the outline of a page, the frames of races, and search.
+// The site's behaviour: the menu, the outline of a page, the frames of races and games, and search.
 // Every page can be read without it.
 "use strict";
 

@@ -29,7 +29,7 @@ broken_links() (
     } | awk -F '\t' '
         $1 == "has" { has[$2]; next }
         $2 ~ /^(https?|mailto):/ { next }
-        { links++; target = $2; sub(/#(embed)?$/, "", target) }
+        { links++; target = $2; sub(/#(embed|game|embed&amp;game)?$/, "", target) }
         target ~ /^#/ { target = $3 target }
         target != "" && !(target in has) { print $3 ": " $2 }
         END { if (!links) print "no links at all" }'

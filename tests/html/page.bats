@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The page that --html writes, in headless Chromium.
 
-source "$BATS_TEST_DIRNAME/../loop/student.bash"
+source "$BATS_TEST_DIRNAME/browser.bash"
 
 setup_file() {
     make_checkout "$BATS_FILE_TMPDIR"
@@ -10,33 +10,6 @@ setup_file() {
 
 setup() {
     cd "$LAB_ROOT" || return 1
-}
-
-need_browser() {
-    browser=$(type -P chromium chromium-browser google-chrome | head -n 1)
-    [[ -n $browser ]] || skip "needs Chromium"
-}
-
-# browse WIDTH ADDRESS...: opens each page in a frame, with probe.js, and prints what that logs.
-# A frame, because a headless window cannot be as narrow as a phone.
-browse() {
-    local address page
-    for address in "${@:2}"; do
-        page=${address%%\?*}
-        { cat "$page" && echo '<script>' && cat "$BATS_TEST_DIRNAME/probe.js" && echo '</script>'; } \
-            >"probed-$page"
-        echo "<iframe width=$1 height=900 src='probed-$address'></iframe>"
-    done >frames.html
-    HOME=$BATS_FILE_TMPDIR timeout 300 "$browser" --headless --no-sandbox --disable-gpu \
-        --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
-        --blink-settings=preferredColorScheme="${scheme:-1}" --enable-logging=stderr \
-        --dump-dom "file://$PWD/frames.html" 2>browser.log >/dev/null 3>&-
-    if grep CONSOLE browser.log | grep -v '"PROBE '; then return 1; fi
-    sed -n 's/^[^"]*"PROBE \(.*\) END", source.*/\1/p' browser.log
-}
-
-has_line() {
-    grep -qxF -- "$1" <<<"$output" || { echo "no line: $1" && false; }
 }
 
 @test "the page needs no other file, and asking for it changes nothing else" {
@@ -58,7 +31,7 @@ has_line() {
     local line
     line=$(grep -n 'cells\[cell\] =' "$first" | cut -d : -f 1)
     run -0 browse 1200 'race.html?probe=steps'
-    [[ $output == "lanes=thread "*"|cells["?"]|thread "* ]]
+    [[ $output == "lanes=thread "*"|memory|thread "* ]]
     has_line "missing=Nothing decides whether step 2 or step 3 comes first."
     has_line "order=plain racing missing racing plain"
     has_line "sides=right left right left"

@@ -25,8 +25,13 @@ function prose(text) {
     return text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? make("code", part) : part));
 }
 
-function counted(count, noun) {
-    return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** A long name, which may be broken at its dots and brackets rather than anywhere. */
+function breakable(name) {
+    return name.split(/(?=[.([]|->)(?!\.\d)/).map((part, i) => [i > 0 && make("wbr"), part]);
+}
+
+function counted(count, noun, plural = noun + "s") {
+    return `${count.toLocaleString("en")} ${Number(count) === 1 ? noun : plural}`;
 }
 
 function capitalised(text) {

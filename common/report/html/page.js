@@ -1,7 +1,8 @@
-// Lays the page out. docs/commands.md lists what the address may ask for after its `#`.
+// Lays the page out. docs/be-the-scheduler.md lists what the address may ask for after its `#`.
 
 const report = JSON.parse(document.getElementById("report").textContent);
 const extras = JSON.parse(document.getElementById("extras").textContent);
+const gameData = JSON.parse(document.getElementById("game-data").textContent);
 const pane = new SourcePane(extras.sources);
 
 /** What the simulator could not judge is listed like a finding. */
@@ -12,7 +13,7 @@ function refusalAsFinding({ message, file = report.file, line }) {
     };
 }
 
-function header() {
+function header(game) {
     const points = (checks) => checks.reduce((sum, check) => sum + check.points, 0);
     const earned = points(report.checks.filter((check) => check.passed));
     const facts = [
@@ -24,7 +25,11 @@ function header() {
     ];
     return make("header", make("span.verdict." + report.verdict, report.verdict),
         make("h1", report.lab ?? fileName(report.file)),
-        make("span.quiet", facts.filter((fact) => fact).join(" · ")));
+        make("span.quiet", facts.filter((fact) => fact).join(" · ")),
+        game && button(".to-game", () => {
+            game.element.scrollIntoView();
+            game.views[0].first.focus({ preventScroll: true });
+        }, "Be the scheduler ↓"));
 }
 
 function circumstances(finding) {
@@ -64,7 +69,8 @@ class FindingsSection {
         this.view.goTo(step);
     }
 
-    press(event) {
+    /** What a key does, or undefined. */
+    actionFor({ key }) {
         const step = this.view.index;
         const actions = {
             n: () => this.choose(this.index + 1, 0),
@@ -76,11 +82,7 @@ class FindingsSection {
                 End: () => this.view.goTo(Infinity),
             }),
         };
-        const isForBrowser = event.altKey || event.ctrlKey || event.metaKey ||
-            event.target instanceof HTMLSelectElement;
-        if (isForBrowser || !Object.hasOwn(actions, event.key)) return;
-        event.preventDefault();
-        actions[event.key]();
+        return Object.hasOwn(actions, key) ? actions[key] : undefined;
     }
 }
 
@@ -114,11 +116,22 @@ function outputSection() {
         make("pre", extras.output, extras.outputIsCut && "\n…"));
 }
 
+/** Gives a key to the first of the sections on show that has a use for it. */
+function routeKey(event, sections) {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target instanceof HTMLSelectElement) return;
+    const action = sections.filter((section) => section?.element.offsetParent)
+        .map((section) => section.actionFor(event)).find((each) => each);
+    if (!action) return;
+    event.preventDefault();
+    action();
+}
+
 function followAddress(section) {
     const options = new URLSearchParams(location.hash.slice(1));
     const position = (name) => (parseInt(options.get(name), 10) || 1) - 1;
     document.documentElement.dataset.theme = options.get("theme") ?? "";
     document.body.classList.toggle("embedded", options.has("embed"));
+    document.body.classList.toggle("game-alone", options.has("game") && gameData !== null);
     section?.choose(position("finding"), position("step"));
 }
 
@@ -126,12 +139,14 @@ function start() {
     const findings = [...report.findings];
     if (report.unsupported) findings.push(refusalAsFinding(report.unsupported));
     const section = findings.length ? new FindingsSection(findings) : null;
+    const hasErrors = findings.some((finding) => finding.severity === "error");
+    const game = gameData && new GameSection(gameData, extras.sources, hasErrors);
     document.title = `${report.verdict.toUpperCase()} ${report.lab ?? fileName(report.file)}`;
-    fill(document.getElementById("page"), header(), section?.element ?? cleanSection(),
-        heatSection(extras.heat), gpuSection(), rubricSection(), outputSection());
+    fill(document.getElementById("page"), header(game), section?.element ?? cleanSection(),
+        game?.element, heatSection(extras.heat), gpuSection(), rubricSection(), outputSection());
     followAddress(section);
     addEventListener("hashchange", () => followAddress(section));
-    addEventListener("keydown", (event) => section?.press(event));
+    addEventListener("keydown", (event) => routeKey(event, [section, game]));
     // A page that embeds this one can size its frame to fit.
     if (parent !== window)
         new ResizeObserver(() => parent.postMessage({ labPageHeight: document.body.offsetHeight }, "*"))

@@ -110,7 +110,15 @@ class SourcePane {
     bringIntoView(row) {
         const { scrollTop, clientHeight } = this.listing;
         if (row.offsetTop < scrollTop || row.offsetTop + row.offsetHeight > scrollTop + clientHeight)
-            this.listing.scrollTop = row.offsetTop - (clientHeight - row.offsetHeight) / 2;
+            this.centre(row);
+    }
+
+    centreOn(line) {
+        if (this.rows.has(line)) this.centre(this.rows.get(line));
+    }
+
+    centre(row) {
+        this.listing.scrollTop = row.offsetTop - (this.listing.clientHeight - row.offsetHeight) / 2;
     }
 }
 

@@ -1,4 +1,6 @@
-// One finding: a lane for each thread with memory between them, and time running down the page.
+// One finding: a lane for each thread with memory beside them, and time running down the page.
+
+const LANE_COLOURS = 4;
 
 function isRace(finding) {
     return finding.kind.endsWith("-race");
@@ -8,8 +10,8 @@ function placeLabel(place) {
     return [place.thread, place.action].filter((part) => part).join(" ");
 }
 
-function placeMarks(finding) {
-    return finding.places.map((place, i) => ({ ...place, lane: i % 2, label: placeLabel(place) }));
+function threadOf(place) {
+    return place.thread ?? "a thread";
 }
 
 function missingOrder(finding, words) {
@@ -21,7 +23,7 @@ function missingOrder(finding, words) {
 class Tableau {
     constructor(finding, pane) {
         this.pane = pane;
-        this.marks = placeMarks(finding);
+        this.marks = finding.places.map((place, i) => ({ ...place, lane: i % LANE_COLOURS, label: placeLabel(place) }));
         const cards = this.marks.filter((mark) => mark.label).map((mark) =>
             make(".place.lane-" + mark.lane,
                 mark.thread && make(".lane-name", prose(mark.thread)),
@@ -40,66 +42,69 @@ class Tableau {
     }
 }
 
-function narrate(step, thread) {
-    const who = capitalised(thread);
-    const cell = "`" + step.cell + "`";
-    const known = step.before !== "?";
-    if (step.cell === undefined) {
-        const action = step.action.startsWith("reach ") ? "reaches" + step.action.slice(5) : null;
-        return `${who} ${action ?? "runs a " + step.action}.`;
-    }
-    if (step.action === "load")
-        return `${who} loads ${cell}${known ? ` and gets ${step.before}` : ", which has no value yet"}.`;
-    if (step.action === "store")
-        return `${who} stores ${step.after} in ${cell}${known ? `, over ${step.before}` : ""}.`;
-    if (step.after === undefined) return `${who} finds ${step.before} in ${cell}, so its CAS fails.`;
-    return `${who} does an ${step.action.replace(/ (?=-?\d)/, " of ")} on ${cell}` +
-        (known ? `: ${step.before} becomes ${step.after}.` : ", which has no value yet.");
-}
-
 /** A finding with steps, to walk through. */
 class Interleaving {
     constructor(finding, pane) {
         this.finding = finding;
         this.pane = pane;
+        const actors = finding.places.filter((_, i) => finding.steps.some((step) => step.place === i));
+        this.threads = [...new Set(actors.map(threadOf))];
+        // Two threads face each other across the memory. Any other number stand to its left.
+        this.isPair = this.threads.length === 2;
+        this.marks = finding.places.map((place) => ({ ...place, lane: this.laneOf(place), label: placeLabel(place) }));
         this.rows = finding.steps.map((step, i) => this.row(step, i));
         this.back = button(".back", () => this.goTo(this.index - 1), "← Back");
         this.next = button(".next", () => this.goTo(this.index + 1), "Next →");
         this.counter = make("span.counter");
         this.narration = make("p.narration");
         this.narration.setAttribute("aria-live", "polite");
-        const cells = new Set(finding.steps.map((step) => step.cell).filter((cell) => cell));
+        const lanes = make(this.isPair ? ".lanes.pair" : this.threads.length > 2 ? ".lanes.many" : ".lanes",
+            this.heads(), this.timeline());
+        lanes.style.setProperty("--lanes", this.threads.length);
         this.element = make(".stage",
             make(".controls", this.back, this.counter, this.next,
                 make("span.keys", "or the ", make("kbd", "←"), " ", make("kbd", "→"), " keys")),
-            this.narration,
-            make(".lanes",
-                make(".row.heads",
-                    make(".lane-name.lane-0", prose(finding.places[0].thread)),
-                    make(".memory-name", make("code", [...cells].join(", "))),
-                    make(".lane-name.lane-1", prose(finding.places[1].thread))),
-                this.timeline()));
+            this.narration, lanes);
+    }
+
+    laneOf(place) {
+        const lane = this.threads.indexOf(threadOf(place));
+        return lane < 0 ? "none" : lane % LANE_COLOURS;
+    }
+
+    heads() {
+        const names = this.threads.map((thread, i) => make(".lane-name.lane-" + (i % LANE_COLOURS), prose(thread)));
+        const hasCells = this.finding.steps.some((step) => step.cell !== undefined);
+        names.splice(this.isPair ? 1 : names.length, 0, make(".memory-name", hasCells && "memory"));
+        return make(".row.heads", names);
     }
 
     row(step, index) {
         const place = this.finding.places[step.place];
-        const reads = step.cell !== undefined && step.action !== "store";
-        const writes = step.after !== undefined;
-        const flow = reads && writes ? "⇄" : writes === (step.place === 0) ? "→" : "←";
+        const column = this.threads.indexOf(threadOf(place));
         const card = button(".card", () => this.goTo(index),
-            make("strong", make("span.ordinal", String(index + 1)), step.action),
+            make("span.who", prose(threadOf(place))),
+            make("strong", make("span.ordinal", String(index + 1)), " ", breakable(step.action)),
             make("small", step.line ? `line ${step.line}` : null,
-                step.racing && make("span.tag", "races")),
+                step.racing && make("span.tag", "races"), step.stale && make("span.tag.stale", "stale")),
             make("code", this.pane.lineAt(place.file, step.line)));
-        const memory = step.cell !== undefined && make(".memory",
-            make("span.flow", flow),
-            make(writes ? "span.value.written" : "span.value",
-                writes && make("s", step.before), make("b", step.after ?? step.before)));
-        const row = make(".row.step.lane-" + step.place, card, memory,
-            step.remark && make(".remark", capitalised(step.remark)));
+        const row = make(".row.step.lane-" + this.laneOf(place), card,
+            step.cell !== undefined && this.cell(step, this.isPair && column === 1),
+            step.remark && make(".remark", prose(sentence(step.remark).replace(/\.$/, ""))));
+        row.style.setProperty("--column", column);
         row.classList.toggle("racing", step.racing);
-        row.classList.toggle("long", Math.max(step.before?.length, step.after?.length ?? 0) > 6);
+        row.classList.toggle("stale", step.stale === true);
+        row.classList.toggle("long", Math.max(step.before?.length ?? 0, step.after?.length ?? 0) > 6);
         return row;
+    }
+
+    cell(step, isFromRight) {
+        const writes = step.after !== undefined;
+        const flow = step.action === "wait" ? "↻" : writes && step.action !== "store" ? "⇄"
+            : writes === isFromRight ? "←" : "→";
+        return make(".memory", make("span.flow", flow),
+            make(writes ? "span.value.written" : "span.value", make("code", breakable(step.cell)),
+                make("span", writes && [make("span.old", step.before + " →"), " "], make("b", step.after ?? step.before))));
     }
 
     /** The steps, with the missing order and any change that they do not account for. */
@@ -113,11 +118,13 @@ class Interleaving {
             : `Nothing decides whether step ${first + 1} or step ${second + 1} comes first.`;
         const values = new Map();
         return steps.map((step, i) => {
-            const jumps = values.has(step.cell) && values.get(step.cell) !== step.before;
-            if (step.cell !== undefined) values.set(step.cell, step.after ?? step.before);
+            // A stale step says nothing of what the cell holds now.
+            const isNewest = step.cell !== undefined && !step.stale;
+            const jumps = isNewest && values.has(step.cell) && values.get(step.cell) !== step.before;
+            if (isNewest) values.set(step.cell, step.after ?? step.before);
             return [
-                i === second && missingOrder(this.finding, words),
-                jumps && make(".elided", make("span", "other accesses change it")),
+                i === second && isRace(this.finding) && missingOrder(this.finding, words),
+                jumps && make(".elided", make("span", "other accesses change ", make("code", step.cell))),
                 this.rows[i],
             ];
         });
@@ -136,15 +143,16 @@ class Interleaving {
         fill(this.counter, `Step ${this.index + 1} of ${steps.length}`);
 
         const step = steps[this.index];
-        const { thread, file } = places[step.place];
+        const place = places[step.place];
+        const thread = threadOf(place);
         const isHarmless = this.index === steps.length - 1 && this.finding.severity === "error" &&
-            !steps.some((each) => each.remark);
+            isRace(this.finding) && !steps.some((each) => each.remark || each.stale);
         fill(this.narration, prose(narrate(step, thread)),
-            step.remark && make("strong", ` ${capitalised(step.remark)}.`),
+            step.remark && make("strong", " ", prose(sentence(step.remark))),
+            step.stale && !step.remark && [" ", prose(explainStale(step))],
             isHarmless && make("strong", " They came in this order by chance."));
-        const focus = { file, line: step.line, lane: step.place, label: `${thread}: ${step.action}` };
-        const others = placeMarks(this.finding).filter((mark) => mark.lane !== step.place);
-        this.pane.show(step.place ? [...others, focus] : [focus, ...others], focus);
+        const focus = { ...this.marks[step.place], line: step.line, label: `${thread}: ${step.action}` };
+        this.pane.show(this.marks.map((mark, i) => (i === step.place ? focus : mark)), focus);
     }
 }
 
