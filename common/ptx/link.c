@@ -100,12 +100,30 @@ static Functions reachable_from(const PtxModule *module, const PtxFunction *kern
     return reached;
 }
 
+/** A callee that has been inlined is still listed, and there its atomic's result looks used. So
+ * this follows only the calls that are left. */
+static bool has_signals(const PtxFunction *function, bool *is_seen) {
+    if (is_seen[function->number]) return false;
+    is_seen[function->number] = true;
+    bool has_any = function->uses & USES_SIGNALS;
+    for (uint32_t i = 0; i < function->code.count && !has_any; i++) {
+        const Instruction *call = &function->code.items[i];
+        if (call->opcode != OP_CALL) continue;
+        const PtxFunction *callee = function->calls.items[call->target].callee;
+        has_any = !callee || has_signals(callee, is_seen);
+    }
+    return has_any;
+}
+
 static void sum_up_kernel(const PtxModule *module, PtxFunction *kernel) {
     Functions reached = reachable_from(module, kernel);
     bool *is_used = allocate(module->variables.count, sizeof(bool));
+    bool *is_seen = allocate(module->functions.count, sizeof(bool));
+    if (has_signals(kernel, is_seen)) kernel->uses |= USES_SIGNALS;
+    free(is_seen);
     for (uint32_t i = 0; i < reached.count; i++) {
         const PtxFunction *function = reached.items[i];
-        kernel->uses |= function->uses;
+        kernel->uses |= function->uses & ~(uint32_t)USES_SIGNALS;
         for (uint32_t k = 0; k < function->shared_variables.count; k++)
             is_used[function->shared_variables.items[k]] = true;
     }

@@ -28,6 +28,7 @@ typedef struct {
 /** Zero is the empty one. */
 typedef struct {
     VECTOR(Ending) endings; ///< The simplest first.
+    VECTOR(Stage) stages;   ///< One of each kind that was explored.
     Coverage coverage;
     uint64_t work; ///< What the search has used of its budget.
 } Survey;

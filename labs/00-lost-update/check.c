@@ -94,7 +94,7 @@ static void run(Check *check) {
 }
 
 static void search(Check *check) {
-    run_case(check, &(Case){"exact-sums", 3, 1, AMOUNT_TEN, .is_crowded = true});
+    run_case(check, &(Case){"exact-sums", 3, 3, AMOUNT_TEN, .is_crowded = true});
 }
 
 static const char *const kernels[] = {
@@ -116,4 +116,5 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "The lost update", .kernels = kernels, .rubric = rubric, .run = run, .search = search);
+DEFINE_LAB(.title = "The lost update", .kernels = kernels, .rubric = rubric, .run = run,
+           .search = search);

@@ -111,7 +111,7 @@ static void run(Check *check) {
 }
 
 static void search(Check *check) {
-    run_case(check, &(Case){"exact-totals", 1, 3, 1, STEPS_OF_ONE});
+    run_case(check, &(Case){"exact-totals", 1, 2, 1, STEPS_OF_ONE});
 }
 
 static const char *const kernels[] = {
@@ -137,4 +137,5 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "The shared counter", .kernels = kernels, .rubric = rubric, .run = run, .search = search);
+DEFINE_LAB(.title = "The shared counter", .kernels = kernels, .rubric = rubric, .run = run,
+           .search = search);

@@ -22,7 +22,7 @@ typedef struct {
 struct Director {
     /** False ends the launch here. */
     bool (*cross)(Director *director, Sim *sim, const Crossing *crossing);
-    /** For each access that has been made to memory that kernels can write. */
+    /** For each access that has been made to shared or global memory. */
     void (*see)(Director *director, const Intent *intent, const Access *access);
     void (*see_race)(Director *director, const Access *access, Record earlier);
     /** Just before the launch is cleared away. May be NULL. */

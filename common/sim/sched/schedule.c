@@ -156,10 +156,12 @@ static void review(Scheduler *scheduler) {
     if (run->sched.exits == scheduler->reviewed.exits &&
         (is_polling || scheduler->long_turns != scheduler->reviewed.long_turns))
         widen(scheduler);
-    // A hard case that goes round for ever would take hours to reach its budget, as its clocks grow.
+    // A hard case that goes round for ever would take hours to reach its budget, as its clocks
+    // grow.
     scheduler->run->is_unwatched |=
-        run->launch.hardship &&
-        sim->count.work.fences > WATCHED_FENCES + WATCHED_FENCES_EACH * run->block_count * run->block_threads;
+        run->launch.hardship && sim->count.work.fences > WATCHED_FENCES + WATCHED_FENCES_EACH *
+                                                                              run->block_count *
+                                                                              run->block_threads;
     // A parked thread may be waiting for more than the one address that it last read.
     wake_all(run);
     look_for_hang(scheduler, is_polling);
@@ -243,7 +245,7 @@ void run_schedule(Sim *sim) {
          fill_window(&scheduler)) {
         const uint64_t turns = scheduler.turns;
         if (!run_guided_pass(&scheduler) && !run_hard_pass(&scheduler)) run_pass(&scheduler);
-        if (scheduler.turns == turns) handle_stall(&scheduler);
+        if (scheduler.turns == turns && !run->is_over) handle_stall(&scheduler);
         shake_if_stuck(&scheduler);
         blocks_retire(sim, false);
     }

@@ -24,7 +24,7 @@ void contest_see(Contest *contest, const Intent *intent, const Access *access) {
     const uint64_t thread = number_in_grid(access->sim, intent->thread);
     if (contest->keeps_touches)
         contest->roles[thread] |= UINT64_C(1) << (hash_combine(0, access->site->id) >> 58);
-    if (access->site->strength == STRENGTH_PLAIN) return;
+    if (access->site->strength == STRENGTH_PLAIN || intent->region->is_read_only) return;
     contest->has_extra |= !intent->cell;
     if (!intent->cell) return;
 
@@ -36,7 +36,8 @@ void contest_see(Contest *contest, const Intent *intent, const Access *access) {
         *use = (CellUse){thread, watch_bit(intent->region), operation, false, false, false};
     if (operation != use->operation) use->operation = ATOMIC_OPERATION_COUNT;
     use->has_other_thread |= thread != use->first_thread;
-    use->has_change |= access->changes;
+    // A write of the same value still decides which release a reader acquires.
+    use->has_change |= access->changes || (access->writes && access->sim->run.uses & USES_FENCE);
     use->has_extra |= !intent->thread->sched.is_member;
     if (contest->keeps_touches && contest->touches.count < MOST_TOUCHES)
         PUSH(contest->touches, (Touch){thread, number, access->changes});

@@ -3,8 +3,8 @@
  *
  * Each execution starts afresh, follows a route, and then takes the usual choice at every crossing.
  * Each choice that it passes by becomes a Branch: the same route with one more turn. Branches wait
- * in a queue, ordered by their switches and stale reads. So the first route to a fault is the
- * simplest, and if the budget runs out, all routes up to some cost have been run.
+ * in a queue, ordered by weight: mostly their switches and stale reads. So the first route to a
+ * fault is the simplest, and if the budget runs out, all routes up to some cost have been run.
  *
  * Two things keep that small.
  *
@@ -18,8 +18,11 @@
 
 #include "sim/search/explorer.h"
 
-/** A stale read weighs more, so that a fault which needs none is told without one. */
-enum { SWITCH_WEIGHT = 2, STALE_WEIGHT = 3, WEIGHT_COUNT = 64, ANY_MEMBER = (1 << MOST_CAST) - 1 };
+/** A stale read weighs most, so that a fault which needs none is told without one. A detour takes
+ * another thread than the usual one where none is interrupted. It is no switch, but if it were
+ * free, a kernel with many waits would use up the budget on detours alone. */
+enum { DETOUR_WEIGHT = 2, SWITCH_WEIGHT = 3, STALE_WEIGHT = 4, WEIGHT_COUNT = 128 };
+enum { ANY_MEMBER = (1 << MOST_CAST) - 1 };
 /** A loop that counts its polls never repeats. This many in vain are taken for a wait. */
 enum { MOST_VAIN_POLLS = 3, WORK_PER_CROSSING = 60 };
 
@@ -30,7 +33,8 @@ typedef struct {
     uint8_t taken;
     uint8_t switches;
     uint8_t stale_reads;
-    bool is_switch;
+    uint16_t weight;
+    uint8_t turn_weight; ///< What it costs that this member goes, and not the usual one.
 } Branch;
 
 /** A state of a member since memory last changed. */
@@ -51,7 +55,8 @@ typedef struct {
     uint64_t progress, extra_turns, interludes; ///< Just before that step.
     uint32_t vain_polls[MOST_CAST];
     bool is_idle;
-    bool was_cut; ///< It is idle by MOST_VAIN_POLLS, which proves nothing.
+    uint32_t idle_since; ///< The crossing at which the lap began.
+    bool was_cut;        ///< It is idle by MOST_VAIN_POLLS, which proves nothing.
     bool is_dropped;
     uint32_t play_state; ///< The latest that it has passed, or come back to.
     uint64_t final_key;
@@ -74,8 +79,7 @@ typedef struct {
 } Explorer;
 
 static uint32_t weight_of(const Branch *branch) {
-    return MIN(SWITCH_WEIGHT * (uint32_t)branch->switches + STALE_WEIGHT * branch->stale_reads,
-               WEIGHT_COUNT - 1);
+    return MIN(branch->weight, WEIGHT_COUNT - 1);
 }
 
 /** How cheaply a state has been reached, and which members could go on from it with no switch. One
@@ -122,24 +126,32 @@ static void branch_out(Explorer *explorer, Sim *sim, const Crossing *crossing) {
     claim(&explorer->steps, explorer->now.step_key, &own, 1U << crossing->usual);
     for (uint32_t member = 0; member < MOST_CAST; member++) {
         const bool is_switch = crossing->interrupts && member != crossing->usual;
+        const uint8_t turn_weight = is_switch                   ? SWITCH_WEIGHT
+                                    : member != crossing->usual ? DETOUR_WEIGHT
+                                                                : 0;
         FOR_EACH_LANE (lag, crossing->lags[member]) {
             if (member == crossing->usual && !lag) continue;
             PUSH(explorer->branches,
                  (Branch){key_after(sim, &crossing->intents[member], lag), explorer->now.branch,
                           (uint32_t)crossing->number, (uint8_t)(member * MOST_VERSIONS + lag),
                           (uint8_t)MIN(own.switches + is_switch, UINT8_MAX),
-                          (uint8_t)MIN(own.stale_reads + (lag > 0), UINT8_MAX), is_switch});
+                          (uint8_t)MIN(own.stale_reads + (lag > 0), UINT8_MAX),
+                          (uint16_t)(own.weight + turn_weight + (lag ? STALE_WEIGHT : 0)),
+                          turn_weight});
         }
     }
 }
 
-/** To leave a thread that would only wait is no switch. */
-static void forgive_switches(Explorer *explorer, uint32_t number) {
+/** To leave a thread that would only wait is no switch, and to go on with the `next` member, as the
+ * usual order would in the end, is not even a detour. That is MOST_CAST until it is known. */
+static void forgive_turns(Explorer *explorer, uint32_t number, uint32_t next) {
     for (uint32_t i = explorer->now.first_child; i < explorer->branches.count; i++) {
         Branch *branch = &explorer->branches.items[i];
-        if (branch->number != number || !branch->is_switch) continue;
-        branch->is_switch = false;
-        branch->switches--;
+        if (branch->number != number || !branch->turn_weight) continue;
+        const uint8_t due = branch->taken / MOST_VERSIONS == next ? 0 : DETOUR_WEIGHT;
+        branch->switches = (uint8_t)(branch->switches - (branch->turn_weight == SWITCH_WEIGHT));
+        branch->weight = (uint16_t)(branch->weight - branch->turn_weight + due);
+        branch->turn_weight = due;
     }
 }
 
@@ -147,7 +159,8 @@ static void fall_idle(Explorer *explorer, const Lap *lap) {
     Execution *now = &explorer->now;
     now->is_idle = true;
     now->play_state = lap->play_state;
-    if (now->taken % MOST_VERSIONS == 0) forgive_switches(explorer, lap->number);
+    now->idle_since = lap->number;
+    if (now->taken % MOST_VERSIONS == 0) forgive_turns(explorer, lap->number, MOST_CAST);
     Play *play = explorer->bounds->play;
     if (!play) return;
     *map_place(&play->arrivals, now->step_key) = lap->play_state + 1;
@@ -184,6 +197,7 @@ static bool review_step(Explorer *explorer, const Sim *sim, const Crossing *cros
     explorer->laps.count = 0;
     memset(now->vain_polls, 0, sizeof now->vain_polls);
     if (sched->guidance.interludes != now->interludes) now->is_idle = now->was_cut = false;
+    if (now->is_idle) forgive_turns(explorer, now->idle_since, now->taken / MOST_VERSIONS);
     return !now->is_idle || now->was_cut;
 }
 

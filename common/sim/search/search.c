@@ -155,7 +155,9 @@ static Coverage explore_casts(Search *search, Casting *casting) {
         all.executions += one.executions - (one.executions > 0);
         all.is_complete = casting->is_whole && one.is_complete;
         all.cuts_waits |= one.cuts_waits;
-        if (is_novel) all.bound = MIN(all.bound, one.bound);
+        if (!is_novel) continue;
+        all.bound = MIN(all.bound, one.bound);
+        PUSH(search->survey.stages, casting->stages.items[next]);
     }
     if (!casting->stages.count) all.is_complete = casting->is_whole;
     if (next < MAX(casting->novel_count, 1)) all.bound = 0;
@@ -223,5 +225,6 @@ void survey_free(Survey *survey) {
     for (uint32_t i = 0; i < survey->endings.count; i++)
         free(survey->endings.items[i].route.turns.items);
     free(survey->endings.items);
+    free(survey->stages.items);
     *survey = (Survey){0};
 }

@@ -81,14 +81,14 @@ void sight_end(const Sight *sight, Access access) {
     Sim *sim = access.sim;
     const Intent *intent = &sight->intent;
     Thread *thread = intent->thread;
-    if (intent->region->is_read_only) return;
     const uint64_t history =
         sight->is_watched ? key_access(sim, intent, sight->lag) : thread->weak.history;
     if (has_versions(intent)) place_access(intent, sight->lag, &access);
     thread->weak.history = history;
     if (thread->pc->order & ORDER_ACQUIRE) note_acquire(sim, thread, thread->pc->scope);
     Director *director = sim->run.sched.director;
-    if (director) director->see(director, intent, &access);
+    if (director)
+        director->see(director, intent, &access);
     else if (sight->is_step)
         complete_scene(sim);
     else if (sight->is_watched && access.changes && access.site->strength != STRENGTH_PLAIN)
