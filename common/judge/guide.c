@@ -5,8 +5,10 @@
 #include "base/random.h"
 
 /** In instructions, for each build. A lab has a small case, and must be quick. */
-enum { PROGRAM_BUDGET = 40000000, KERNEL_BUDGET = 6000000 };
+enum { PROGRAM_BUDGET = 40000000, KERNEL_BUDGET = 8000000 };
 enum { WORK_PER_PROGRAM = 300000, WORK_PER_CHECK = 5000, FEWEST_ATTEMPTS = 4 };
+/** A launch of a few threads can be searched to its end, which is worth waiting for. */
+enum { SMALL_LAUNCH_FACTOR = 6 };
 enum { MOST_REPEATS = 2, LEAST_SHARE = 50000, CLASS_COUNT = 16 };
 
 static uint64_t budget_of(const Subject *subject) {
@@ -31,10 +33,14 @@ void search_totals_add(SearchTotals *totals, const SearchTotals *more) {
     totals->launches += more->launches;
 }
 
+static uint64_t count_threads(const SimLaunch *launch) {
+    return (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z * launch->block.x *
+           launch->block.y * launch->block.z;
+}
+
 /** Sums of integers are the same in any order, and plain accesses that matter are races. */
 static bool is_worth_searching(const Guide *guide, const SimLaunch *launch) {
-    const uint64_t threads = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z *
-                             launch->block.x * launch->block.y * launch->block.z;
+    const uint64_t threads = count_threads(launch);
     return threads > 1 && (threads <= MOST_CAST || guide->options.is_for_play ||
                            launch->kernel->uses & USES_SIGNALS);
 }
@@ -50,9 +56,12 @@ static const Survey *search_launch(Guide *guide, const Sim *sim, const SimLaunch
         MOST_REPEATS;
     SearchOptions share = guide->options;
     share.budget -= share.budget / 3;
+    if (count_threads(launch) <= MOST_CAST) share.budget *= SMALL_LAUNCH_FACTOR;
     const Survey survey =
         is_repeat || share.budget < LEAST_SHARE ? (Survey){0} : sim_search(sim, launch, &share);
-    guide->options.budget -= MIN(survey.work, guide->options.budget);
+    const uint64_t due =
+        survey.work / (count_threads(launch) <= MOST_CAST ? SMALL_LAUNCH_FACTOR : 1);
+    guide->options.budget -= MIN(due, guide->options.budget);
     const bool is_searched = survey.endings.count;
     search_totals_add(&guide->totals, &(SearchTotals){survey.coverage, is_searched, !is_searched});
     if (!is_searched) return NULL;
@@ -128,7 +137,7 @@ static int compare_for_running(const void *a, const void *b) {
     return compare_by(a, b, 1);
 }
 
-bool guide_list_attempts(const Guide *guide, const Subject *subject, Attempts *attempts) {
+uint32_t guide_list_attempts(const Guide *guide, const Subject *subject, Attempts *attempts) {
     VECTOR(Candidate) all = {0};
     for (uint32_t i = 0; i < guide->searched.count; i++) {
         const SearchedLaunch *searched = &guide->searched.items[i];
@@ -151,8 +160,13 @@ bool guide_list_attempts(const Guide *guide, const Subject *subject, Attempts *a
         qsort(all.items, count, sizeof(Candidate), compare_for_running);
     }
     for (uint32_t i = 0; i < count; i++) PUSH(*attempts, all.items[i].attempt);
+    uint32_t cheapest_left = UINT32_MAX;
+    for (uint32_t i = count; i < all.count; i++) {
+        const Ending *ending = all.items[i].attempt.ending;
+        cheapest_left = MIN(cheapest_left, ending->switches + ending->stale_reads);
+    }
     free(all.items);
-    return count == all.count;
+    return cheapest_left;
 }
 
 void guide_forget(Guide *guide) {

@@ -45,8 +45,9 @@ Guide guide_for(const Subject *subject, uint32_t build);
 /** One run of the subject, in the guide's mode. */
 void guide_run(Subject *subject, const Trial *trial, Evidence *evidence);
 void guide_run_attempt(Subject *subject, const Trial *trial, Attempt attempt, Evidence *evidence);
-/** The endings that there is time to judge, the simplest first. False if that is not all. */
-bool guide_list_attempts(const Guide *guide, const Subject *subject, Attempts *attempts);
+/** The endings that there is time to judge, the simplest first. Gives the fewest switches
+ * and stale reads of one that is left out, or UINT32_MAX. */
+uint32_t guide_list_attempts(const Guide *guide, const Subject *subject, Attempts *attempts);
 void guide_forget(Guide *guide);
 
 // search.c

@@ -66,7 +66,7 @@ static bool take_attempt(Evidence *all, Evidence *one, const Findings *usual, bo
 static void judge_endings(Subject *subject, const Trial *trial, bool has_rubric,
                           Evidence *evidence) {
     Attempts attempts = {0};
-    const bool are_all = guide_list_attempts(trial->guide, subject, &attempts);
+    const uint32_t cheapest_left = guide_list_attempts(trial->guide, subject, &attempts);
     Findings usual = evidence->findings;
     evidence->findings = (Findings){0};
     const bool usually_fails = evidence->own_failure.message || findings_have_error(&usual);
@@ -90,10 +90,11 @@ static void judge_endings(Subject *subject, const Trial *trial, bool has_rubric,
     }
     findings_merge(&usual, &evidence->findings);
     evidence->findings = usual;
-    if (!are_all) {
+    if (cheapest_left != UINT32_MAX) {
         Coverage *coverage = &trial->guide->totals.coverage;
+        const uint32_t judged = MAX(cheapest_left, 1) - 1;
+        coverage->bound = coverage->is_complete ? judged : MIN(coverage->bound, judged);
         coverage->is_complete = false;
-        coverage->bound = 0;
     }
     free(attempts.items);
 }

@@ -18,22 +18,22 @@
 #include "mutator.h"
 
 typedef enum {
-    FATE_KILLED,
-    FATE_EQUIVALENT, ///< It passes, and is listed as right code.
-    FATE_SURVIVED,   ///< It passes and is not listed: perhaps a hole in the checker.
-    FATE_REJECTED,   ///< It is listed and fails: the list or the checker is wrong.
-    FATE_UNJUDGED,   ///< It does not compile, or the simulator refuses it.
-    FATE_COUNT
-} Fate;
+    MUTANT_KILLED,
+    MUTANT_EQUIVALENT, ///< It passes, and is listed as right code.
+    MUTANT_SURVIVED,   ///< It passes and is not listed: perhaps a hole in the checker.
+    MUTANT_REJECTED,   ///< It is listed and fails: the list or the checker is wrong.
+    MUTANT_UNJUDGED,   ///< It does not compile, or the simulator refuses it.
+    MUTANT_COUNT
+} MutantFate;
 
-static const char *const fate_names[FATE_COUNT] = {"killed", "equivalent", "SURVIVED", "REJECTED",
-                                                   "UNJUDGED"};
+static const char *const fate_names[MUTANT_COUNT] = {"killed", "equivalent", "SURVIVED", "REJECTED",
+                                                     "UNJUDGED"};
 
 typedef struct {
     const CatalogEntry *entry;
     Mutant mutant;
     const char *key;
-    Fate fate;
+    MutantFate fate;
 } Candidate;
 
 typedef struct {
@@ -79,7 +79,7 @@ static void add_candidates(Run *run, const CatalogEntry *entry) {
         free(words);
         PUSH(run->all_keys, key);
         if (is_wanted(run, key) && run->wanted_count++ % run->every == 0)
-            PUSH(run->candidates, (Candidate){entry, mutants.items[i], key, FATE_UNJUDGED});
+            PUSH(run->candidates, (Candidate){entry, mutants.items[i], key, MUTANT_UNJUDGED});
     }
     free(mutants.items);
 }
@@ -123,8 +123,8 @@ static void judge_candidate(void *context, uint32_t index) {
         text_clear(&detail);
         verdict = check_in(candidate, path, ALL_SCHEDULES, &detail);
     }
-    if (verdict == VERDICT_PASS) candidate->fate = is_listed ? FATE_EQUIVALENT : FATE_SURVIVED;
-    if (verdict == VERDICT_FAIL) candidate->fate = is_listed ? FATE_REJECTED : FATE_KILLED;
+    if (verdict == VERDICT_PASS) candidate->fate = is_listed ? MUTANT_EQUIVALENT : MUTANT_SURVIVED;
+    if (verdict == VERDICT_FAIL) candidate->fate = is_listed ? MUTANT_REJECTED : MUTANT_KILLED;
     printf("%-10s %s\n           line %" PRIu32 "%s%s\n", fate_names[candidate->fate],
            candidate->key, candidate->mutant.line, detail.length ? ", " : "", text_string(&detail));
     text_free(&detail);
@@ -132,11 +132,11 @@ static void judge_candidate(void *context, uint32_t index) {
     free(path);
 }
 
-static void print_row(const char *title, const uint32_t fates[FATE_COUNT]) {
+static void print_row(const char *title, const uint32_t fates[MUTANT_COUNT]) {
     uint32_t total = 0;
-    for (Fate fate = 0; fate < FATE_COUNT; fate++) total += fates[fate];
+    for (MutantFate fate = 0; fate < MUTANT_COUNT; fate++) total += fates[fate];
     printf("%-12s %10" PRIu32, title, total);
-    for (Fate fate = 0; fate < FATE_COUNT; fate++) printf(" %10" PRIu32, fates[fate]);
+    for (MutantFate fate = 0; fate < MUTANT_COUNT; fate++) printf(" %10" PRIu32, fates[fate]);
     putchar('\n');
 }
 
@@ -147,23 +147,23 @@ static void judge_all(Run *run) {
     folder_remove(run->folder);
     free(run->folder);
 
-    uint32_t by_operator[OPERATOR_COUNT][FATE_COUNT] = {0};
-    uint32_t all[FATE_COUNT] = {0};
+    uint32_t by_operator[OPERATOR_COUNT][MUTANT_COUNT] = {0};
+    uint32_t all[MUTANT_COUNT] = {0};
     for (uint32_t i = 0; i < run->candidates.count; i++) {
         const Candidate *candidate = &run->candidates.items[i];
         by_operator[candidate->mutant.made_by][candidate->fate]++;
         all[candidate->fate]++;
     }
     printf("\n%-12s %10s", "operator", "mutants");
-    for (Fate fate = 0; fate < FATE_COUNT; fate++) printf(" %10s", fate_names[fate]);
+    for (MutantFate fate = 0; fate < MUTANT_COUNT; fate++) printf(" %10s", fate_names[fate]);
     putchar('\n');
     for (Operator made_by = 0; made_by < OPERATOR_COUNT; made_by++)
         print_row(operator_name(made_by), by_operator[made_by]);
     print_row("all", all);
     EXPECT(run->candidates.count > 0);
-    EXPECT_EQUAL(all[FATE_SURVIVED], 0);
-    EXPECT_EQUAL(all[FATE_REJECTED], 0);
-    EXPECT_EQUAL(all[FATE_UNJUDGED], 0);
+    EXPECT_EQUAL(all[MUTANT_SURVIVED], 0);
+    EXPECT_EQUAL(all[MUTANT_REJECTED], 0);
+    EXPECT_EQUAL(all[MUTANT_UNJUDGED], 0);
 }
 
 static KeyList read_list(Run *run, const char *path) {

@@ -4,17 +4,6 @@
 
 source "$BATS_TEST_DIRNAME/../run/run.bash"
 
-names_a_fault() {
-    local line
-    for line in $(lines_with "// fault" "$1"); do
-        awk -F '\t' -v expected="$2" -v line=",$line," '
-            $1 == "finding" && index("," $4 ",", line) &&
-                (expected == "shown" || ($3 == "error" && (expected == "error" || expected == $2))) { found = 1 }
-            END { exit !found }' "$marks" && return 0
-    done
-    return 1
-}
-
 @test "every program gets its result" {
     cd "$BATS_TEST_TMPDIR"
     echo 1 2 3 4 >numbers

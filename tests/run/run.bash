@@ -35,3 +35,16 @@ lines_with() {
 needs_cuda_12() {
     [[ -x ${LAB_NVCC_12:-} ]] || skip "LAB_NVCC_12 names no CUDA 12 compiler"
 }
+
+# Whether a finding of kind $2 names a `// fault` line of file $1. The kind may be `error` for any
+# error, or `shown` for any finding.
+names_a_fault() {
+    local line
+    for line in $(lines_with "// fault" "$1"); do
+        awk -F '\t' -v expected="$2" -v line=",$line," '
+            $1 == "finding" && index("," $4 ",", line) &&
+                (expected == "shown" || ($3 == "error" && (expected == "error" || expected == $2))) { found = 1 }
+            END { exit !found }' "$marks" && return 0
+    done
+    return 1
+}

@@ -7,6 +7,9 @@
 
 #include "unit.h"
 
+/** Those that any code gets. */
+enum { USUAL_SCHEDULES = SCHEDULE_SPLIT };
+
 typedef struct {
     Subject subject;
     Finding finding; ///< What the `overtake` trial of one build shows, if it has a message.
@@ -75,7 +78,7 @@ static void test_a_finding_names_its_trial(void) {
     Pretence pretence = {.finding = {FINDING_MISALIGNED, .message = (char[]){"fault"}},
                          .in_optimized = true};
     Result result = judge_pretence(&pretence, false);
-    EXPECT_EQUAL(pretence.trials, 2 * (SCHEDULE_COUNT - 1));
+    EXPECT_EQUAL(pretence.trials, 2 * USUAL_SCHEDULES);
     EXPECT_EQUAL(result.screening, SCREENING_UNJUDGED);
     if (EXPECT_EQUAL(result.findings.count, 1)) {
         EXPECT_STRING(result.findings.items->schedule, "overtake");
@@ -89,7 +92,7 @@ static void test_settled_marks_end_the_trials_unless_a_card_waits(void) {
         Pretence pretence = {.fails_item = true};
         Result result = judge_pretence(&pretence, screens);
         EXPECT_EQUAL(result.items.items->mark, MARK_FAIL);
-        EXPECT_EQUAL(pretence.trials, (1 + screens) * (SCHEDULE_COUNT - 1));
+        EXPECT_EQUAL(pretence.trials, (1 + screens) * USUAL_SCHEDULES);
         result_free(&result);
     }
 }

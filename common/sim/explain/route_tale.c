@@ -37,8 +37,11 @@ void note_extra_scene(Sim *sim) {
     while (extras < MIN(*count, EXTRAS_IN_A_ROW) && scenes[*count - 1 - extras].is_extra) extras++;
     // After the cast it is the first that tell most, and before it the last.
     if (extras == EXTRAS_IN_A_ROW && sim->run.sched.guidance.is_over) return;
-    if (extras == EXTRAS_IN_A_ROW) memmove(&scenes[*count - extras], &scenes[*count - extras + 1], (extras - 1) * sizeof *scenes);
-    else PUSH(sim->explain.scenes, (Scene){.is_extra = true});
+    if (extras == EXTRAS_IN_A_ROW)
+        memmove(&scenes[*count - extras], &scenes[*count - extras + 1],
+                (extras - 1) * sizeof *scenes);
+    else
+        PUSH(sim->explain.scenes, (Scene){.is_extra = true});
     complete_scene(sim);
 }
 
@@ -82,15 +85,18 @@ static const Event *own_access(const Script *script, const Event *event, int64_t
     return NULL;
 }
 
-/** The first change by another thread between the two, best at one of their cells; or NULL. */
+/** An access by another thread between the two: best a change, and at the first one's cell. */
 static const Event *intrusion(const Script *script, const Event *first, const Event *second) {
     const Event *found = NULL;
+    uint32_t best = 0;
     for (const Scene *scene = script->all; &scene->event < second; scene++) {
         const Event *event = &scene->event;
-        if (event <= first || is_by_same_thread(event, first) || !event->address) continue;
-        if (event->before != event->after && is_at_same_cell(event, first)) return event;
-        if (!found || (found->before == found->after && event->before != event->after))
-            found = event;
+        const uint32_t rank =
+            1 + 2U * is_at_same_cell(event, first) + (event->before != event->after);
+        if (event <= first || is_by_same_thread(event, first) || !event->address || rank <= best)
+            continue;
+        found = event;
+        best = rank;
     }
     return found;
 }

@@ -10,7 +10,7 @@
  *
  * - The key (see weak/key.c) is the same after steps that commute. An execution stops at a state
  *   that another has reached as cheaply, and no branch is made that leads straight to one.
- * - A thread that comes back to its own earlier state, with nothing changed, has only waited. The
+ * - A thread that comes back to its own earlier state, having changed nothing, has only waited. The
  *   execution is then idle: the same without that lap is another branch. It goes on only to see if
  *   all threads are stuck, or if the extras end the wait.
  */
@@ -37,12 +37,13 @@ typedef struct {
     uint8_t turn_weight; ///< What it costs that this member goes, and not the usual one.
 } Branch;
 
-/** A state of a member since memory last changed. */
+/** A state of a member since it last changed memory. */
 typedef struct {
     uint64_t hash;
     uint32_t number;
     uint32_t member;
     uint32_t play_state;
+    uint64_t progress;
 } Lap;
 
 /** What one execution has come to. */
@@ -159,8 +160,9 @@ static void fall_idle(Explorer *explorer, const Lap *lap) {
     Execution *now = &explorer->now;
     now->is_idle = true;
     now->play_state = lap->play_state;
-    now->idle_since = lap->number;
-    if (now->taken % MOST_VERSIONS == 0) forgive_turns(explorer, lap->number, MOST_CAST);
+    const bool has_waited = now->taken % MOST_VERSIONS == 0 && lap->progress == now->progress;
+    now->idle_since = has_waited ? lap->number : UINT32_MAX;
+    forgive_turns(explorer, now->idle_since, MOST_CAST);
     Play *play = explorer->bounds->play;
     if (!play) return;
     *map_place(&play->arrivals, now->step_key) = lap->play_state + 1;
@@ -194,9 +196,16 @@ static bool review_step(Explorer *explorer, const Sim *sim, const Crossing *cros
         if (!now->is_idle) look_for_lap(explorer, sim, crossing);
         return !now->is_idle || now->taken % MOST_VERSIONS == 0;
     }
-    explorer->laps.count = 0;
+    const bool had_interlude = sched->guidance.interludes != now->interludes;
+    // In a game a lap must lead back to a state that is on the page.
+    const bool keeps_others = !had_interlude && !explorer->bounds->play;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; keeps_others && i < explorer->laps.count; i++)
+        if (explorer->laps.items[i].member != now->taken / MOST_VERSIONS)
+            explorer->laps.items[kept++] = explorer->laps.items[i];
+    explorer->laps.count = kept;
     memset(now->vain_polls, 0, sizeof now->vain_polls);
-    if (sched->guidance.interludes != now->interludes) now->is_idle = now->was_cut = false;
+    if (had_interlude) now->is_idle = now->was_cut = false;
     if (now->is_idle) forgive_turns(explorer, now->idle_since, now->taken / MOST_VERSIONS);
     return !now->is_idle || now->was_cut;
 }
@@ -231,7 +240,7 @@ static bool cross(Director *director, Sim *sim, const Crossing *crossing) {
         if (is_new) branch_out(explorer, sim, crossing);
         PUSH(explorer->laps,
              (Lap){live_state_hash(&explorer->search->liveness, sim->module, intent->thread),
-                   (uint32_t)crossing->number, member, now->play_state});
+                   (uint32_t)crossing->number, member, now->play_state, sched->progress});
     }
     now->has_stepped = true;
     now->taken = crossing->taken;
@@ -319,6 +328,7 @@ static uint32_t next_branch(Explorer *explorer) {
         while (explorer->served[weight] < explorer->queues[weight].count) {
             const uint32_t index = explorer->queues[weight].items[explorer->served[weight]++];
             const Branch *branch = &explorer->branches.items[index];
+            if (branch->stale_reads && explorer->search->has_stale_fault) continue;
             if (!is_outdone((Claims){.packed = map_get(&explorer->steps, branch->key)}, branch,
                             1U << branch->taken / MOST_VERSIONS, false))
                 return index;

@@ -81,7 +81,8 @@ typedef struct {
     Map endings; ///< From a digest to its place in the survey, from 1.
     Contest contest;
     Liveness liveness;
-    bool is_over; ///< A fault has been found, or an execution runs away.
+    bool has_stale_fault; ///< It goes on only to see if there is one that needs no stale read.
+    bool is_over;         ///< A fault has been found, or an execution runs away.
 } Search;
 
 /** A borrowed simulator that has run the launch along the route. */

@@ -11,6 +11,8 @@
 enum {
     WORK_PER_EXECUTION = 1500,
     WORK_PER_THREAD = 25,
+    WORK_PER_ATOMIC = 30,
+    WORK_PER_FENCE = 100,
     WORK_PER_REGION = 30,
     BYTES_PER_WORK = 8,
     MOST_THREADS = 1 << 22,
@@ -42,6 +44,8 @@ Sim *search_execute(Search *search, const Route *route, Director *director, Laun
     uint64_t *spent = &search->survey.work;
     *spent += WORK_PER_EXECUTION + work->instructions + WORK_PER_REGION * sim->exec.regions.count +
               WORK_PER_THREAD * volume(launch.block) * sim->detect.blocks.count;
+    *spent += WORK_PER_ATOMIC * (work->global.atomics + work->shared.atomics) +
+              WORK_PER_FENCE * work->fences;
     for (uint32_t i = 0; i < sim->count.tallied.count; i++)
         if (!sim->count.tallied.items[i]->is_lent)
             *spent += sim->count.tallied.items[i]->size / BYTES_PER_WORK;
@@ -87,8 +91,10 @@ uint64_t search_note_ending(Search *search, Sim *sim, LaunchEnd end, const Endin
         ending.has_fault = true;
     }
     findings_free(&findings);
+    const bool ends_search = ending.has_fault && !search->options.goes_past_faults;
+    search->has_stale_fault |= ends_search && ending.stale_reads;
     search->is_over |= end == LAUNCH_REFUSED || search->survey.endings.count == MOST_ENDINGS ||
-                       (ending.has_fault && !search->options.goes_past_faults);
+                       (ends_search && !ending.stale_reads);
 
     uint32_t *place = map_place(&search->endings, ending.digest);
     if (!*place) {
@@ -139,7 +145,16 @@ static Casting scout(Search *search, uint64_t thread_count) {
     return casting;
 }
 
-/** Casts of a new kind share the budget. The others get what is left of its first quarter. */
+/** By how much to divide what is left of the budget. Many casts need less than their share. */
+static uint32_t sharers_of(const Casting *casting, uint32_t index) {
+    uint32_t end = index + 1;
+    while (end < casting->novel_count &&
+           casting->stages.items[end].cast_count == casting->stages.items[index].cast_count)
+        end++;
+    return casting->is_whole ? 1 : index < casting->novel_count ? (end - index) / 2 + 1 : 4;
+}
+
+/** Casts of a new kind share the budget. The others get what is left of its first half. */
 static Coverage explore_casts(Search *search, Casting *casting) {
     const uint64_t budget = search->options.budget;
     Coverage all = {.executions = 1, .bound = ANY_COST};
@@ -147,20 +162,21 @@ static Coverage explore_casts(Search *search, Casting *casting) {
     for (; next < casting->stages.count && !search->is_over; next++) {
         const uint64_t work = search->survey.work;
         const bool is_novel = next < casting->novel_count;
-        if (work >= (is_novel ? budget : budget / 4)) break;
-        const uint32_t sharers = is_novel ? (casting->novel_count - next + 1) / 2 : 4;
+        if (work >= (is_novel ? budget : budget / 2)) break;
         const Coverage one = explore(search, &casting->stages.items[next],
-                                     &(Bounds){work + (budget - work) / sharers,
+                                     &(Bounds){work + (budget - work) / sharers_of(casting, next),
                                                casting->is_whole ? ANY_COST : PARTIAL_COST, NULL});
         all.executions += one.executions - (one.executions > 0);
         all.is_complete = casting->is_whole && one.is_complete;
         all.cuts_waits |= one.cuts_waits;
         if (!is_novel) continue;
-        all.bound = MIN(all.bound, one.bound);
+        if (casting->is_whole || casting->stages.items[next].cast_count == 2)
+            all.bound = MIN(all.bound, one.bound);
         PUSH(search->survey.stages, casting->stages.items[next]);
     }
     if (!casting->stages.count) all.is_complete = casting->is_whole;
-    if (next < MAX(casting->novel_count, 1)) all.bound = 0;
+    if (!next || (next < casting->novel_count && casting->stages.items[next].cast_count == 2))
+        all.bound = 0;
     // Lanes are never made to meet at an __activemask() here.
     all.is_complete &=
         !(search->launch.kernel->uses & USES_ACTIVE_MASK) || volume(search->launch.block) == 1;
