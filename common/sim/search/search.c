@@ -177,6 +177,7 @@ static Coverage explore_casts(Search *search, Casting *casting) {
     if (!casting->stages.count) all.is_complete = casting->is_whole;
     if (!next || (next < casting->novel_count && casting->stages.items[next].cast_count == 2))
         all.bound = 0;
+    all.is_complete &= !search->has_stale_fault;
     // Lanes are never made to meet at an __activemask() here.
     all.is_complete &=
         !(search->launch.kernel->uses & USES_ACTIVE_MASK) || volume(search->launch.block) == 1;
