@@ -1,0 +1,19 @@
+/** @file
+ * The oracle: what the axioms of the PTX memory consistency model allow a litmus test to do.
+ */
+#ifndef TESTS_LITMUS_AXIOMS_H
+#define TESTS_LITMUS_AXIOMS_H
+
+#include "litmus.h"
+
+typedef struct {
+    FinalStates states;
+    /** Those that need no load buffering: no cycle in program order, barriers and reads-from. */
+    FinalStates unbuffered;
+    bool has_race; ///< Some allowed execution has a data race, if only through too narrow a scope.
+} Allowed;
+
+Allowed axioms_allow(const Litmus *test);
+void allowed_free(Allowed *allowed);
+
+#endif
