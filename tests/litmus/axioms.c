@@ -33,16 +33,16 @@ typedef struct {
 
     // These follow from which acts happen.
     Relation program, barriers, same_cell, morally_strong, dependency;
-    Relation releases;     ///< From the first operation of a release pattern to its write.
-    Relation acquires;     ///< From the read of an acquire pattern to its last operation.
-    Relation fence_pairs;  ///< Those that Fence-SC order must relate.
+    Relation releases;    ///< From the first operation of a release pattern to its write.
+    Relation acquires;    ///< From the read of an acquire pattern to its last operation.
+    Relation fence_pairs; ///< Those that Fence-SC order must relate.
     Relation write_pairs[LITMUS_CELLS];
     uint32_t writes[LITMUS_CELLS]; ///< Sets of acts.
 
     uint32_t source[LITMUS_ACTS];
     uint32_t results[LITMUS_ACTS];
     uint32_t written[LITMUS_ACTS];
-    Relation reads_from, observation, causality;
+    Relation reads_from, observation, base_causality, causality;
 
     uint32_t cell;                      ///< The one whose coherence order is being chosen.
     uint32_t last_writes[LITMUS_CELLS]; ///< Sets of acts, and of INITIAL.
@@ -106,7 +106,8 @@ static bool choose_order(Candidate *candidate, const Relation *order, const Orde
     if (!is_irreflexive(*order) || (choice->admits && !choice->admits(candidate, order)))
         return false;
     FOR_EACH_PAIR(candidate, a, b) {
-        if (!related(&choice->pairs, a, b) || related(order, a, b) || related(order, b, a)) continue;
+        if (!related(&choice->pairs, a, b) || related(order, a, b) || related(order, b, a))
+            continue;
         for (uint32_t way = 0; way < 2; way++) {
             Relation more = *order;
             relate_if(&more, way ? b : a, way ? a : b, true);
@@ -141,8 +142,9 @@ static bool admits_coherence_order(const Candidate *candidate, const Relation *c
     if (!is_acyclic(
             either(both(candidate->program, candidate->same_cell), both(communication, strong))))
         return false;
-    // 8.10.6, Causality.
-    return is_irreflexive(chain(either(candidate->reads_from, overwritten), candidate->causality));
+    // 8.10.6, Causality. As in the formal models, observing an update orders its write alone.
+    return is_irreflexive(chain(candidate->reads_from, candidate->base_causality)) &&
+           is_irreflexive(chain(overwritten, candidate->causality));
 }
 
 static bool note_last_writes(Candidate *candidate, const Relation *coherence) {
@@ -174,13 +176,32 @@ static bool has_race(const Candidate *candidate) {
     return false;
 }
 
+/** From each write to the kept results that it helps to make, through any updates. */
+static Relation value_flow(const Candidate *candidate) {
+    const Act *acts = candidate->test->acts;
+    Relation flow = empty(candidate);
+    for (uint32_t read = 0; read < flow.size; read++) {
+        if (!acts[read].is_kept) continue;
+        for (uint32_t write = candidate->source[read]; write < INITIAL;
+             write = candidate->source[write]) {
+            const bool replaces = acts[write].kind == ACT_STORE || acts[write].kind == ACT_EXCH;
+            relate_if(&flow, write, read,
+                      replaces || candidate->written[write] != candidate->results[write]);
+            if (replaces) break;
+        }
+    }
+    return flow;
+}
+
 static void add_states(const Candidate *candidate, uint32_t *cells, uint32_t cell) {
     const Litmus *test = candidate->test;
     if (cell == test->cell_count) {
         const FinalState state = final_state(test, cells, candidate->results);
+        const Relation in_turn = either(candidate->program, candidate->barriers);
         states_add(&candidate->allowed->states, &state);
-        if (is_acyclic(
-                either(either(candidate->program, candidate->barriers), candidate->reads_from)))
+        if (is_acyclic(either(in_turn, value_flow(candidate))))
+            states_add(&candidate->allowed->unforeseen, &state);
+        if (is_acyclic(either(in_turn, candidate->reads_from)))
             states_add(&candidate->allowed->unbuffered, &state);
         return;
     }
@@ -193,6 +214,7 @@ static void add_states(const Candidate *candidate, uint32_t *cells, uint32_t cel
 
 static bool judge_base_causality(Candidate *candidate, const Relation *base) {
     // 8.9.5
+    candidate->base_causality = *base;
     candidate->causality = either(*base, chain(candidate->observation, *base));
     for (uint32_t cell = 0; cell < candidate->test->cell_count; cell++) {
         candidate->last_writes[cell] = 0;
@@ -234,7 +256,8 @@ static void judge_sources(Candidate *candidate) {
     const Relation base =
         closure(either(either(candidate->program, candidate->barriers), synchronizes));
     // 8.10.2, Fence-SC: that order extends base causality order, and becomes part of it.
-    choose_order(candidate, &base, &(OrderChoice){candidate->fence_pairs, NULL, judge_base_causality});
+    choose_order(candidate, &base,
+                 &(OrderChoice){candidate->fence_pairs, NULL, judge_base_causality});
 }
 
 /** Whether the sources so far hold up even with no synchronization. */
@@ -243,7 +266,7 @@ static bool admits_sources(Candidate *candidate, uint32_t cell) {
     for (uint32_t i = 0; i < candidate->test->act_count; i++)
         if (candidate->source[i] < INITIAL)
             relate_if(&candidate->reads_from, candidate->source[i], i, true);
-    candidate->causality = candidate->program;
+    candidate->base_causality = candidate->causality = candidate->program;
     // 8.10.4, No Thin Air.
     return is_acyclic(either(candidate->reads_from, candidate->dependency)) &&
            choose_coherence_order(candidate, cell, NULL);
@@ -268,8 +291,8 @@ static void choose_sources(Candidate *candidate, uint32_t read) {
 
 static void relate_all(Candidate *candidate) {
     candidate->program = candidate->barriers = candidate->same_cell = candidate->morally_strong =
-        candidate->dependency = candidate->releases = candidate->acquires = candidate->fence_pairs = candidate->reads_from =
-            empty(candidate);
+        candidate->dependency = candidate->releases = candidate->acquires = candidate->fence_pairs =
+            candidate->reads_from = empty(candidate);
     for (uint32_t cell = 0; cell < LITMUS_CELLS; cell++) {
         candidate->write_pairs[cell] = empty(candidate);
         candidate->writes[cell] = 0;
@@ -305,5 +328,6 @@ Allowed axioms_allow(const Litmus *test) {
 
 void allowed_free(Allowed *allowed) {
     free(allowed->states.items);
+    free(allowed->unforeseen.items);
     free(allowed->unbuffered.items);
 }

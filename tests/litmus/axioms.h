@@ -8,7 +8,11 @@
 
 typedef struct {
     FinalStates states;
-    /** Those that need no load buffering: no cycle in program order, barriers and reads-from. */
+    /** Those in which no kept result needs the value of a write that comes after it, through
+     * program order and other results. An unused result does not count, nor an update that
+     * changes nothing. */
+    FinalStates unforeseen;
+    /** Of those, the ones with no cycle at all in program order, barriers and reads-from. */
     FinalStates unbuffered;
     bool has_race; ///< Some allowed execution has a data race, if only through too narrow a scope.
 } Allowed;

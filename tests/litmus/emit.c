@@ -58,8 +58,8 @@ static void emit_act(const Emitter *emitter, uint32_t index) {
     const Act *act = &emitter->test->acts[index];
     Text qualifiers = {0};
     if (act->scope != SCOPE_NONE)
-        text_printf(&qualifiers, ".%s.%s", act->order & ORDER_SEQUENTIAL ? "sc" : orders[act->order],
-                    scopes[act->scope]);
+        text_printf(&qualifiers, ".%s.%s",
+                    act->order & ORDER_SEQUENTIAL ? "sc" : orders[act->order], scopes[act->scope]);
     if (act->guard.kind != GUARD_NONE)
         text_printf(emitter->ptx, "setp.%s.u32 %%skip, %%r%u, %u; @%%skip bra skipped%u;\n",
                     act->guard.kind == GUARD_EQUAL ? "ne" : "eq", act->guard.act, act->guard.value,
@@ -176,13 +176,14 @@ void emit_crowd(const Litmus *test, Text *ptx) {
                      "shr.u32 %laps, %laps, 30; bfe.u32 %value, %salt, 20, 2;\n"
                      "and.b32 %laps, %laps, %value;\n");
     emit_traffic(&emitter, "delay");
-    text_printf(ptx,
-                "rem.u32 %%lane, %%thread, %u; div.u32 %%thread, %%thread, %u;\n"
-                "div.u32 %%try, %%block, %u; rem.u32 %%block, %%block, %u;\n"
-                "mad.lo.u32 %%seat, %%block, %u, %%thread; mad.lo.u32 %%try, %%try, %u, %%lane;\n"
-                "mul.lo.u32 %%try, %%try, %%salt; and.b32 %%try, %%try, %u;\n"
-                "mad.wide.u32 %%slots, %%try, 4, %%slots; mad.wide.u32 %%cells, %%lane, 4, %%cells;\n",
-                CROWD_WIDTH, CROWD_WIDTH, layout.blocks, layout.blocks, layout.threads, CROWD_WIDTH,
-                CROWD_TRIES - 1);
+    text_printf(
+        ptx,
+        "rem.u32 %%lane, %%thread, %u; div.u32 %%thread, %%thread, %u;\n"
+        "div.u32 %%try, %%block, %u; rem.u32 %%block, %%block, %u;\n"
+        "mad.lo.u32 %%seat, %%block, %u, %%thread; mad.lo.u32 %%try, %%try, %u, %%lane;\n"
+        "mul.lo.u32 %%try, %%try, %%salt; and.b32 %%try, %%try, %u;\n"
+        "mad.wide.u32 %%slots, %%try, 4, %%slots; mad.wide.u32 %%cells, %%lane, 4, %%cells;\n",
+        CROWD_WIDTH, CROWD_WIDTH, layout.blocks, layout.blocks, layout.threads, CROWD_WIDTH,
+        CROWD_TRIES - 1);
     emit_body(&emitter);
 }

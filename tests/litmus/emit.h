@@ -13,8 +13,8 @@ typedef struct {
 
 Layout litmus_layout(const Litmus *test);
 
-/** The kernel runs the test once. Its parameter points to a `FinalState`, with the initial values in
- * its cells. */
+/** The kernel runs the test once. Its parameter points to a `FinalState`, with the initial values
+ * in its cells. */
 void emit_single(const Litmus *test, Text *ptx);
 
 enum {
@@ -24,8 +24,8 @@ enum {
 };
 
 /** The kernel makes CROWD_TRIES tries at once, with each thread of a try in a warp of its own. A
- * block has CROWD_WIDTH threads for each in the layout, and blocks beyond those needed make traffic.
- * Its parameters are:
+ * block has CROWD_WIDTH threads for each in the layout, and blocks beyond those needed make
+ * traffic. Its parameters are:
  * - an array of zeros: CROWD_TRIES words for each slot in use, then STRESS_WORDS more;
  * - an odd 32-bit number, which scatters the tries and varies their timing. */
 void emit_crowd(const Litmus *test, Text *ptx);

@@ -1,10 +1,10 @@
 /** @file
  * A weak outcome is a cycle of accesses that no interleaving has, so each test is built round one.
  *
- * The threads stand in a ring. Each has one or two accesses, and its last is to the cell of the next
- * thread's first, at least one of the two being a write. Message passing is the ring
- * `write x, write y | read y, read x`. Each read and write then gets a form, an order and a scope at
- * random, and fences, dependencies, barriers and stray accesses go in between.
+ * The threads stand in a ring. Each has one or two accesses, and its last is to the cell of the
+ * next thread's first, at least one of the two being a write. Message passing is the ring `write x,
+ * write y | read y, read x`. Each read and write then gets a form, an order and a scope at random,
+ * and fences, dependencies, barriers and stray accesses go in between.
  *
  * In a handover, every thread but the first goes on only if it reads what the one before wrote, and
  * the cell that closes the ring is plain. Those give the plain accesses that do not race.

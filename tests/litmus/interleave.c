@@ -13,7 +13,8 @@ static bool must_wait(const Litmus *test, uint32_t pending, uint32_t act) {
     for (uint32_t i = 0; i < test->act_count; i++) {
         const uint32_t other = test->acts[i].thread;
         if (!(pending >> i & 1) || test->block_of[other] != test->block_of[thread]) continue;
-        if (other == thread ? i < act : litmus_phase(test, i) < litmus_phase(test, act)) return true;
+        if (other == thread ? i < act : litmus_phase(test, i) < litmus_phase(test, act))
+            return true;
     }
     return false;
 }

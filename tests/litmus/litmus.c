@@ -37,7 +37,8 @@ uint32_t litmus_add(Litmus *test, Act act) {
 uint32_t litmus_phase(const Litmus *test, uint32_t act) {
     uint32_t phase = 0;
     for (uint32_t i = 0; i < act; i++)
-        phase += test->acts[i].kind == ACT_BARRIER && test->acts[i].thread == test->acts[act].thread;
+        phase +=
+            test->acts[i].kind == ACT_BARRIER && test->acts[i].thread == test->acts[act].thread;
     return phase;
 }
 
@@ -71,7 +72,8 @@ static char cell_name(uint32_t cell) {
 }
 
 static void print_act(const Litmus *test, uint32_t index) {
-    static const char *const kinds[] = {"ld", "st", "exch", "add", "cas", "red", "fence", "barrier"};
+    static const char *const kinds[] = {"ld",  "st",  "exch",  "add",
+                                        "cas", "red", "fence", "barrier"};
     static const char *const orders[] = {"", ".acquire", ".release", ".acq_rel"};
     static const char *const scopes[] = {"", ".cta", ".gpu", ".sys"};
     const Act *act = &test->acts[index];
@@ -103,6 +105,7 @@ void state_print(const Litmus *test, const char *label, const FinalState *state)
     for (uint32_t cell = 0; cell < test->cell_count; cell++)
         fprintf(stderr, " %c=%u", cell_name(cell), state->slots[cell]);
     for (uint32_t i = 0; i < test->act_count; i++)
-        if (test->acts[i].is_kept) fprintf(stderr, " r%u=%u", i, state->slots[litmus_slot(test, i)]);
+        if (test->acts[i].is_kept)
+            fprintf(stderr, " r%u=%u", i, state->slots[litmus_slot(test, i)]);
     fputc('\n', stderr);
 }

@@ -1,5 +1,6 @@
 /** @file
- * A litmus test: a few threads, each a short list of memory operations, and the states it can end in.
+ * A litmus test: a few threads, each a short list of memory operations, and the states it can end
+ * in.
  */
 #ifndef TESTS_LITMUS_LITMUS_H
 #define TESTS_LITMUS_LITMUS_H
