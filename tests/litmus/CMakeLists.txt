@@ -1,0 +1,12 @@
+add_library(litmus STATIC axioms.c emit.c generate.c gpu.c interleave.c litmus.c shapes.c simulate.c)
+target_link_libraries(litmus PUBLIC sim-harness)
+
+foreach(name agree bench card table)
+  add_executable(litmus-${name} ${name}.c)
+  target_link_libraries(litmus-${name} PRIVATE litmus)
+endforeach()
+
+add_dependencies(unit-tests litmus-agree litmus-table)
+add_workbook_test(unit/litmus-agree litmus-agree 300)
+add_workbook_test(unit/litmus-table litmus-table)
+add_workbook_test(litmus/card litmus-card 30 16)
