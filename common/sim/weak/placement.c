@@ -112,8 +112,9 @@ bool has_seen_version(const WeakCell *cell, const Version *version, Record reade
     return has_seen;
 }
 
+/** A thread that reads its own atomic counts too, since it then knows what that one found. */
 static void add_reader(WeakCell *cell, Version *version, Record reader) {
-    if (version == cell->versions.items || is_same_thread(version->writer, reader)) return;
+    if (version == cell->versions.items) return;
     for (uint32_t i = 0; i < version->reader_count; i++)
         if (is_same_thread(version->readers[i], reader)) return;
     if (version->reader_count < MOST_READERS)
