@@ -78,7 +78,7 @@ static bool can_write_after(const Sim *sim, const Intent *intent, const Version 
     for (const Version *next = before + 1; next <= version_at(intent->cell, 0); next++) {
         const Instruction *update = write_of(sim, next);
         if (update->opcode == OP_STORE) break;
-        if (depends && (!instruction_is_blind(update) || update->mode == ATOMIC_CAS)) return false;
+        if (depends && !instruction_is_blind(update)) return false;
         depends &= update->mode != ATOMIC_EXCH;
         if ((depends && next->reader_count) ||
             has_missed_news(sim, next, news, intent->thread->block->serial))
@@ -131,6 +131,13 @@ static void tell_hearer(Sim *sim, Record hearer, const Published *news, uint64_t
     }
 }
 
+static uint64_t redo_update(const Instruction *update, const Region *region,
+                            const Version *version) {
+    const uint64_t found = version[-1].value;
+    if (update->mode == ATOMIC_CAS) return found == version->operand ? version->swap : found;
+    return apply_atomic(update, region->is_shared, found, version->operand);
+}
+
 /** The atomics after a write that was placed early now build on it. */
 static void rebuild_after(const Intent *intent, const Version *early, const Access *access) {
     Sim *sim = access->sim;
@@ -141,8 +148,7 @@ static void rebuild_after(const Intent *intent, const Version *early, const Acce
         const Instruction *update = write_of(sim, next);
         if (update->opcode == OP_STORE) break;
         depends &= update->mode != ATOMIC_EXCH;
-        if (depends)
-            next->value = apply_atomic(update, region->is_shared, next[-1].value, next->operand);
+        if (depends) next->value = redo_update(update, region, next);
         published_merge(sim, &next->published, &early->published);
         if (!(update->flags & FLAG_REDUCTION))
             tell_hearer(sim, next->writer, &early->published, region->address + intent->offset);
@@ -172,6 +178,7 @@ static Version *insert_version(WeakCell *cell, uint32_t lag, Version version) {
 static void place_write(const Intent *intent, uint32_t lag, const Access *access) {
     Sim *sim = access->sim;
     WeakCell *cell = intent->cell;
+    const Instruction *write = access->site->instruction;
     Version *version = version_at(cell, lag);
     if (lag || !repeats_poll(cell, access)) {
         version = insert_version(cell, lag,
@@ -179,6 +186,8 @@ static void place_write(const Intent *intent, uint32_t lag, const Access *access
                                            .operand = access->operand,
                                            .name = next_name(sim, intent->thread),
                                            .writer = access->record});
+        if (instruction_is_blind(write) && write->mode == ATOMIC_CAS)
+            preview_access(intent, access->operand, &version->swap);
         // A release goes on through atomics, which see it. A store puts an end to it.
         if (access->reads && can_pair(sim, version[-1].writer, access->record))
             published_merge(sim, &version->published, &version[-1].published);

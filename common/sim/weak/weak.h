@@ -13,6 +13,7 @@ enum { MOST_VERSIONS = 16, MOST_READERS = 6, MOST_WEAK_CELLS = 1 << 15 };
 typedef struct {
     uint64_t value;
     uint64_t operand; ///< Of an atomic.
+    uint64_t swap;    ///< What a CAS puts in place of its operand.
     uint64_t name;    ///< The same for this write in any run.
     Record writer;
     Record readers[MOST_READERS]; ///< Loads only: the first by each thread.
