@@ -260,6 +260,15 @@ static void judge_sources(Candidate *candidate) {
                  &(OrderChoice){candidate->fence_pairs, NULL, judge_base_causality});
 }
 
+/** 8.10.4, No Thin Air. What an exchange writes does not depend on what it reads. */
+static bool comes_from_thin_air(const Candidate *candidate) {
+    Relation passed_on = candidate->reads_from;
+    for (uint32_t i = 0; i < passed_on.size; i++)
+        if (candidate->test->acts[i].kind == ACT_EXCH) passed_on.rows[i] = 0;
+    const Relation caused = chain(candidate->dependency, candidate->reads_from);
+    return !is_acyclic(either(either(candidate->dependency, caused), passed_on));
+}
+
 /** Whether the sources so far hold up even with no synchronization. */
 static bool admits_sources(Candidate *candidate, uint32_t cell) {
     candidate->reads_from = empty(candidate);
@@ -267,9 +276,7 @@ static bool admits_sources(Candidate *candidate, uint32_t cell) {
         if (candidate->source[i] < INITIAL)
             relate_if(&candidate->reads_from, candidate->source[i], i, true);
     candidate->base_causality = candidate->causality = candidate->program;
-    // 8.10.4, No Thin Air.
-    return is_acyclic(either(candidate->reads_from, candidate->dependency)) &&
-           choose_coherence_order(candidate, cell, NULL);
+    return !comes_from_thin_air(candidate) && choose_coherence_order(candidate, cell, NULL);
 }
 
 static void choose_sources(Candidate *candidate, uint32_t read) {
@@ -282,7 +289,8 @@ static void choose_sources(Candidate *candidate, uint32_t read) {
     }
     const uint32_t cell = test->acts[read].cell;
     for (uint32_t source = 0; source <= INITIAL; source++) {
-        if (source != INITIAL && !(candidate->writes[cell] >> source & 1)) continue;
+        if (source == read || (source != INITIAL && !(candidate->writes[cell] >> source & 1)))
+            continue;
         candidate->source[read] = source;
         if (admits_sources(candidate, cell)) choose_sources(candidate, read + 1);
     }
