@@ -3,7 +3,7 @@
  * once, in a pool, and is then known by its place there. Place 0 holds null.
  *
  *     a state    [fate, message, memory, [stance...], deed, to, deed, to...]
- *     a stance   [posture, line, variables]
+ *     a stance   [posture, line, caller, variables]
  *     a deed     [player, action, cell, before, after, stale, spins]
  *     memory     [named value...], and likewise variables
  *     named      [name, value]
@@ -84,7 +84,7 @@ static uint32_t pool_values(Pool *pool, const NamedValues *values) {
 }
 
 static uint32_t pool_stance(Pool *pool, const Stance *stance) {
-    const uint32_t row[] = {stance->posture, stance->line, pool_values(pool, &stance->variables)};
+    const uint32_t row[] = {stance->posture, stance->line, stance->caller, pool_values(pool, &stance->variables)};
     return pool_list(pool, row, COUNT_OF(row));
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     Posture posture;
     uint32_t line; ///< Of its next step; 0 if it has none.
     NamedValues variables;
+    uint32_t caller; ///< The kernel's line that leads there, if that is in a device function.
 } Stance;
 
 #define NO_STATE UINT32_MAX

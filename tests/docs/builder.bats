@@ -98,6 +98,17 @@ add_lab() {
     grep -q 'href="lab-00-lost-update.html#hints">Stuck' "$html/lab-00-lost-update.html"
 }
 
+@test "a starter that no order breaks gets no game" {
+    add_lab
+    echo '<!-- game: 00 -->' >>docs/README.md
+    lab docs
+    grep -q 'embed&amp;game' "$html/lab-00-lost-update.html"
+    grep -q 'embed&amp;game' "$html/index.html"
+    echo '__global__ void add_to_cells(int *, const int *, int, int) {}' >labs/00-lost-update/.starter
+    lab docs
+    run -1 grep 'embed&amp;game' "$html/lab-00-lost-update.html" "$html/index.html"
+}
+
 @test "the site has no trace of the solutions unless it is asked for them" {
     add_lab
     lab docs --solutions

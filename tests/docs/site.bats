@@ -67,6 +67,17 @@ in_browser() {
     done
 }
 
+@test "the front page, and each lab whose starter can be broken, embeds its game" {
+    frame() { echo "<iframe [^>]*src=\"race-$1.html#embed&amp;game\""; }
+    grep -q "$(frame 00)" "$html/index.html"
+    for folder in "$root"/labs/[0-9][0-9]-*/; do
+        lab=$(basename "$folder")
+        can_be_won=$(grep -cE '"game-data">\{"aim":"(broken|raced)"' "$html/race-${lab%%-*}.html" || true)
+        [[ $(grep -c "$(frame "${lab%%-*}")" "$html/lab-$lab.html") == "$can_be_won" ]]
+        [[ $can_be_won == 1 || $lab != @(00|03|08|09|10|11)-* ]]
+    done
+}
+
 @test "solutions are folded behind a notice, and search does not know them" {
     [[ -d $root/solutions ]] || skip "this copy of the workbook has no solutions"
     for folder in "$root"/solutions/[0-9][0-9]-*/; do

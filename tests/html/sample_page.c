@@ -88,7 +88,7 @@ static void add_story(Result *result) {
     add_step(&finding, (Step){3, .action = "__activemask() gives 0x00000001"});
     add_step(&finding,
              (Step){1, 0, "store", "accounts[12].balance", "100", .after = "-2147483648"});
-    add_step(&finding, (Step){1, 0, "load", "locks[0]", .before = "0"});
+    add_step(&finding, (Step){1, 0, "load", "locks[0]", .before = "0", .stale = true});
     add_step(&finding, (Step){2, 0, "wait", "locks[0]", "1", .remark = "it waits for itself"});
     PUSH(result->findings, finding);
 }

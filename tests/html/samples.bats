@@ -26,9 +26,9 @@ sample() {
     has_line "6u.lines=2|3"
     has_line "7u=;Pick a thread to take the first step."
     [[ $output == *"8r.moves=A load cell sees 1|A load cell sees 0 stale Nothing makes this thread see the write of 1 to cell yet"* ]]
-    has_line "9A=A;A loads cell and gets the stale value 0.|You broke it! cell. That took 1 step, 0 switches and 1 stale value. The simplest win takes 4 steps and 0 switches."
-    has_line "keys=bbbb;fits;You broke it! cell. That took 4 steps and 0 switches, and no win is simpler."
-    has_line "clicks=bbbb;fits;You broke it! cell. That took 4 steps and 0 switches, and no win is simpler."
+    has_line "9A=A;A loads cell and gets the stale value 0.|You broke it! cell That took 1 step, 0 switches and 1 stale value. The simplest win takes 4 steps and 0 switches."
+    has_line "keys=bbbb;fits;You broke it! cell That took 4 steps and 0 switches, and no win is simpler."
+    has_line "clicks=bbbb;fits;You broke it! cell That took 4 steps and 0 switches, and no win is simpler."
 }
 
 @test "spins and barriers hold a thread back, and the focus is never dropped" {
@@ -58,7 +58,7 @@ sample() {
     # Three threads of 14 steps: 15^3 states, and 42! / 14!^3 orders.
     [[ $output == *"aim=No order wins. These threads have 3,375 states and 2,120,572,665,910,728,000 complete orders."* ]]
     [[ $output == *"aim=No win is known. These threads have 3,375 states"*"1 ending could not be judged."* ]]
-    [[ $output == *"keys="*";fits;You caused a race! cell. That took 42 steps and 2 switches, and no win"* ]]
+    [[ $output == *"keys="*";fits;You caused a race! cell That took 42 steps and 2 switches, and no win"* ]]
 }
 
 @test "a game too large for 1 MB loses its last states, and says so" {
@@ -66,7 +66,7 @@ sample() {
     (($(wc -c <huge.html) > 990000 && $(wc -c <huge.html) <= 1000000))
     run -0 browse 340 'huge.html?probe=keys&keys=cccccccccccccc'
     [[ $output == *"aim=No win is known. This page holds "*" and there are more."* ]]
-    has_line "1c=c;C stores 1 in cell, over 0."
+    has_line "1c=c;C stores 1 in cell, over 0. Then other threads change cell."
     [[ $output == *"14c=c"*";The page has no room for what follows that step."* ]]
 }
 
@@ -78,7 +78,7 @@ sample() {
     run -0 browse 340 'names.html?probe=keys&keys=a' 'names.html?probe=win' 'names.html?probe=text'
     has_line "1a.values=$attack 0 → 1|$attack 0|$attack 0;$attack 0 → 1"
     has_line "1a.lines=2|1|1"
-    [[ $output == *"clicks="*";fits;You caused a race! $attack."* ]]
+    [[ $output == *"clicks="*";fits;You caused a race! $attack That"* ]]
     has_line "injected=0,undefined"
 }
 
@@ -100,7 +100,8 @@ sample() {
         has_line "columns=302110"
         [[ $output == *"narration=The host: cudaEventRecord(start).|"*"|Thread 7 of block 2: __activemask() gives 0x00000001.|"* ]]
         [[ $output == *"|Thread 0 of block 0 waits: it keeps finding 1 in locks[0]. It waits for itself."* ]]
-        [[ $output == *"cells=locks[0]|accounts[12].balance|locks[0]|locks[0];"* ]]
+        [[ $output == *"loads locks[0] and gets the stale value 0. Nothing makes this thread see"* ]]
+        has_line "cells=locks[0]|accounts[12].balance|locks[0]|locks[0];1;"
         has_line "rest=0;thread 9 waits;fits"
     done
 }

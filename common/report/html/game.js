@@ -14,6 +14,14 @@ function score(moves) {
     return `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}`;
 }
 
+/** Tells of cells that have changed in ways that the move does not account for. */
+function othersWork(move) {
+    const earlier = move.from.memory();
+    const cells = [...move.to.memory()].filter(([name, value]) => earlier.has(name) &&
+        value !== earlier.get(name) && !(name === move.cell && value === move.after));
+    return cells.length ? ` Then other threads change ${cells.map(([name]) => `\`${name}\``).join(", ")}.` : "";
+}
+
 /** What can be said of a game that has no win. */
 function noWinNotice(graph, hasErrors) {
     const unjudged = graph.states.filter((state) => state.fate === "unjudged").length;
@@ -30,9 +38,11 @@ function noWinNotice(graph, hasErrors) {
 }
 
 function aimNotice(graph) {
+    const alwaysWins = graph.isComplete && graph.states.every(({ fate }) => fate === "open" || fate === graph.aim);
     return make("p.aim.error", make("strong", graph.aim === "broken" ? "Break the kernel. " : "Cause a race. "),
         graph.aim === "broken" ? "Find an order of steps that ends in a wrong answer, a hang or a bad access."
-            : "No order here is known to spoil the result, but some leave two accesses with nothing to order them.");
+            : "No order here is known to spoil the result. Find one that leaves two accesses unordered.",
+        alwaysWins && " Here every order does, so watch for the reason.");
 }
 
 class GameSection {
@@ -55,7 +65,7 @@ class GameSection {
             this.graph.aim ? aimNotice(this.graph) : noWinNotice(this.graph, hasErrors),
             make("p.setting.quiet", make("code", kernel), label && `, with ${label}`,
                 ". You choose which thread takes the next step.",
-                otherThreads && ` The launch has ${counted(otherThreads, "other thread")}, run for you when needed.`),
+                otherThreads && " The other threads run by themselves."),
             make(".controls", this.undoButton, this.restartButton,
                 this.graph.aim && [button(".give-hint", () => this.hint(), "Hint"), this.showButton],
                 this.keyLegend()),
@@ -92,7 +102,7 @@ class GameSection {
         if (move.to === move.from) return this.draw(`${told} It goes round its loop, and nothing changes.`);
         this.played.push(move);
         if (move.to.fate !== "open") this.stopShowing();
-        this.draw(move.spins ? `${told} It is back where its loop began.` : told);
+        this.draw(told + (move.spins ? " It is back where its loop began." : "") + othersWork(move));
     }
 
     rewind(count) {
@@ -149,18 +159,18 @@ class GameSection {
     /** How the launch has ended: [tone, title, the rest], or undefined while it goes on. */
     ending() {
         const { fate, message, moves } = this.state;
-        const fault = message ? sentence(message) + " " : "";
+        const fault = message && [make("span.fault", prose(message)), " "];
         if (fate === this.graph.aim) {
             const [own, simplest] = [this.played, this.graph.wayToWin(this.graph.start)].map(score);
-            return ["won", fate === "broken" ? "You broke it!" : "You caused a race!", `${fault}That took ${own}` +
-                (own === simplest ? ", and no win is simpler." : `. The simplest win takes ${simplest}.`)];
+            return ["won", fate === "broken" ? "You broke it!" : "You caused a race!", [fault, `That took ${own}`,
+                own === simplest ? ", and no win is simpler." : `. The simplest win takes ${simplest}.`]];
         }
         const again = this.graph.aim ? "Undo or restart, and try another order." : "";
         return {
             open: moves.length ? undefined : ["note", "The page ends here.", "It has no room for what follows."],
             right: ["pass", "The kernel survived.", `Nothing is wrong in this order. ${again}`],
             unjudged: ["note", "Not judged.", `The launch has ended, and its result was not checked. ${again}`],
-            raced: ["note", "A race, but a lucky one.", `${fault}The result is still right. ${again}`],
+            raced: ["note", "A race, but a lucky one.", [fault, `The result is still right. ${again}`]],
         }[fate];
     }
 
@@ -170,12 +180,13 @@ class GameSection {
         for (const view of this.views) view.show(state, last?.from, hint);
         const memory = state.memory();
         fill(this.memory, memory.size ? valueBoxes(memory, last?.from.memory()) : make("li.quiet", "Untouched."));
+        this.element.classList.toggle("over", state.fate !== "open");
         fill(this.log, played.map((move) => make("li", badge(move.player), " ",
             make("span", moveSummary(move)), " ", make("small.quiet", this.lineOf(move)))));
         this.log.scrollTop = this.log.scrollHeight;
         const [tone, title, rest] = this.ending() ?? [];
         fill(this.status, make("p.news", prose(news)),
-            title && make("p.ending." + tone, make("strong", title), " ", prose(rest)));
+            title && make("p.ending." + tone, make("strong", title), " ", rest));
         for (const each of [this.undoButton, this.restartButton]) each.setAttribute("aria-disabled", !last);
         fill(this.showButton, this.timer ? "Stop" : "Show me");
     }

@@ -16,8 +16,8 @@ function unpackStates({ pool, states }) {
         fate: FATES[fate], message: word(message), moves: [],
         memory: () => values(memory),
         stance(player) {
-            const [posture, line, variables] = pool[stances[player]];
-            return { posture: POSTURES[posture], line, variables: values(variables) };
+            const [posture, line, caller, variables] = pool[stances[player]];
+            return { posture: POSTURES[posture], line, caller, variables: values(variables) };
         },
     }));
     states.forEach((row, i) => {

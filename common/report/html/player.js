@@ -7,8 +7,9 @@ function badge(player) {
 }
 
 /** "sees 0" or "0 → 1": what a move does at its cell. */
-function effectOf({ action, before, after }) {
-    if (after !== undefined && (after !== before || action === "store")) return `${before} → ${after}`;
+function effectOf(move) {
+    const { before, after } = move;
+    if (changesCell(move)) return `${before} → ${after}`;
     return before === undefined ? "" : `sees ${before === "?" ? "no value" : before}`;
 }
 
@@ -59,7 +60,7 @@ class PlayerView {
 
     /** `earlier` is the state before, and `hint` the move to point out; either may be undefined. */
     show(state, earlier, hint) {
-        const { posture, line, variables } = state.stance(this.player);
+        const { posture, line, caller, variables } = state.stance(this.player);
         this.moves = state.moves.filter((move) => move.player === this.player);
         const isWaiting = this.moves.length > 0 && this.moves.every((move) => move.spins);
         if (this.others.contains(document.activeElement)) this.first.focus({ preventScroll: true });
@@ -71,10 +72,10 @@ class PlayerView {
             ? STANDSTILLS[posture] : ["Stopped here"]);
 
         this.element.classList.toggle("ended", posture === "ended");
-        fill(this.where, [isWaiting && "waiting", line && `line ${line}`].filter((part) => part).join(" at "));
+        fill(this.where, line && `line ${line}`, caller && caller !== line && `, from line ${caller}`);
         fill(this.variables, valueBoxes(variables, earlier?.stance(this.player).variables));
         const mark = { file: this.file, line, lane: this.player };
-        this.pane.show([mark], mark);
+        this.pane.show([mark, { ...mark, line: caller }], mark);
         this.centre = () => this.pane.centreOn(line);
         this.centre();
     }

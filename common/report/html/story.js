@@ -90,7 +90,7 @@ class Interleaving {
             make("code", this.pane.lineAt(place.file, step.line)));
         const row = make(".row.step.lane-" + this.laneOf(place), card,
             step.cell !== undefined && this.cell(step, this.isPair && column === 1),
-            step.remark && make(".remark", prose(sentence(step.remark).replace(/\.$/, ""))));
+            step.remark && make(".remark", prose(remarkOf(step))));
         row.style.setProperty("--column", column);
         row.classList.toggle("racing", step.racing);
         row.classList.toggle("stale", step.stale === true);
@@ -99,7 +99,7 @@ class Interleaving {
     }
 
     cell(step, isFromRight) {
-        const writes = step.after !== undefined;
+        const writes = changesCell(step);
         const flow = step.action === "wait" ? "↻" : writes && step.action !== "store" ? "⇄"
             : writes === isFromRight ? "←" : "→";
         return make(".memory", make("span.flow", flow),
@@ -148,7 +148,7 @@ class Interleaving {
         const isHarmless = this.index === steps.length - 1 && this.finding.severity === "error" &&
             isRace(this.finding) && !steps.some((each) => each.remark || each.stale);
         fill(this.narration, prose(narrate(step, thread)),
-            step.remark && make("strong", " ", prose(sentence(step.remark))),
+            step.remark && make("strong", " ", prose(remarkOf(step) + ".")),
             step.stale && !step.remark && [" ", prose(explainStale(step))],
             isHarmless && make("strong", " They came in this order by chance."));
         const focus = { ...this.marks[step.place], line: step.line, label: `${thread}: ${step.action}` };

@@ -25,9 +25,14 @@ function predicate({ action, cell: name, before, after, stale }) {
         ? `${deed} and finds ${seen}` : `${deed}: ${seen} becomes ${after}`;
 }
 
-/** A message may start with the name of a cell, whose case must stay. */
-function sentence(text) {
-    return (/^[a-z]+ /.test(text) ? capitalised(text) : text) + (/[.!?]$/.test(text) ? "" : ".");
+/** A remark may start with the name of a cell, whose case must stay. */
+function remarkOf(step) {
+    return /^[a-z]+[ :,]/.test(step.remark) ? capitalised(step.remark) : step.remark;
+}
+
+/** An atomic that leaves its cell as it was is shown as the read that it amounts to. */
+function changesCell({ action, before, after }) {
+    return after !== undefined && (after !== before || action === "store");
 }
 
 function withArticle(noun) {
@@ -35,10 +40,10 @@ function withArticle(noun) {
 }
 
 /** Why a step may go as if a write had not been made yet. `newest` may be undefined. */
-function explainStale({ action, cell, before, after }, newest) {
+function explainStale(step, newest) {
+    const { cell } = step;
     const write = newest === undefined ? `a newer write to \`${cell}\`` : `the write of ${newest} to \`${cell}\``;
-    const isBlind = after !== undefined && (action === "store" || after !== before);
     return `Nothing makes this thread see ${write} yet, so ` +
-        (isBlind ? "its own write may land before that one." : "it may still get an older value.");
+        (changesCell(step) ? "its own write may land before that one." : "it may still get an older value.");
 }
 

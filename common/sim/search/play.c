@@ -35,10 +35,11 @@ static Stance stance_of(Game *game, const Sim *sim, uint32_t player) {
     const Thread *thread = guidance->members[player];
     if (!(guidance->started >> player & 1)) return (Stance){.posture = STANDS_OFFSTAGE};
     if (!thread || !thread->stack) return (Stance){.posture = STANDS_ENDED};
-    Stance stance = {warp_of(thread)->runnable & lane_bit(thread) ? STANDS_READY
-                                                                  : STANDS_AT_BARRIER,
-                     source_line_of(sim, thread->context, thread->pc).line,
-                     {0}};
+    const SourceLine at = source_line_of(sim, thread->context, thread->pc);
+    // The page shows the kernel's file only, so a thread in a header stands at the call.
+    const bool is_shown = at.file && equals(at.file, game->file);
+    Stance stance = {.posture = warp_of(thread)->runnable & lane_bit(thread) ? STANDS_READY : STANDS_AT_BARRIER,
+                     .line = is_shown ? at.line : at.caller, .caller = is_shown ? at.caller : 0};
     Listing listing = {game, &stance.variables};
     const Stack *stack = thread->stack;
     for (uint32_t i = 0; i < stack->callers.count; i++) {
