@@ -84,7 +84,8 @@ static uint32_t pool_values(Pool *pool, const NamedValues *values) {
 }
 
 static uint32_t pool_stance(Pool *pool, const Stance *stance) {
-    const uint32_t row[] = {stance->posture, stance->line, stance->caller, pool_values(pool, &stance->variables)};
+    const uint32_t row[] = {stance->posture, stance->line, stance->caller,
+                            pool_values(pool, &stance->variables)};
     return pool_list(pool, row, COUNT_OF(row));
 }
 

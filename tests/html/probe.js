@@ -63,7 +63,7 @@ const probes = {
             log(`${i + 1}${key}`, `${played()};${texts(".status p")}`);
             log(`${i + 1}${key}.moves`, texts(".move"));
             log(`${i + 1}${key}.values`, `${texts(".variables .box")};${texts(".game-memory .box")}`);
-            log(`${i + 1}${key}.lines`, texts(".player .focus .number"));
+            log(`${i + 1}${key}.lines`, `${texts(".where")};${texts(".player .focus .number")}`);
         });
     },
     win() {

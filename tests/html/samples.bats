@@ -23,7 +23,7 @@ sample() {
     [[ $output == *"4a=aa;A loads cell and gets 1.|The kernel survived."* ]]
     [[ $output == *"5h=aa;No win from here: undo 1 step.|"* ]]
     has_line "6u=a;Back to just after step 1."
-    has_line "6u.lines=2|3"
+    has_line "6u.lines=line 2|line 3;2|3"
     has_line "7u=;Pick a thread to take the first step."
     [[ $output == *"8r.moves=A load cell sees 1|A load cell sees 0 stale Nothing makes this thread see the write of 1 to cell yet"* ]]
     has_line "9A=A;A loads cell and gets the stale value 0.|You broke it! cell That took 1 step, 0 switches and 1 stale value. The simplest win takes 4 steps and 0 switches."
@@ -37,8 +37,8 @@ sample() {
     [[ $output == *"1b.moves=A Waiting: load cell sees 1 It only goes round its loop"* ]]
     has_line "2a=b;A loads cell and gets 1. It goes round its loop, and nothing changes."
     has_line "5a=bbaa;A loads cell and gets 1. It is back where its loop began."
-    has_line "3b.lines=5|6"
-    has_line "5a.lines=5|6"
+    has_line "3b.lines=line 5|line 6;5|6"
+    has_line "5a.lines=line 5|line 6;5|6"
     [[ $output == *"8b.moves=A load cell sees 1|B Held back It waits at a barrier"* ]]
     has_line "9b=ab;B loads cell and gets 1."
     has_line "focus=A Stopped here;1"
@@ -77,7 +77,7 @@ sample() {
     "${program%/*}/sample-page" raced "$name" "$attack" >names.html
     run -0 browse 340 'names.html?probe=keys&keys=a' 'names.html?probe=win' 'names.html?probe=text'
     has_line "1a.values=$attack 0 → 1|$attack 0|$attack 0;$attack 0 → 1"
-    has_line "1a.lines=2|1|1"
+    has_line "1a.lines=line 2|line 1|line 1;2|1|1"
     [[ $output == *"clicks="*";fits;You caused a race! $attack That"* ]]
     has_line "injected=0,undefined"
 }

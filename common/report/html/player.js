@@ -72,7 +72,7 @@ class PlayerView {
             ? STANDSTILLS[posture] : ["Stopped here"]);
 
         this.element.classList.toggle("ended", posture === "ended");
-        fill(this.where, line && `line ${line}`, caller && caller !== line && `, from line ${caller}`);
+        fill(this.where, line && `line ${line}`, caller && `, from line ${caller}`);
         fill(this.variables, valueBoxes(variables, earlier?.stance(this.player).variables));
         const mark = { file: this.file, line, lane: this.player };
         this.pane.show([mark, { ...mark, line: caller }], mark);

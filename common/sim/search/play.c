@@ -30,16 +30,32 @@ static void take_variable(void *context, const char *name, const char *value) {
                                   keep(listing->game, copy_string(value))});
 }
 
+/** The page shows the kernel's file only, so a thread in a header stands at the call. */
+static void find_lines(const PtxModule *module, const Thread *thread, const char *file,
+                       Stance *stance) {
+    const Instruction *at = thread->pc;
+    for (const Context *context = thread->context; context;
+         at = context->call, context = context->caller) {
+        uint32_t index = context->function->locations.items[at - context->function->code.items];
+        for (; index; index = module->locations.items[index].inlined_at) {
+            const PtxLocation *location = &module->locations.items[index];
+            if (!equals(module->files.items[location->file].path, file)) continue;
+            if (!stance->line)
+                stance->line = location->line;
+            else if (location->line != stance->line)
+                stance->caller = location->line;
+        }
+    }
+}
+
 static Stance stance_of(Game *game, const Sim *sim, uint32_t player) {
     const Guidance *guidance = &sim->run.sched.guidance;
     const Thread *thread = guidance->members[player];
     if (!(guidance->started >> player & 1)) return (Stance){.posture = STANDS_OFFSTAGE};
     if (!thread || !thread->stack) return (Stance){.posture = STANDS_ENDED};
-    const SourceLine at = source_line_of(sim, thread->context, thread->pc);
-    // The page shows the kernel's file only, so a thread in a header stands at the call.
-    const bool is_shown = at.file && equals(at.file, game->file);
-    Stance stance = {.posture = warp_of(thread)->runnable & lane_bit(thread) ? STANDS_READY : STANDS_AT_BARRIER,
-                     .line = is_shown ? at.line : at.caller, .caller = is_shown ? at.caller : 0};
+    Stance stance = {.posture = warp_of(thread)->runnable & lane_bit(thread) ? STANDS_READY
+                                                                             : STANDS_AT_BARRIER};
+    find_lines(sim->module, thread, game->file, &stance);
     Listing listing = {game, &stance.variables};
     const Stack *stack = thread->stack;
     for (uint32_t i = 0; i < stack->callers.count; i++) {
