@@ -72,12 +72,18 @@ class PlayerView {
             ? STANDSTILLS[posture] : ["Stopped here"]);
 
         this.element.classList.toggle("ended", posture === "ended");
+        this.element.classList.toggle("offstage", posture === "offstage");
         fill(this.where, line && `line ${line}`, caller && `, from line ${caller}`);
         fill(this.variables, valueBoxes(variables, earlier?.stance(this.player).variables));
         const mark = { file: this.file, line, lane: this.player };
         this.pane.show([mark, { ...mark, line: caller }], mark);
-        this.centre = () => this.pane.centreOn(line);
+        // One that has not started shows the code where the first thread is.
+        this.line = line || this.line || state.stance(0).line;
         this.centre();
+    }
+
+    centre() {
+        this.pane.centreOn(this.line);
     }
 
     offer(element, move, memory, isWaiting, isHinted) {

@@ -76,6 +76,7 @@ class Interleaving {
         const names = this.threads.map((thread, i) => make(".lane-name.lane-" + (i % LANE_COLOURS), prose(thread)));
         const hasCells = this.finding.steps.some((step) => step.cell !== undefined);
         names.splice(this.isPair ? 1 : names.length, 0, make(".memory-name", hasCells && "memory"));
+        if (!hasCells && !this.isPair) names.pop();
         return make(".row.heads", names);
     }
 
