@@ -32,12 +32,12 @@ typedef struct {
     Text json; ///< The entries, with commas between.
     VECTOR(PoolEntry) entries;
     uint32_t *buckets;
-} Pool;
+} JsonPool;
 
 enum { POOL_BUCKETS = 1 << 16 };
 
 /** The place of this JSON, which it frees. */
-static uint32_t pool_take(Pool *pool, Text *json) {
+static uint32_t pool_take(JsonPool *pool, Text *json) {
     uint32_t *bucket = &pool->buckets[hash_string(0, text_string(json)) % POOL_BUCKETS];
     uint32_t place = *bucket;
     for (; place; place = pool->entries.items[place].next) {
@@ -56,14 +56,14 @@ static uint32_t pool_take(Pool *pool, Text *json) {
     return place;
 }
 
-static uint32_t pool_string(Pool *pool, const char *string) {
+static uint32_t pool_string(JsonPool *pool, const char *string) {
     if (!string) return 0;
     Text json = {0};
     json_put_string(&(JsonWriter){.text = &json}, NULL, string);
     return pool_take(pool, &json);
 }
 
-static uint32_t pool_list(Pool *pool, const uint32_t *numbers, size_t count) {
+static uint32_t pool_list(JsonPool *pool, const uint32_t *numbers, size_t count) {
     Text json = {0};
     text_append_char(&json, '[');
     for (size_t i = 0; i < count; i++) text_printf(&json, "%s%u", i ? "," : "", numbers[i]);
@@ -71,7 +71,7 @@ static uint32_t pool_list(Pool *pool, const uint32_t *numbers, size_t count) {
     return pool_take(pool, &json);
 }
 
-static uint32_t pool_values(Pool *pool, const NamedValues *values) {
+static uint32_t pool_values(JsonPool *pool, const NamedValues *values) {
     uint32_t *places = allocate(values->count, sizeof *places);
     for (uint32_t i = 0; i < values->count; i++) {
         const uint32_t name = pool_string(pool, values->items[i].name);
@@ -83,20 +83,20 @@ static uint32_t pool_values(Pool *pool, const NamedValues *values) {
     return place;
 }
 
-static uint32_t pool_stance(Pool *pool, const Stance *stance) {
+static uint32_t pool_stance(JsonPool *pool, const Stance *stance) {
     const uint32_t row[] = {stance->posture, stance->line, stance->caller,
                             pool_values(pool, &stance->variables)};
     return pool_list(pool, row, COUNT_OF(row));
 }
 
-static uint32_t pool_deed(Pool *pool, const Move *move) {
+static uint32_t pool_deed(JsonPool *pool, const Move *move) {
     const char *const words[] = {move->action, move->cell, move->before, move->after};
     uint32_t row[] = {move->player, 0, 0, 0, 0, move->is_stale, move->spins};
     for (size_t i = 0; i < COUNT_OF(words); i++) row[i + 1] = pool_string(pool, words[i]);
     return pool_list(pool, row, COUNT_OF(row));
 }
 
-static void append_state(Text *text, Pool *pool, const Game *game, const GameState *state) {
+static void append_state(Text *text, JsonPool *pool, const Game *game, const GameState *state) {
     text_printf(text, "%s[%u,%u", text->length ? "," : "", state->fate,
                 pool_string(pool, state->message));
     text_printf(text, ",%u,[", pool_values(pool, &state->memory));
@@ -150,7 +150,7 @@ static void put_setting(Text *text, const Game *game) {
 
 void game_append_json(Text *text, const Game *game, size_t room) {
     Text setting = {0}, states = {0};
-    Pool pool = {.buckets = allocate(POOL_BUCKETS, sizeof(uint32_t))};
+    JsonPool pool = {.buckets = allocate(POOL_BUCKETS, sizeof(uint32_t))};
     put_setting(&setting, game);
     PUSH(pool.entries, (PoolEntry){0});
     uint32_t count = 0;
