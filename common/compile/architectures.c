@@ -94,10 +94,10 @@ typedef struct {
     const StagedRecipe *staged;
     const Architectures *candidates;
     uint64_t *hashes;
-} Survey;
+} Canvass;
 
 static void hash_for_architecture(void *context, uint32_t index) {
-    const Survey *survey = context;
+    const Canvass *survey = context;
     const StagedRecipe *staged = survey->staged;
     char *flag = format_string("-arch=compute_%u", survey->candidates->items[index]);
     char *name = format_string("preprocessed%u.ii", index);
@@ -120,7 +120,7 @@ static void hash_for_architecture(void *context, uint32_t index) {
 
 void keep_architectures_told_apart(const StagedRecipe *staged, Architectures *candidates,
                                    uint32_t jobs) {
-    Survey survey = {staged, candidates, allocate(candidates->count, sizeof(uint64_t))};
+    Canvass survey = {staged, candidates, allocate(candidates->count, sizeof(uint64_t))};
     run_in_parallel(candidates->count, jobs, hash_for_architecture, &survey);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < candidates->count; i++) {

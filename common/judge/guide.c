@@ -122,9 +122,9 @@ typedef struct {
     Attempt attempt;
     uint32_t ranks[2]; ///< How soon it is chosen, and then how soon it is run.
     uint32_t number;
-} Candidate;
+} RankedAttempt;
 
-static int compare_by(const Candidate *a, const Candidate *b, uint32_t rank) {
+static int compare_by(const RankedAttempt *a, const RankedAttempt *b, uint32_t rank) {
     if (a->ranks[rank] != b->ranks[rank]) return a->ranks[rank] < b->ranks[rank] ? -1 : 1;
     return (a->number > b->number) - (a->number < b->number);
 }
@@ -138,7 +138,7 @@ static int compare_for_running(const void *a, const void *b) {
 }
 
 uint32_t guide_list_attempts(const Guide *guide, const Subject *subject, Attempts *attempts) {
-    VECTOR(Candidate) all = {0};
+    VECTOR(RankedAttempt) all = {0};
     for (uint32_t i = 0; i < guide->searched.count; i++) {
         const SearchedLaunch *searched = &guide->searched.items[i];
         // Many endings of one cost must not crowd out those of another, nor one launch the next.
@@ -146,18 +146,18 @@ uint32_t guide_list_attempts(const Guide *guide, const Subject *subject, Attempt
         for (uint32_t k = 0; k < searched->survey.endings.count; k++) {
             const Ending *ending = &searched->survey.endings.items[k];
             const uint32_t kind = 4 * MIN(ending->stale_reads, 3) + MIN(ending->switches, 3);
-            PUSH(all, (Candidate){{searched, ending},
-                                  {ending->has_fault ? 0 : ++alike[kind],
-                                   ending->stale_reads << 8 | ending->switches},
-                                  all.count});
+            PUSH(all, (RankedAttempt){{searched, ending},
+                                      {ending->has_fault ? 0 : ++alike[kind],
+                                       ending->stale_reads << 8 | ending->switches},
+                                      all.count});
         }
     }
     const uint64_t each = guide->instructions + (subject->link ? WORK_PER_PROGRAM : WORK_PER_CHECK);
     const uint32_t count =
         (uint32_t)MIN(all.count, MAX(budget_of(subject) / each, FEWEST_ATTEMPTS));
     if (count) {
-        qsort(all.items, all.count, sizeof(Candidate), compare_for_choosing);
-        qsort(all.items, count, sizeof(Candidate), compare_for_running);
+        qsort(all.items, all.count, sizeof(RankedAttempt), compare_for_choosing);
+        qsort(all.items, count, sizeof(RankedAttempt), compare_for_running);
     }
     for (uint32_t i = 0; i < count; i++) PUSH(*attempts, all.items[i].attempt);
     uint32_t cheapest_left = UINT32_MAX;

@@ -302,4 +302,14 @@ static inline bool instruction_reads_e(const Instruction *instruction) {
     return instruction->opcode == OP_INTEGER || instruction->opcode == OP_WARP;
 }
 
+/** Points `sources` at the operands that the instruction reads, and gives their number. */
+static inline uint32_t instruction_sources(Instruction *instruction, uint32_t *sources[4]) {
+    uint32_t count = 0;
+    sources[count++] = &instruction->a;
+    sources[count++] = &instruction->b;
+    if (instruction_reads_c(instruction)) sources[count++] = &instruction->c;
+    if (instruction_reads_e(instruction)) sources[count++] = &instruction->e;
+    return count;
+}
+
 #endif

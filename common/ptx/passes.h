@@ -30,16 +30,6 @@ void pack_slots(PtxFunction *function, bool reuse);
 /** Sets FLAG_STEERS, FLAG_GUESSES and FLAG_DATA. */
 void mark_loads(PtxFunction *function);
 
-/** Points `sources` at the operands that the instruction reads, and gives their number. */
-static inline uint32_t instruction_sources(Instruction *instruction, uint32_t *sources[4]) {
-    uint32_t count = 0;
-    sources[count++] = &instruction->a;
-    sources[count++] = &instruction->b;
-    if (instruction_reads_c(instruction)) sources[count++] = &instruction->c;
-    if (instruction_reads_e(instruction)) sources[count++] = &instruction->e;
-    return count;
-}
-
 /** For each instruction, whether a jump leads to it. To free(). */
 bool *find_jump_targets(const PtxFunction *function);
 /** For each instruction, the number of jump targets up to it. To free(). */

@@ -99,7 +99,7 @@ static bool can_change(const char *path, Text *problem) {
 
 /** For a file that is here, and differs from `incoming`, which is NULL if the release has none. */
 static FateKind weigh(const FateSetting *setting, const char *path, const ReleaseFile *incoming,
-                      Fate *fate) {
+                      FileFate *fate) {
     char *starter = starter_beside(path);
     const ReleaseFile *new_starter = starter ? release_find(setting->release, starter) : NULL;
     const bool has_starter = starter && tree_read(setting->root, starter, &fate->old_starter);
@@ -122,10 +122,10 @@ static FateKind weigh(const FateSetting *setting, const char *path, const Releas
     return is_unchanged ? FATE_KEEP_EDIT : FATE_REPLACE;
 }
 
-Fate fate_of(const FateSetting *setting, const char *path, Text *problem) {
+FileFate fate_of(const FateSetting *setting, const char *path, Text *problem) {
     const ReleaseFile *incoming = release_find(setting->release, path);
     char *whole = format_string("%s/%s", setting->root, path);
-    Fate fate = {FATE_NOTHING};
+    FileFate fate = {FATE_NOTHING};
     struct stat status;
     if (lstat(whole, &status) != 0) {
         if (incoming) fate.kind = FATE_ADD;
@@ -145,7 +145,7 @@ Fate fate_of(const FateSetting *setting, const char *path, Text *problem) {
     return fate;
 }
 
-void fate_free(Fate *fate) {
+void fate_free(FileFate *fate) {
     text_free(&fate->contents);
     text_free(&fate->old_starter);
 }

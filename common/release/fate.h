@@ -22,7 +22,7 @@ typedef struct {
     Text old_starter; ///< For a lab's answer, its starter as it is now.
     bool is_starter;  ///< The release's version is its lab's starter.
     bool is_edited;   ///< Nothing shows that it is as it was handed out.
-} Fate;
+} FileFate;
 
 typedef struct {
     const char *root;
@@ -32,7 +32,7 @@ typedef struct {
 
 /** Adds every path that the update may touch, in the order in which it must do so. */
 void fate_list_paths(const FateSetting *setting, PathList *paths);
-Fate fate_of(const FateSetting *setting, const char *path, Text *problem);
-void fate_free(Fate *fate);
+FileFate fate_of(const FateSetting *setting, const char *path, Text *problem);
+void fate_free(FileFate *fate);
 
 #endif

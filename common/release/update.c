@@ -97,7 +97,7 @@ static void tell_of_copy(const Update *update, UpdateNews news, const char *path
     free(copy);
 }
 
-static bool keep_work(Update *update, const ReleaseFile *incoming, const Fate *fate,
+static bool keep_work(Update *update, const ReleaseFile *incoming, const FileFate *fate,
                       Text *problem) {
     const bool has_starter = fate->is_starter && fate->old_starter.length;
     if (!back_up(update, incoming->path, ".new", &incoming->contents, problem) ||
@@ -121,7 +121,7 @@ static bool remove_file(const char *root, const char *path, Text *problem) {
 }
 
 static bool change_file(Update *update, const FateSetting *setting, const char *path,
-                        const Fate *fate, Text *problem) {
+                        const FileFate *fate, Text *problem) {
     if (fate->kind != FATE_ADD && !back_up(update, path, "", &fate->contents, problem))
         return false;
     if (fate->is_edited && setting->known->rows.count)
@@ -141,7 +141,7 @@ static bool change_file(Update *update, const FateSetting *setting, const char *
 }
 
 static bool give_fate(Update *update, const FateSetting *setting, const char *path, Text *problem) {
-    Fate fate = fate_of(setting, path, problem);
+    FileFate fate = fate_of(setting, path, problem);
     bool is_done = true;
     switch (fate.kind) {
     case FATE_NOTHING: break;
@@ -246,7 +246,7 @@ static bool is_unobstructed(const FateSetting *setting, Text *problem) {
     fate_list_paths(setting, &paths);
     bool is_clear = true;
     for (uint32_t i = 0; is_clear && i < paths.paths.count; i++) {
-        Fate fate = fate_of(setting, paths.paths.items[i], problem);
+        FileFate fate = fate_of(setting, paths.paths.items[i], problem);
         is_clear = fate.kind != FATE_BLOCKED;
         fate_free(&fate);
     }

@@ -41,9 +41,9 @@ typedef struct {
     const Thread *thread;
     Event poll;
     const Changes *changes; ///< NULL if this launch is not known to have changed it.
-} Link;
+} Wait;
 
-static bool find_link(const Sim *sim, const Thread *thread, Link *link) {
+static bool find_link(const Sim *sim, const Thread *thread, Wait *link) {
     const Polling *polling = thread ? &thread->sched.polling : NULL;
     if (!polling || !thread->stack || !(warp_of(thread)->runnable & lane_bit(thread)) ||
         !polling->site || polling->progress != sim->run.sched.progress)
@@ -62,7 +62,7 @@ static bool find_link(const Sim *sim, const Thread *thread, Link *link) {
     const bool is_known = changes && changes->latest_at > sim->explain.launch_begins &&
                           is_at_same_cell(&changes->latest, &poll) &&
                           changes->latest.after == poll.before;
-    *link = (Link){thread, poll, is_known ? changes : NULL};
+    *link = (Wait){thread, poll, is_known ? changes : NULL};
     return true;
 }
 
@@ -77,7 +77,7 @@ static const Thread *thread_of(const Sim *sim, const Event *event) {
 }
 
 /** The cell was reset while it waited, and a later arrival has raised it again. */
-static bool has_missed_reset(const Sim *sim, const Link *link) {
+static bool has_missed_reset(const Sim *sim, const Wait *link) {
     const Changes *changes = link->changes;
     if (!changes || !is_at_same_cell(&changes->reset, &link->poll)) return false;
     const Instruction *arrival = event_site(sim, &changes->latest)->instruction;
@@ -88,12 +88,12 @@ static bool has_missed_reset(const Sim *sim, const Link *link) {
             arrival->mode == ATOMIC_DEC);
 }
 
-static bool find_first_link(const Sim *sim, Link *first) {
+static bool find_first_link(const Sim *sim, Wait *first) {
     const Run *run = &sim->run;
     bool is_found = false;
     for (uint32_t i = 0; i < run->sched.resident.count; i++) {
         for (uint32_t k = 0; k < run->block_threads; k++) {
-            Link link;
+            Wait link;
             if (!find_link(sim, &run->sched.resident.items[i]->threads[k], &link)) continue;
             const bool is_best = has_missed_reset(sim, &link);
             if (!is_found || is_best) *first = link;
@@ -104,14 +104,14 @@ static bool find_first_link(const Sim *sim, Link *first) {
     return is_found;
 }
 
-static void add_wait(const Sim *sim, Finding *hang, const Link *link, char *remark) {
+static void add_wait(const Sim *sim, Finding *hang, const Wait *link, char *remark) {
     Step *step = tale_step(sim, hang, &link->poll, link->thread->sched.polling.region);
     free(step->action);
     step->action = copy_string("wait");
     step->remark = remark;
 }
 
-static void tell_missed_reset(const Sim *sim, Finding *hang, const Link *link, Text *cause) {
+static void tell_missed_reset(const Sim *sim, Finding *hang, const Wait *link, Text *cause) {
     const Region *region = link->thread->sched.polling.region;
     char *cell = event_cell(sim, &link->poll);
     tale_place(sim, hang, &link->changes->reset, "resets it");
@@ -128,7 +128,7 @@ static void tell_missed_reset(const Sim *sim, Finding *hang, const Link *link, T
     free(cell);
 }
 
-static void say_wait(const Sim *sim, const Link *link, bool is_first, Text *cause) {
+static void say_wait(const Sim *sim, const Wait *link, bool is_first, Text *cause) {
     char *waiter = describe_thread(sim, link->poll.block, link->poll.thread, true);
     char *cell = event_cell(sim, &link->poll);
     if (is_first)
@@ -153,9 +153,9 @@ static void say_wait(const Sim *sim, const Link *link, bool is_first, Text *caus
 }
 
 /** `links` end at a holder that waits for no cell, or at `links[cycle]` again. */
-static void say_end(const Sim *sim, const Link *links, uint32_t count, uint32_t cycle,
+static void say_end(const Sim *sim, const Wait *links, uint32_t count, uint32_t cycle,
                     Text *cause) {
-    const Link *last = &links[count - 1];
+    const Wait *last = &links[count - 1];
     const Thread *holder = last->changes ? thread_of(sim, &last->changes->latest) : NULL;
     if (cycle + 1 < count)
         text_append(cause, " That closes a cycle, which is a deadlock. Let all threads take what "
@@ -170,7 +170,7 @@ static void say_end(const Sim *sim, const Link *links, uint32_t count, uint32_t 
 }
 
 bool tell_waits(const Sim *sim, Finding *hang, Text *cause) {
-    Link links[MOST_LINKS + 1];
+    Wait links[MOST_LINKS + 1];
     if (!find_first_link(sim, links)) return false;
     if (has_missed_reset(sim, links)) {
         tell_missed_reset(sim, hang, links, cause);
@@ -189,7 +189,8 @@ bool tell_waits(const Sim *sim, Finding *hang, Text *cause) {
     for (uint32_t i = first; i < count; i++)
         if (links[i].changes)
             tale_step(sim, hang, &links[i].changes->latest, links[i].thread->sched.polling.region);
-    if (links[first].changes) tale_place(sim, hang, &links[first].changes->latest, "makes the last change to it");
+    if (links[first].changes)
+        tale_place(sim, hang, &links[first].changes->latest, "makes the last change to it");
     for (uint32_t i = first; i < count; i++) {
         say_wait(sim, &links[i], i == first, cause);
         add_wait(sim, hang, &links[i], copy_string("for ever"));

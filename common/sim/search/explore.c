@@ -61,7 +61,7 @@ typedef struct {
     bool is_dropped;
     uint32_t play_state; ///< The latest that it has passed, or come back to.
     uint64_t final_key;
-} Execution;
+} Walk;
 
 typedef struct {
     Director director;
@@ -74,7 +74,7 @@ typedef struct {
     Map steps;  ///< Claims, by the key just after a step.
     Map finals;
     VECTOR(Lap) laps;
-    Execution now;
+    Walk now;
     Coverage coverage;
     bool is_partial;
 } Explorer;
@@ -157,7 +157,7 @@ static void forgive_turns(Explorer *explorer, uint32_t number, uint32_t next) {
 }
 
 static void fall_idle(Explorer *explorer, const Lap *lap) {
-    Execution *now = &explorer->now;
+    Walk *now = &explorer->now;
     now->is_idle = true;
     now->play_state = lap->play_state;
     const bool has_waited = now->taken % MOST_VERSIONS == 0 && lap->progress == now->progress;
@@ -170,7 +170,7 @@ static void fall_idle(Explorer *explorer, const Lap *lap) {
 }
 
 static void look_for_lap(Explorer *explorer, const Sim *sim, const Crossing *crossing) {
-    Execution *now = &explorer->now;
+    Walk *now = &explorer->now;
     const uint32_t member = now->taken / MOST_VERSIONS;
     const Thread *thread = crossing->intents[member].thread;
     if (!thread) return;
@@ -190,7 +190,7 @@ static void look_for_lap(Explorer *explorer, const Sim *sim, const Crossing *cro
 
 /** Looks back at the latest step. False if the execution has nothing more to show. */
 static bool review_step(Explorer *explorer, const Sim *sim, const Crossing *crossing) {
-    Execution *now = &explorer->now;
+    Walk *now = &explorer->now;
     const Residency *sched = &sim->run.sched;
     if (sched->progress == now->progress) {
         if (!now->is_idle) look_for_lap(explorer, sim, crossing);
@@ -212,7 +212,7 @@ static bool review_step(Explorer *explorer, const Sim *sim, const Crossing *cros
 
 static void arrive_in_play(Explorer *explorer, Sim *sim, const Crossing *crossing) {
     Play *play = explorer->bounds->play;
-    Execution *now = &explorer->now;
+    Walk *now = &explorer->now;
     now->play_state = play_state(play, sim, crossing);
     if (!now->has_stepped) return;
     *map_place(&play->arrivals, now->step_key) = now->play_state + 1;
@@ -221,7 +221,7 @@ static void arrive_in_play(Explorer *explorer, Sim *sim, const Crossing *crossin
 
 static bool cross(Director *director, Sim *sim, const Crossing *crossing) {
     Explorer *explorer = (Explorer *)director;
-    Execution *now = &explorer->now;
+    Walk *now = &explorer->now;
     const Branch own = explorer->branches.items[now->branch];
     const Residency *sched = &sim->run.sched;
     explorer->search->survey.work += WORK_PER_CROSSING;
@@ -260,7 +260,7 @@ static void see_race(Director *director, const Access *access, Record earlier) {
 
 static void finish(Director *director, Sim *sim) {
     Explorer *explorer = (Explorer *)director;
-    Execution *now = &explorer->now;
+    Walk *now = &explorer->now;
     now->final_key = sim->run.weak.key;
     explorer->is_partial |= sim->run.sched.guidance.is_partial;
     if (sim->run.sched.progress != now->progress && !now->was_cut) now->is_idle = false;
@@ -291,7 +291,7 @@ static void queue_children(Explorer *explorer) {
 }
 
 static void note_end(Explorer *explorer, Sim *sim, LaunchEnd end, const Ending *way) {
-    const Execution *now = &explorer->now;
+    const Walk *now = &explorer->now;
     const uint64_t digest = search_note_ending(explorer->search, sim, end, way);
     explorer->coverage.executions +=
         !now->is_idle && !(*map_place(&explorer->finals, now->final_key))++;
@@ -308,7 +308,7 @@ static uint32_t run_branch(Explorer *explorer, const Stage *stage, uint32_t inde
     const Branch *branch = &explorer->branches.items[index];
     Ending way = {{*stage, {0}}, branch->switches, branch->stale_reads, .digest = 0};
     write_route(explorer, index, &way.route.turns);
-    explorer->now = (Execution){.branch = index, .first_child = explorer->branches.count};
+    explorer->now = (Walk){.branch = index, .first_child = explorer->branches.count};
     explorer->laps.count = 0;
     if (explorer->bounds->play) explorer->bounds->play->cells.count = 0;
     LaunchEnd end = LAUNCH_FINISHED;

@@ -4,7 +4,6 @@
  */
 #include <stdlib.h>
 
-#include "ptx/passes.h"
 #include "sim/search/explorer.h"
 
 /** Larger functions are hashed whole. */

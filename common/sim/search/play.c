@@ -18,10 +18,10 @@ static const char *keep(Game *game, char *text) {
 typedef struct {
     Game *game;
     NamedValues *variables;
-} Listing;
+} VariableList;
 
 static void take_variable(void *context, const char *name, const char *value) {
-    const Listing *listing = context;
+    const VariableList *listing = context;
     NamedValues *variables = listing->variables;
     // The innermost are the ones that the line is about.
     if (variables->count == MOST_VARIABLES)
@@ -56,7 +56,7 @@ static Stance stance_of(Game *game, const Sim *sim, uint32_t player) {
     Stance stance = {.posture = warp_of(thread)->runnable & lane_bit(thread) ? STANDS_READY
                                                                              : STANDS_AT_BARRIER};
     find_lines(sim->module, thread, game->file, &stance);
-    Listing listing = {game, &stance.variables};
+    VariableList listing = {game, &stance.variables};
     const Stack *stack = thread->stack;
     for (uint32_t i = 0; i < stack->callers.count; i++) {
         const Caller *caller = &stack->callers.items[i];
