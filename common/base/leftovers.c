@@ -6,12 +6,13 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { MOST_REMEMBERED = 16 };
+enum { MOST_REMEMBERED = 16, SECONDS_TO_REPORT = 10, ECHO_MILLISECONDS = 500 };
 
 // The signal handler may take no lock, so what it reads is atomic, or is published by an atomic.
 static _Atomic pid_t groups[MOST_REMEMBERED];
@@ -20,6 +21,9 @@ static struct {
     char path[PATH_MAX];
 } folders[MOST_REMEMBERED];
 static pthread_mutex_t folders_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static atomic_int interrupt;
+static _Atomic int64_t interrupted_at; ///< In milliseconds.
 
 void remember_folder(const char *path) {
     pthread_mutex_lock(&folders_lock);
@@ -88,4 +92,47 @@ void handle_ending_signals(void (*handler)(int)) {
 
 void clear_leftovers_on_signal(void) {
     handle_ending_signals(clear_and_end);
+}
+
+static void end_overdue(int number) {
+    (void)number;
+    clear_and_end(interrupt);
+}
+
+static void note_interrupt(int number) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const int64_t milliseconds = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    int64_t first = 0;
+    if (atomic_compare_exchange_strong(&interrupted_at, &first, milliseconds)) {
+        interrupt = number;
+        signal(SIGALRM, end_overdue);
+        alarm(SECONDS_TO_REPORT);
+    } else if (milliseconds - first > ECHO_MILLISECONDS) { // `timeout` sends each signal twice.
+        clear_and_end(number);
+    }
+}
+
+static void replace_interrupt_handler(void (*old)(int), void (*handler)(int)) {
+    static const int interrupts[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
+        struct sigaction action;
+        sigaction(interrupts[i], NULL, &action);
+        if (action.sa_handler == old)
+            sigaction(interrupts[i],
+                      &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+    }
+}
+
+void defer_interrupts(void) {
+    replace_interrupt_handler(clear_and_end, note_interrupt);
+}
+
+bool is_interrupted(void) {
+    return interrupt != 0;
+}
+
+void obey_interrupts(void) {
+    replace_interrupt_handler(note_interrupt, clear_and_end);
+    if (interrupt) clear_and_end(interrupt);
 }

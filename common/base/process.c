@@ -50,12 +50,17 @@ static void become(const Command *command, int output) {
     execvp(command->arguments[0], (char *const *)command->arguments);
 }
 
+/** Only a program that has a deadline has a group of its own, which Ctrl-C does not reach. */
+static bool has_time(double deadline) {
+    return isinf(deadline) || (monotonic_seconds() < deadline && !is_interrupted());
+}
+
 /** Reads until the end; false if the deadline came first. */
 static bool collect(int descriptor, double deadline, size_t limit, Text *output) {
     size_t total = 0;
-    while (monotonic_seconds() < deadline) {
+    while (has_time(deadline)) {
         struct pollfd waiting = {.fd = descriptor, .events = POLLIN};
-        if (poll(&waiting, 1, 1000) <= 0) continue;
+        if (poll(&waiting, 1, 100) <= 0) continue;
         char chunk[4096];
         const ssize_t length = read(descriptor, chunk, sizeof chunk);
         if (length < 0 && errno == EINTR) continue;
@@ -68,7 +73,7 @@ static bool collect(int descriptor, double deadline, size_t limit, Text *output)
 
 /** A program may close its output and run on. This leaves it to be waited for. */
 static bool ends_before(pid_t child, double deadline) {
-    for (useconds_t pause = 100; monotonic_seconds() < deadline; pause = MIN(2 * pause, 100000)) {
+    for (useconds_t pause = 100; has_time(deadline); pause = MIN(2 * pause, 100000)) {
         siginfo_t ended = {0};
         if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid)
             return true;

@@ -22,7 +22,7 @@ typedef struct {
 typedef enum {
     PROCESS_EXITED,      ///< `code` is its exit status.
     PROCESS_SIGNALLED,   ///< `code` is the signal.
-    PROCESS_TIMED_OUT,   ///< It was killed, with its children.
+    PROCESS_TIMED_OUT,   ///< It was killed, with its children. An interrupt does that too.
     PROCESS_NOT_STARTED, ///< `code` is the errno.
 } ProcessEnd;
 

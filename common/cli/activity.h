@@ -1,5 +1,6 @@
 /** @file
- * One line that shows long work going on. It appears only on a terminal, and is gone afterwards.
+ * Shows on standard error that long work is going on, and each error as it is found. On a terminal
+ * the progress is one line, which is gone afterwards. LAB_QUIET turns it all off.
  */
 #ifndef CLI_ACTIVITY_H
 #define CLI_ACTIVITY_H
@@ -7,14 +8,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "judge/settings.h"
+
 /** Whether both outputs are a terminal that can erase, with this program in its foreground. */
 bool terminal_is_ours(void);
 
 /** Print nothing until activity_end(). */
 void activity_begin(const char *subject);
-/** Says what is happening now, and how far it has come if `total` is not 0. `stage` is static. Any
- * thread may call it. */
-void activity_update(const char *stage, uint32_t done, uint32_t total);
+/** Makes the judge tell its stages and errors here. */
+void activity_follow(Settings *settings);
 /** Does nothing if none has begun. */
 void activity_end(void);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/leftovers.h"
 #include "check/lab.h"
 #include "cli/activity.h"
 #include "cli/standing.h"
@@ -37,7 +38,7 @@ static bool check(const CheckRequest *request, Result *result, LabRecord *record
     const uint64_t fingerprint = counts_as_progress(request) ? lab_fingerprint(entry) : 0;
     Text problem = {0};
     Settings settings = request->settings;
-    settings.tell_stage = activity_update;
+    activity_follow(&settings);
     activity_begin(entry->folder);
     const bool is_checked = check_file(entry, path, &settings, result, &problem);
     activity_end();
@@ -45,7 +46,7 @@ static bool check(const CheckRequest *request, Result *result, LabRecord *record
         if (!request->file && !is_file(path))
             text_printf(&problem, ". `./lab reset %.2s` brings the starter back.", entry->folder);
         warning("%s", text_string(&problem));
-    } else if (fingerprint) {
+    } else if (fingerprint && !result->unchecked.is_interrupted) {
         *record = record_of_result(result, fingerprint);
         progress_save_check(record);
     }
@@ -58,11 +59,13 @@ Status check_and_report(const CheckRequest *request) {
     Result result;
     LabRecord record;
     Status status = STATUS_SETUP;
+    defer_interrupts();
     if (check(request, &result, &record)) {
         result.replay = replay_command(request);
         status = deliver_result(&result, &request->paths);
     }
     result_free(&result);
+    obey_interrupts();
     return status;
 }
 

@@ -96,6 +96,8 @@ static const Flag table[] = {
     {"-O0 -O1 -O2 -O3 -g -G -lineinfo -w -m64 -lm -lcudart -lcudadevrt -lpthread -lcuda -lcublas "
      "-lcublasLt -lcufft -lcurand -lcusparse -lcusolver -lcudnn -lnccl -Wno-deprecated-gpu-targets",
      NULL, FOR_RUN, "ignored, as lab chooses how the code is built", .replays = true},
+    {"--keep-going", NULL, FOR_RUN, "check it all, however long the program runs after an error",
+     .on = &given.settings.keeps_going, .replays = true},
     {"--max-host-seconds", "N", FOR_RUN, "a limit on host code",
      .number = &given.program.host_seconds, .least = 1, .replays = true},
     {"--max-calls", "N", FOR_RUN, "a limit on calls to the runtime",

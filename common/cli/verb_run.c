@@ -3,6 +3,7 @@
  */
 #include <stdlib.h>
 
+#include "base/leftovers.h"
 #include "cli/activity.h"
 #include "cli/verbs.h"
 #include "program/program.h"
@@ -45,7 +46,8 @@ Status verb_run(const Options *options) {
 
     Result result;
     Text problem = {0};
-    request.settings.tell_stage = activity_update;
+    activity_follow(&request.settings);
+    defer_interrupts();
     activity_begin(request.program.recipe.sources.items[0]);
     const bool is_checked = judge_program(&request.program, &request.settings, &result, &problem);
     activity_end();
@@ -58,5 +60,6 @@ Status verb_run(const Options *options) {
     text_free(&problem);
     free(request.program.recipe.sources.items);
     free(request.program.arguments.items);
+    obey_interrupts();
     return status;
 }

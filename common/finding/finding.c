@@ -30,6 +30,13 @@ void finding_add_place(Finding *finding, const char *file, uint32_t line, const 
          (Place){copy_string(file), line, 0, copy_string(thread), copy_string(action)});
 }
 
+const Place *finding_headline(const Finding *finding) {
+    // A race is named after the access that completed it.
+    const bool is_second = finding_is_race(finding->kind) && finding->places.count > 1 &&
+                           finding->places.items[1].line;
+    return finding->places.count ? &finding->places.items[is_second] : NULL;
+}
+
 Place place_copy(const Place *place) {
     return (Place){copy_string(place->file), place->line, place->caller, copy_string(place->thread),
                    copy_string(place->action)};
@@ -196,6 +203,10 @@ void refusal_set(Refusal *refusal, RefusalKind kind, const char *file, uint32_t 
     Text message = {0};
     TEXT_PRINTF_REST(&message, format);
     *refusal = (Refusal){text_take(&message), copy_string(file), line, kind};
+}
+
+void refusal_set_interrupted(Refusal *refusal) {
+    refusal_set(refusal, REFUSAL_RESOURCE, NULL, 0, "the run was interrupted");
 }
 
 void refusal_adopt(Refusal *refusal, const Refusal *other) {

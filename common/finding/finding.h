@@ -113,6 +113,8 @@ bool finding_is_race(FindingKind kind);
 /** Copies the strings. */
 void finding_add_place(Finding *finding, const char *file, uint32_t line, const char *thread,
                        const char *action);
+/** The place that it is named after; NULL if it has none. */
+const Place *finding_headline(const Finding *finding);
 Place place_copy(const Place *place);
 void finding_free(Finding *finding);
 
@@ -158,6 +160,8 @@ typedef struct {
 /** Sets `refusal` unless it is set already. `file` may be NULL. */
 void refusal_set(Refusal *refusal, RefusalKind kind, const char *file, uint32_t line,
                  const char *format, ...) PRINTF_LIKE(5, 6);
+/** Likewise, for a run that the user has interrupted. */
+void refusal_set_interrupted(Refusal *refusal);
 /** Likewise, to a copy of `other`, if that is set. */
 void refusal_adopt(Refusal *refusal, const Refusal *other);
 void refusal_free(Refusal *refusal);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/leftovers.h"
 #include "judge/merge.h"
 
 enum { MOST_CUBIN_BYTES = 1 << 28 };
@@ -77,6 +78,11 @@ static char *describe_card_run(const Result *result, const Evidence *evidence) {
 static void run_on_card(Subject *subject, const CardBuild *card, Result *result, Text *problem) {
     Evidence evidence = {0};
     subject->run_on_card(subject, card, &evidence);
+    if (is_interrupted()) { // A program that we have killed does not hang.
+        result->gpu_message = copy_string("The run on the card was interrupted.");
+        evidence_free(&evidence);
+        return;
+    }
     text_append(problem, text_string(&evidence.problem));
     result->gpu = findings_have_error(&evidence.findings) ? GPU_WRONG : GPU_RIGHT;
     result->gpu_message = describe_card_run(result, &evidence);

@@ -12,18 +12,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/leftovers.h"
 #include "base/parallel.h"
 #include "judge/builds.h"
 #include "judge/card.h"
 #include "judge/guide.h"
 #include "judge/merge.h"
+#include "judge/vigil.h"
 
 typedef struct {
     Subject *subject;
     const Settings *settings;
     VECTOR(Trial) trials;
     Evidence *evidence;
-    Guide *guides;        ///< One for each build.
+    Guide *guides; ///< One for each build.
+    Vigils *vigils;
     uint32_t first;       ///< Of the trials that are running.
     _Atomic uint32_t end; ///< Those from here on are not needed.
     _Atomic uint32_t done;
@@ -65,23 +68,26 @@ static void plan_trials(Hearing *hearing, const Build *builds, uint32_t index, u
     guide->itinerary = *hearing->settings->itinerary;
 }
 
+static void end_trials_at(Hearing *hearing, uint32_t index) {
+    for (uint32_t end = hearing->end; end > index;)
+        if (atomic_compare_exchange_weak(&hearing->end, &end, index)) break;
+}
+
 static void run_trial(void *context, uint32_t index) {
     Hearing *hearing = context;
     index += hearing->first;
+    if (is_interrupted()) end_trials_at(hearing, MAX(index, 1));
     if (index >= hearing->end) return;
     Evidence *evidence = &hearing->evidence[index];
     const Trial *trial = &hearing->trials.items[index];
+    vigil_begin_trial(trial->vigil);
     if (trial->guide)
         run_search(hearing->subject, trial, hearing->has_rubric, evidence);
     else
         hearing->subject->run(hearing->subject, trial, evidence);
     settings_tell_trials(hearing->settings, ++hearing->done, hearing->trials.count);
-    // Later trials would take as long to pass the same limit. With a rubric they may fail an item.
-    if (!evidence->refusal.message || evidence->refusal.kind == REFUSAL_FEATURE ||
-        hearing->has_rubric)
-        return;
-    for (uint32_t end = hearing->end; end > index + 1;)
-        if (atomic_compare_exchange_weak(&hearing->end, &end, index + 1)) break;
+    vigil_end_trial(trial->vigil, evidence);
+    end_trials_at(hearing, vigils_needed(hearing->vigils));
 }
 
 /** Notes the items that the trials so far have failed. True if no other trial can change a mark. */
@@ -110,10 +116,22 @@ static void run_trials(Hearing *hearing, uint32_t each, uint32_t item_count) {
 static void run_for_real(const Hearing *hearing) {
     const Trial *trials = hearing->trials.items;
     if (trials->guide) trials->guide->launch_count = 0;
+    settings_tell_stage(hearing->settings, "running the program for real");
+    vigils_begin_real_run(hearing->vigils);
     hearing->subject->run_for_real(hearing->subject, trials, hearing->evidence, hearing->end);
+    vigil_end_trial(trials->vigil, hearing->evidence);
     for (uint32_t i = 0; i < hearing->end; i++)
         if (trials[i].guide && trials[i].guide->mode == GUIDE_STEERS)
             stamp_token(&hearing->evidence[i], trials[i].guide);
+}
+
+/** How far a trial got before it turned out not to count is a matter of timing. */
+static void forget_needless_trials(const Hearing *hearing) {
+    for (uint32_t i = hearing->end; i < hearing->trials.count; i++) {
+        const Trial *trial = &hearing->trials.items[i];
+        if (trial->heat) heat_free(trial->heat);
+        if (trial->guide) trial->guide->totals = (SearchTotals){0};
+    }
 }
 
 static void sum_up_search(Guide *guides, uint32_t count, Result *result) {
@@ -149,12 +167,17 @@ void judge_builds(Subject *subject, const Build *builds, uint32_t count, const S
     for (uint32_t i = 0; settings->is_for_page && i < each; i++)
         if (trials[i].is_main) trials[i].heat = &result->heat;
     Evidence *evidence = hearing.evidence = allocate(planned, sizeof *evidence);
+    hearing.vigils = vigils_begin(trials, planned, settings, hearing.has_rubric);
     run_trials(&hearing, each, result->items.count);
 
     Findings comparisons = {0};
     const bool runs_for_real = evidence->effect.message && subject->run_for_real;
-    compare_host_runs(trials, evidence, hearing.end, &comparisons);
-    if (runs_for_real) run_for_real(&hearing);
+    if (!is_interrupted()) {
+        compare_host_runs(trials, evidence, hearing.end, &comparisons);
+        if (runs_for_real) run_for_real(&hearing);
+    }
+    vigils_end(hearing.vigils, result);
+    forget_needless_trials(&hearing);
     sum_up_search(hearing.guides, count, result);
     result->screening =
         settings->screens_for_card ? screen_for_card(evidence, hearing.end) : SCREENING_UNJUDGED;
@@ -163,6 +186,15 @@ void judge_builds(Subject *subject, const Build *builds, uint32_t count, const S
     free(evidence);
     free(hearing.guides);
     free(trials);
+}
+
+/** A compiler that was killed has said nothing about the code. */
+static void forget_compiling(Result *result, Text *problem) {
+    findings_free(&result->findings);
+    refusal_free(&result->refusal);
+    text_clear(problem);
+    result->schedules = 0;
+    mark_interrupted(result, "The run was interrupted while compiling, so nothing was checked.");
 }
 
 bool judge(Subject *subject, const Settings *asked, Result *result, Text *problem) {
@@ -181,18 +213,25 @@ bool judge(Subject *subject, const Settings *asked, Result *result, Text *proble
         return false;
     }
     BuildSet set = {0};
-    if (builds_make(&set, subject, &settings, result, problem))
+    const bool is_built = builds_make(&set, subject, &settings, result, problem);
+    if (is_interrupted())
+        forget_compiling(result, problem);
+    else if (is_built)
         judge_builds(subject, set.builds.items, set.builds.count, &settings, result, problem);
     else if (result->refusal.message)
         result->screening = SCREENING_UNJUDGED;
     if (set.for_play.module && result->targets.count && !result->refusal.message &&
-        !problem->length) {
+        !problem->length && !result->unchecked.message) {
         settings_tell_stage(&settings, "making the game");
         set.for_play.host = set.builds.items->host;
         make_game(subject, &set.for_play, settings.seed, &result->game);
     }
-    if (settings.on_gpu && !problem->length)
+    if (settings.on_gpu && !problem->length && !is_interrupted())
         judge_on_card(subject, &set, &gpu, &settings, result, problem);
+    if (is_interrupted()) {
+        text_clear(problem);
+        mark_interrupted(result, "The run was interrupted after its last trial.");
+    }
     builds_free(&set, subject);
     findings_tidy(&result->findings);
     return problem->length == 0;

@@ -63,6 +63,7 @@ void result_free(Result *result) {
     findings_free(&result->findings);
     text_free(&result->output);
     refusal_free(&result->refusal);
+    free(result->unchecked.message);
     heat_free(&result->heat);
     game_free(&result->game);
     void *const owned[] = {result->lab,           result->file,          result->items.items,

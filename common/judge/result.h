@@ -45,6 +45,14 @@ const char *screening_reason(Screening screening);
 
 typedef enum { GPU_NOT_ASKED, GPU_NOT_LAUNCHED, GPU_RIGHT, GPU_WRONG } GpuOutcome;
 
+/** What a run that ended early has left out. */
+typedef struct {
+    char *message;       ///< Says all of this in sentences; NULL if the run did not end early.
+    bool is_interrupted; ///< Otherwise it ended because it had an error.
+    uint32_t trials_completed;
+    uint32_t trials_planned;
+} Unchecked;
+
 /** Zero is the empty result. It owns its strings, any of which may be NULL. */
 typedef struct {
     char *lab;  ///< "01-shared-counter"; NULL for a whole program.
@@ -56,6 +64,7 @@ typedef struct {
     VECTOR(ItemResult) items;
     Findings findings;
     Refusal refusal;
+    Unchecked unchecked;
     Text output;         ///< What the code printed, under one schedule.
     char *output_source; ///< Which run that was: "schedule serial, with 2 blocks of 64 threads".
     /** A finding's replay command is `replay`, then `--schedule` with a name or a token, then

@@ -19,8 +19,12 @@ typedef struct {
     bool screens_for_card; ///< Run every trial, so that `Result.screening` can vouch for the code.
     bool on_gpu;           ///< Run on the card after the simulator.
     bool is_for_page;      ///< Fill in `Result.heat` and `Result.game`.
+    bool keeps_going;      ///< Check all of a program, however long it runs after an error.
     /** Hears what is going on, perhaps on another thread; `total` may be 0. May be NULL. */
     void (*tell_stage)(const char *stage, uint32_t done, uint32_t total);
+    /** Likewise hear which trial and launch is running, and each error, perhaps more than once. */
+    void (*tell_position)(const char *position);
+    void (*tell_error)(const Finding *finding);
     Limits limits;
 } Settings;
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "judge/vigil.h"
 
 Trial trial_for(const Build *build, uint64_t seed, Schedule schedule) {
     // Tiny, huge and NaN as a float; negative, positive and zero as an integer. Any one pattern
@@ -23,7 +24,8 @@ SimOptions trial_sim_options(const Trial *trial, const Limits *limits) {
                           .seed = trial->schedule_seed,
                           .unset_byte = trial->unset_byte,
                           .limits = *limits,
-                          .heat = trial->heat};
+                          .heat = trial->heat,
+                          .monitor = vigil_monitor(trial->vigil)};
     if (trial->guide) guide_simulator(trial->guide, &options);
     return options;
 }

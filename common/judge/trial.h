@@ -26,6 +26,9 @@ typedef struct {
 /** See guide.h. */
 typedef struct Guide Guide;
 
+/** See vigil.h. */
+typedef struct Vigil Vigil;
+
 /** What the searches of a trial's launches have covered. */
 typedef struct {
     Coverage coverage;
@@ -44,6 +47,7 @@ typedef struct {
     Schedule schedule;
     uint64_t schedule_seed;
     Guide *guide;       ///< Under `search` only.
+    Vigil *vigil;       ///< May be NULL.
     uint8_t unset_byte; ///< What local variables hold before they are set.
     bool device_lags;   ///< The device is as slow to finish as the CUDA runtime allows.
     bool is_first;      ///< Of them all. It is the one whose output and effects count.

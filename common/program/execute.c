@@ -13,8 +13,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/leftovers.h"
 #include "base/process.h"
 #include "base/seccomp.h"
+#include "judge/vigil.h"
 #include "program/request.h"
 
 enum { CHUNK_BYTES = 1 << 16, POLL_MILLISECONDS = 20, GRACE_SECONDS = 2, INPUT_LIMIT = 1 << 30 };
@@ -192,6 +194,9 @@ static bool feed_input(Attendance *run) {
 }
 
 static void watch_clock(Attendance *run) {
+    if (is_interrupted()) refusal_set_interrupted(&run->evidence->refusal);
+    run->is_over |= is_interrupted() || vigil_is_needless(run->execution->runtime.trial->vigil);
+    if (run->is_over) return;
     if (monotonic_seconds() < run->deadline) return;
     run->is_over = run->is_overdue;
     run->is_overdue = true;
@@ -262,6 +267,7 @@ static uint64_t run_once(const Execution *execution, Evidence *evidence, bool *m
     sigaddset(&broken_pipe, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
 
+    vigil_begin_run(execution->runtime.trial->vigil);
     RuntimeOptions options = execution->runtime;
     options.is_rehearsal = execution->kind == RUN_REHEARSAL;
     Attendance run = {.execution = execution,
@@ -300,6 +306,7 @@ static void probe_edges(const Execution *execution, Evidence *evidence) {
     Trial trial = *execution->runtime.trial;
     trial.heat = NULL;
     trial.guide = NULL;
+    trial.vigil = NULL;
     probe.runtime.trial = &trial;
     probe.runtime.observer = (Observer){0};
     probe.runtime.watches_edges = true;

@@ -9,6 +9,7 @@
 
 #include "base/parallel.h"
 #include "judge/result.h"
+#include "judge/vigil.h"
 #include "program/model.h"
 
 typedef struct {
@@ -104,6 +105,7 @@ void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction 
             findings_merge(&evidence->findings, &run->findings);
             refusal_adopt(&evidence->refusal, &run->refusal);
             evidence->is_cut_short |= run->end != LAUNCH_FINISHED;
+            vigil_goes_on(followers->trials[i].vigil, 0, &evidence->findings);
             if (!runtime->fault) compare_results(runtime, run, &followers->trials[i], kernel->name);
         }
         if (run->is_missing)

@@ -180,6 +180,7 @@ static void note_end(Runtime *runtime, LaunchEnd end, bool reads_pinned) {
             withdraw(runtime, FINDING_HANG,
                      "a kernel that may be waiting for the host to write pinned memory");
         break;
+    case LAUNCH_STOPPED: runtime->is_over = true; break;
     case LAUNCH_REFUSED:
         runtime->is_over = true;
         refusal_adopt(&runtime->evidence->refusal, sim_refusal(runtime->sim));

@@ -11,6 +11,7 @@
 
 #include "base/random.h"
 #include "cudart/error_names.h"
+#include "judge/vigil.h"
 #include "program/model.h"
 
 enum { CALL_NANOSECONDS = 1000, MOST_FINDINGS = 1000, WATCH_STEPS = 2048, EDGE_STEPS = 20000 };
@@ -198,6 +199,19 @@ static void append_reply(Runtime *runtime, Text *reply) {
     text_free(&protections);
 }
 
+/** Ends the run if it has passed the limit on memory, or has gone far enough past an error. */
+static void keep_vigil(Runtime *runtime) {
+    enum { WORK_PER_CALL = 2000, BYTES_PER_WORK = 4 };
+    if (sim_is_out_of_memory(runtime->sim))
+        refuse_call(runtime, REFUSAL_LIMIT, "%s", sim_refusal(runtime->sim)->message);
+    const uint64_t bytes = runtime->payload->length + runtime->data.length;
+    if (runtime->is_over ||
+        vigil_goes_on(runtime->options.trial->vigil, WORK_PER_CALL + bytes / BYTES_PER_WORK,
+                      &runtime->evidence->findings))
+        return;
+    runtime->is_over = runtime->evidence->is_cut_short = true;
+}
+
 bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload, Text *reply) {
     runtime->request = request;
     runtime->payload = payload;
@@ -217,6 +231,7 @@ bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload
         if (timeline_is_idle(&runtime->timeline)) sim_retire_operations(runtime->sim);
     }
     collect_findings(runtime);
+    keep_vigil(runtime);
     if (runtime->is_over) return false;
     append_reply(runtime, reply);
     return true;

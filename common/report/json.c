@@ -124,6 +124,10 @@ static void put_search(JsonWriter *json, const SearchTotals *search) {
     json_end_object(json);
 }
 
+static const char *unchecked_reason(const Unchecked *unchecked) {
+    return unchecked->is_interrupted ? "interrupt" : "error";
+}
+
 void report_as_json(const Result *result, Text *text) {
     static const char *const gpu_outcomes[] = {"", "not-launched", "right", "wrong"};
     JsonWriter writer = {.text = text};
@@ -158,6 +162,14 @@ void report_as_json(const Result *result, Text *text) {
         json_put_string(json, "message", result->refusal.message);
         put_optional(json, "file", result->refusal.file);
         json_put_unsigned(json, "line", result->refusal.line);
+        json_end_object(json);
+    }
+    if (result->unchecked.message) {
+        json_begin_object(json, "unchecked");
+        json_put_string(json, "reason", unchecked_reason(&result->unchecked));
+        json_put_string(json, "message", result->unchecked.message);
+        json_put_unsigned(json, "trials_completed", result->unchecked.trials_completed);
+        json_put_unsigned(json, "trials_planned", result->unchecked.trials_planned);
         json_end_object(json);
     }
     if (result->gpu != GPU_NOT_ASKED) {
@@ -199,6 +211,10 @@ void report_as_marks(const Result *result, Text *text) {
     if (result->refusal.message) {
         text_printf(text, "unsupported\t%s\t", refusal_names[result->refusal.kind]);
         end_row(text, result->refusal.message);
+    }
+    if (result->unchecked.message) {
+        text_printf(text, "unchecked\t%s\t", unchecked_reason(&result->unchecked));
+        end_row(text, result->unchecked.message);
     }
     text_mend_utf8(text);
 }

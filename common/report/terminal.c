@@ -121,10 +121,7 @@ static void show_circumstances(const Screen *screen, const Finding *finding) {
 
 static void show_finding(const Screen *screen, const Result *result, const Finding *finding) {
     const bool is_error = finding->severity == SEVERITY_ERROR;
-    // A race is named after the access that completed it.
-    const uint32_t headline = finding_is_race(finding->kind) && finding->places.count > 1 &&
-                              finding->places.items[1].line;
-    const Place place = finding->places.count ? finding->places.items[headline] : (Place){0};
+    const Place place = finding->places.count ? *finding_headline(finding) : (Place){0};
     const char *file = place.file ? place.file : result->file;
     say(screen, BOLD, "%s:", file);
     if (place.line) say(screen, BOLD, "%u:", place.line);
@@ -249,6 +246,12 @@ static void show_verdict(const Screen *screen, const Result *result) {
         possible += result->items.items[i].points;
         if (result->items.items[i].mark == MARK_PASS) earned += result->items.items[i].points;
     }
+    if (verdict == VERDICT_UNSUPPORTED && result->unchecked.is_interrupted) {
+        say(screen, YELLOW, "INTERRUPTED");
+        say(screen, PLAIN, " %s: no error so far. That is neither a pass nor a fail.\n",
+            result->lab ? result->lab : result->file);
+        return;
+    }
     say(screen, styles[verdict], "%s", words[verdict]);
     say(screen, PLAIN, " %s", result->lab ? result->lab : result->file);
     if (verdict == VERDICT_UNSUPPORTED)
@@ -333,7 +336,14 @@ void report_to_terminal(const Result *result, FILE *stream) {
     const Screen screen = screen_for(stream);
     show_output(&screen, result);
     show_findings(&screen, result);
-    if (result->refusal.message) show_refusal(&screen, result);
+    // An interrupt is told with what it left unchecked.
+    if (result->refusal.message &&
+        !(result->unchecked.is_interrupted && result->refusal.kind == REFUSAL_RESOURCE))
+        show_refusal(&screen, result);
+    if (result->unchecked.message) {
+        say_wrapped(&screen, 0, result->unchecked.message);
+        say(&screen, PLAIN, "\n");
+    }
     if (result->gpu != GPU_NOT_ASKED) {
         say(&screen, BOLD, "GPU: %s\n", result->gpu_name);
         say_wrapped(&screen, 2, result->gpu_message);

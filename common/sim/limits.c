@@ -36,6 +36,8 @@ static const struct {
     [LIMIT_CALL_DEPTH] = {"--max-call-depth", "nested device calls", 1000},
     [LIMIT_OUTPUT] = {"--max-output", "bytes of output", UINT64_C(16) << 20},
     [LIMIT_INSTRUCTIONS] = {"--max-instructions", "instructions in a launch", UINT64_C(5000000000)},
+    [LIMIT_TOTAL_MEMORY] = {"--max-total-memory", "bytes of memory for the whole run",
+                            UINT64_C(8) << 30},
 };
 
 Limits limits_default(void) {
@@ -43,6 +45,10 @@ Limits limits_default(void) {
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         limits.of[limit] = limit_table[limit].standard;
     return limits;
+}
+
+uint64_t limit_for_one_simulator(const Limits *limits) {
+    return limits->of[LIMIT_TOTAL_MEMORY] / 4 * 3;
 }
 
 const char *limit_flag(Limit limit) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/detect/race.h"
+#include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
 #include "sim/exec/thread.h"
 #include "sim/explain/story.h"
@@ -13,6 +14,7 @@ Sim *sim_create_empty(const PtxModule *module, const SimOptions *options) {
     Sim *sim = allocate(1, sizeof *sim);
     sim->module = module;
     sim->options = *options;
+    footprint_begin(sim);
     sim->sched.random.state = options->seed;
     sim->sched.follow = options->follow;
     sim->sched.record = options->record;
@@ -71,6 +73,7 @@ void sim_destroy(Sim *sim) {
     };
     for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
     arena_free(&sim->arena);
+    footprint_end(sim);
     free(sim);
 }
 

@@ -16,6 +16,7 @@
 #include "finding/finding.h"
 #include "ptx/kinds.h"
 #include "sim/heat.h"
+#include "sim/monitor.h"
 #include "sim/tally.h"
 
 typedef struct Sim Sim;
@@ -60,6 +61,7 @@ typedef enum {
     LIMIT_CALL_DEPTH,   ///< Nested device calls.
     LIMIT_OUTPUT,       ///< Bytes printed.
     LIMIT_INSTRUCTIONS, ///< Instructions in a launch.
+    LIMIT_TOTAL_MEMORY, ///< Bytes that all the simulators of a run hold together.
     LIMIT_COUNT
 } Limit;
 
@@ -68,6 +70,8 @@ typedef struct {
 } Limits;
 
 Limits limits_default(void);
+/** One simulator's part of LIMIT_TOTAL_MEMORY. The rest is for those that run beside it. */
+uint64_t limit_for_one_simulator(const Limits *limits);
 /** The command-line flag that raises a limit: "--max-threads". */
 const char *limit_flag(Limit limit);
 /** A sentence that names the limit passed and its flag, to free(). */
@@ -114,6 +118,7 @@ typedef struct {
     void *guide;
     uint64_t *instructions; ///< Each launch adds its own; may be NULL.
     Heat *heat;             ///< Where each launch adds its heat map; NULL for nowhere.
+    SimMonitor *monitor;    ///< May be NULL.
 } SimOptions;
 
 /** `module` must outlive the simulator. Its variables get their initial values. */
@@ -237,11 +242,15 @@ typedef enum {
     LAUNCH_TRAPPED,
     LAUNCH_HUNG,    ///< It spins or waits for ever; on a GPU it may too.
     LAUNCH_REFUSED, ///< The simulator cannot judge it: see sim_refusal().
+    LAUNCH_STOPPED, ///< Its monitor had seen enough.
 } LaunchEnd;
 
 LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch);
 
 const Refusal *sim_refusal(const Sim *sim);
+/** Whether it has passed LIMIT_TOTAL_MEMORY, as a host access may too. Then it has a refusal, and
+ * checks nothing more. */
+bool sim_is_out_of_memory(const Sim *sim);
 /** Moves the findings made since the last call into `findings`. */
 void sim_take_findings(Sim *sim, Findings *findings);
 /** Moves what device `printf` has printed since the last call to the end of `output`. */

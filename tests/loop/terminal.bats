@@ -32,7 +32,7 @@ open_terminal() {
     command -v tmux >/dev/null || skip "needs tmux"
     printf '#!/bin/sh\nexec "$LAB_PROGRAM" "$@"\n' >lab
     chmod +x lab
-    env -u NO_COLOR PS1='ready$ ' HISTFILE= \
+    env -u NO_COLOR -u LAB_QUIET PS1='ready$ ' HISTFILE= \
         tmux -S ../socket -f /dev/null new-session -d -x 100 -y 70 'bash --norc' 3>&-
 }
 

@@ -147,7 +147,7 @@ ProcessResult confinement_run(const Confinement *confinement, const ConfinedRun 
     Strings arguments = {0};
     ADD(&arguments, keep("%s/bin/lab-confine", kit->folder), "--job", "--folder", run->folder,
         "--seconds", keep("%u", run->seconds), "--set", keep("HOME=%s", scratch), "--set",
-        keep("TMPDIR=%s", scratch));
+        keep("TMPDIR=%s", scratch), "--set", "LAB_QUIET=1");
 #ifndef __SANITIZE_ADDRESS__ // Its shadow memory takes terabytes of address space.
     ADD(&arguments, "--memory", keep("%u", confinement->memory_limit));
 #endif

@@ -142,7 +142,8 @@ function start() {
     const hasErrors = findings.some((finding) => finding.severity === "error");
     const game = gameData && new GameSection(gameData, extras.sources, hasErrors);
     document.title = `${report.verdict.toUpperCase()} ${report.lab ?? fileName(report.file)}`;
-    fill(document.getElementById("page"), header(game), section?.element ?? cleanSection(),
+    fill(document.getElementById("page"), header(game),
+        report.unchecked && make("p.cause", prose(report.unchecked.message)), section?.element ?? cleanSection(),
         game?.element, heatSection(extras.heat), gpuSection(), rubricSection(), outputSection());
     followAddress(section);
     addEventListener("hashchange", () => followAddress(section));

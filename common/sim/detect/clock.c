@@ -20,6 +20,12 @@ struct Clock {
     };
 };
 
+static _Thread_local uint64_t clocks_in_use;
+
+uint64_t clock_bytes_in_use(void) {
+    return clocks_in_use * sizeof(Clock);
+}
+
 static Clock *hold(Clock *clock) {
     if (clock) clock->references++;
     return clock;
@@ -29,10 +35,12 @@ static void let_go(Clock *clock) {
     if (!clock || --clock->references) return;
     for (uint32_t i = 0; clock->span && i < FAN; i++) let_go(clock->children[i]);
     free(clock);
+    clocks_in_use--;
 }
 
 static Clock *keep(const Clock *draft) {
     Clock *clock = reallocate(NULL, 1, sizeof *clock);
+    clocks_in_use++;
     *clock = *draft;
     clock->references = 1;
     return clock;

@@ -26,4 +26,7 @@ void clock_merge(Clock **clock, Clock *other);
 /** Lets go of `*clock`, and makes it `other`, which may be NULL. */
 void clock_assign(Clock **clock, Clock *other);
 
+/** What all the clocks take that this thread has made and not freed. */
+uint64_t clock_bytes_in_use(void);
+
 #endif

@@ -58,8 +58,12 @@ void abandon_guesses(const Thread *thread) {
             thread->detect.guesses[i].site->detect.is_unconfirmed = true;
 }
 
-bool is_cas_guess(const Site *read) {
+bool may_be_cas_guess(const Site *read) {
     // A loop's guess may also end the loop, as in a maximum that finds a larger value there.
-    return read->detect.seeds_cas && !read->detect.is_reread && !read->detect.is_spun_on &&
+    return !read->detect.is_reread && !read->detect.is_spun_on &&
            (!read->detect.is_unconfirmed || read->instruction->flags & FLAG_GUESSES);
+}
+
+bool is_cas_guess(const Site *read) {
+    return read->detect.seeds_cas && may_be_cas_guess(read);
 }

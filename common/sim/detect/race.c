@@ -377,10 +377,9 @@ static void consider_streak(Cell *cell, const Access *access) {
 
 void check_access(Access access) {
     const bool is_load = is_plain_load(&access);
-    const ShadowPage *page =
-        shadow_prepare_page(access.region, access.offset, access.size, is_load);
+    const ShadowPage *page = shadow_prepare_page(&access, is_load);
     if (page->is_light && record_first_loads(page, &access)) return;
-    if (page->is_light) shadow_prepare_page(access.region, access.offset, access.size, false);
+    if (page->is_light) shadow_prepare_page(&access, false);
     Cell *const first = &page->cells[cell_index(page, access.offset)];
     const Cell *const end = first + (access.size >> page->cell_bits);
     // What it acquires at one cell must not excuse it at the next.

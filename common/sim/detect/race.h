@@ -75,6 +75,10 @@ void report_race(const Access *access, Record record, Earlier earlier);
 void report_system_race(Access access);
 /** For memory that one launch both writes and loads through the read-only cache. */
 void report_cached_race(const Access *access, const Site *write, const Site *load);
+/** Shows the monitor the running launch's new races that nothing later can excuse. */
+void show_certain_races(Sim *sim, SimMonitor *monitor);
+/** For a launch that is cut short: the others will not be errors, as the rest might excuse them. */
+void doubt_unsettled_races(Sim *sim);
 /** Turns the races seen so far into findings. */
 void finish_races(Sim *sim);
 
@@ -92,5 +96,7 @@ void follow_guesses(Access access, uint64_t expected);
 /** For a thread that ends. */
 void abandon_guesses(const Thread *thread);
 bool is_cas_guess(const Site *read);
+/** Whether it is one, or the rest of the launch could still make it one. */
+bool may_be_cas_guess(const Site *read);
 
 #endif

@@ -15,6 +15,10 @@
 #include <string.h>
 
 #include "sim/detect/narrow.h"
+#include "sim/exec/footprint.h"
+
+/** With the first entries of its lists, and what malloc() adds. */
+enum { HISTORY_FOOTPRINT = sizeof(History) + 64 };
 
 static void copy_entries(StampedList *to, const StampedList *from) {
     *to = (StampedList){0};
@@ -83,7 +87,16 @@ Cell shadow_cell(const ShadowPage *page, uint64_t offset) {
     return page->cells[index];
 }
 
-ShadowPage *shadow_prepare_page(Region *region, uint64_t offset, uint32_t size, bool may_be_light) {
+static uint64_t page_footprint(const ShadowPage *page) {
+    const uint64_t count = (uint64_t)PAGE_BYTES >> page->cell_bits;
+    return page->cells ? sizeof *page + count * (page->is_light ? sizeof(Record) : sizeof(Cell))
+                       : 0;
+}
+
+ShadowPage *shadow_prepare_page(const Access *access, bool may_be_light) {
+    Region *region = access->region;
+    const uint64_t offset = access->offset;
+    const uint32_t size = access->size;
     if (!region->shadow) region->shadow = allocate(page_count(region), sizeof(ShadowPage));
     assert(offset < region->size && offset % PAGE_BYTES + size <= PAGE_BYTES);
     ShadowPage *page = shadow_page(region, offset);
@@ -96,15 +109,20 @@ ShadowPage *shadow_prepare_page(Region *region, uint64_t offset, uint32_t size, 
 
     const uint32_t count = (uint32_t)PAGE_BYTES >> page->cell_bits;
     page->cells = allocate(count, page->is_light ? sizeof(Record) : sizeof(Cell));
+    uint64_t added = page_footprint(page) - page_footprint(&old);
     for (uint32_t i = 0; old.cells && i < count; i++) {
         Cell cell = shadow_cell(&old, i << page->cell_bits);
         if (cell.history) cell.history = history_copy(cell.history);
+        if (cell.history && (i << page->cell_bits) % (1U << old.cell_bits))
+            added += HISTORY_FOOTPRINT;
         if (page->is_light)
             page->loads[i] = cell.loads[0];
         else
             page->cells[i] = cell;
     }
     page_free(&old);
+    if (!old.cells) footprint_use(access->sim, region, PAGE_BYTES);
+    footprint_add_to(access->sim, region, added);
     return page;
 }
 
@@ -125,7 +143,10 @@ void history_restart(History *history) {
 }
 
 History *history_for(Cell *cell, const Access *access) {
-    if (!cell->history) cell->history = allocate(1, sizeof(History));
+    if (!cell->history) {
+        cell->history = allocate(1, sizeof(History));
+        footprint_add_to(access->sim, access->region, HISTORY_FOOTPRINT);
+    }
     History *history = cell->history;
     if (history->newest_block < access->floor) {
         history_restart(history);
@@ -185,6 +206,7 @@ void entries_add(StampedList *entries, Stamped entry, const Access *access) {
             last.site == entry.record.site)
             entries->count--;
     }
+    const uint32_t capacity = MAX(entries->capacity, 2);
     if (entries->count >= 8 && entries->count == entries->capacity) {
         entries_thin(entries, access);
         // Unless half is free, thinning would come round again too soon.
@@ -192,4 +214,7 @@ void entries_add(StampedList *entries, Stamped entry, const Access *access) {
             entries->items = vector_grow(entries->items, &entries->capacity, sizeof(Stamped));
     }
     PUSH(*entries, entry);
+    if (RARELY(entries->capacity > capacity))
+        footprint_add_to(access->sim, access->region,
+                         (entries->capacity - capacity) * sizeof entry);
 }

@@ -102,11 +102,11 @@ HOT bool precedes(Record record, const Access *access) {
     return is_ordered(access->sim, access->thread, &record, access->floor);
 }
 
-/** The page that holds `offset`, with cells no wider than `size`. It is light only if it may be. */
-ShadowPage *shadow_prepare_page(Region *region, uint64_t offset, uint32_t size, bool may_be_light);
+/** The page that the access is to, with cells no wider than it. It is light only if it may be. */
+ShadowPage *shadow_prepare_page(const Access *access, bool may_be_light);
 void shadow_free(Region *region);
 
-/** That page as it is; NULL if the region has no shadow yet. */
+/** The page that holds `offset`, as it is; NULL if the region has no shadow yet. */
 HOT ShadowPage *shadow_page(const Region *region, uint64_t offset) {
     return region->shadow ? &region->shadow[offset >> PAGE_BITS] : NULL;
 }

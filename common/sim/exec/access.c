@@ -13,6 +13,7 @@
 #include "sim/detect/race.h"
 #include "sim/detect/taint.h"
 #include "sim/exec/arithmetic.h"
+#include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
 #include "sim/exec/thread.h"
 #include "sim/explain/signals.h"
@@ -220,7 +221,10 @@ HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) 
     if (RARELY(address & (size - 1))) return fault_misaligned(sim, thread, region, address);
     if (RARELY(opcode != OP_LOAD && (region->is_read_only || space == SPACE_CONSTANT)))
         return fault_read_only(sim, thread, region);
-    if (RARELY(opcode != OP_LOAD && region->is_lent)) region_own(region);
+    if (RARELY(opcode != OP_LOAD && region->is_lent)) {
+        footprint_use(sim, region, region->size);
+        region_own(region);
+    }
     if (opcode == OP_ATOMIC && sim->run.sched.atomic_ends_turn) *turn = 0;
     const uint64_t offset = address - region->address;
     if (is_weak) return access_weakly(sim, (Intent){thread, site, region, offset, NULL}, turn);

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "sim/detect/taint.h"
+#include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
 
 Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *options) {
@@ -12,6 +13,7 @@ Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *op
     sim->exec.clock_reads = lender->exec.clock_reads;
     sim->exec.variables_exceed_memory = lender->exec.variables_exceed_memory;
     sim->exec.next_address = lender->exec.next_address;
+    sim->exec.footprint.bytes += lender->exec.footprint.bytes; // It stays while this one runs.
     for (uint32_t i = 0; i < lender->detect.origins.count; i++)
         PUSH(sim->detect.origins, lender->detect.origins.items[i]);
     for (uint32_t i = 0; i < lender->exec.regions.count; i++) {
@@ -19,6 +21,7 @@ Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *op
         lent.shadow = NULL;
         lent.tally = NULL;
         lent.counter = 0;
+        lent.footprint = lent.bytes_used = 0;
         lent.is_lent = true;
         lent.is_borrowed = false;
         // The lender's copy of a variable takes the place of this module's fresh one.

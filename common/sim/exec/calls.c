@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/detect/order.h"
+#include "sim/exec/footprint.h"
 #include "sim/exec/thread.h"
 #include "sim/explain/describe.h"
 
@@ -74,9 +75,10 @@ void fill_frame(Sim *sim, uint8_t *slots, const PtxFunction *function) {
     memcpy(slots, entry_slots(sim, function), frame_size_above(function));
 }
 
-static void reserve(Stack *stack, uint32_t size) {
+static void reserve(Sim *sim, Stack *stack, uint32_t size) {
     if (size <= stack->capacity) return;
     const uint32_t capacity = MAX(size, 2 * stack->capacity);
+    footprint_add(sim, stack_footprint(capacity - stack->capacity));
     stack->bytes = reallocate(stack->bytes, capacity, 1);
     if (stack->taint) stack->taint = reallocate(stack->taint, capacity, 1);
     stack->capacity = capacity;
@@ -85,7 +87,7 @@ static void reserve(Stack *stack, uint32_t size) {
 void thread_begin(Sim *sim, Thread *thread) {
     Stack *stack = sim->exec.spare_stacks ? sim->exec.spare_stacks : allocate(1, sizeof *stack);
     sim->exec.spare_stacks = stack->next_spare;
-    reserve(stack, sim->run.exec.first_frame_size);
+    reserve(sim, stack, sim->run.exec.first_frame_size);
     memcpy(stack->bytes, sim->run.exec.first_frame, sim->run.exec.first_frame_size);
     thread->stack = stack;
 }
@@ -162,7 +164,8 @@ static Stop enter(Sim *sim, Thread *thread, const PtxCall *call, const PtxFuncti
         return refuse_launch(sim, thread,
                              copy_string(context ? "a thread's stack grows past 16 MiB"
                                                  : "the code has over a million call paths"));
-    reserve(stack, top);
+    reserve(sim, stack, top);
+    if (sim->run.is_over) return STOP_ENDED;
     fill_frame(sim, stack->bytes + frame, callee);
     if (stack->taint) memset(stack->taint + base, 0, top - base);
     for (uint32_t i = 0; i < MIN(call->argument_count, callee->parameters.count); i++)

@@ -7,6 +7,7 @@
 
 #include "sim/detect/race.h"
 #include "sim/detect/taint.h"
+#include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
 #include "sim/sched/launch.h"
 
@@ -20,6 +21,7 @@ static Region *live_region(const Sim *sim, uint64_t address, uint64_t size) {
 /** To the race detector, an operation of the host is one block of one thread. */
 static void check_host_access(Sim *sim, Region *region, uint64_t address, uint64_t size,
                               bool writes) {
+    if (writes) footprint_use(sim, region, size);
     if (!sim->options.precedes || region->is_read_only) return;
     if (!sim->detect.operation_is_open) sim_begin_operation(sim, NULL, (HostLine){0});
     if (sim->detect.operation_is_alone) return;
@@ -37,7 +39,8 @@ static void check_host_access(Sim *sim, Region *region, uint64_t address, uint64
                      .reads = !writes,
                      .writes = writes,
                      .changes = writes};
-    for (; size; size -= access.size, access.offset += access.size) {
+    for (; size && !sim->exec.footprint.is_exceeded;
+         size -= access.size, access.offset += access.size) {
         access.size = 16;
         while (access.size > size || access.offset % access.size) access.size /= 2;
         detect_races(&access);

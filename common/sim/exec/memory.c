@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/detect/taint.h"
+#include "sim/exec/footprint.h"
 
 /** The first buffers lie so far apart that no 32-bit index reaches from one to another. */
 #define WIDE_SPACING (UINT64_C(1) << 36)
@@ -126,6 +127,7 @@ void region_release(Sim *sim, Region *region) {
     if (!region->bytes) return;
     sim->exec.bytes_allocated -= region->size;
     shadow_free(region);
+    footprint_release(sim, region);
     if (!region->is_borrowed && !region->is_lent) free(region->bytes);
     if (!region->is_lent) free(region->undefined);
     region->bytes = region->undefined = NULL;

@@ -21,8 +21,10 @@ typedef struct {
     uint8_t *cached_by; ///< For each byte, who read it through the read-only cache; or NULL.
     const char *name;
     uint32_t element_size;
-    uint32_t counter;   ///< Its index in `ThreadCounts.accesses`; 0 until a launch touches it.
-    uint32_t watch_bit; ///< 0 until it is needed.
+    uint32_t counter;    ///< Its index in `ThreadCounts.accesses`; 0 until a launch touches it.
+    uint32_t watch_bit;  ///< 0 until it is needed.
+    uint64_t footprint;  ///< What it adds to the simulator's, its shadow included.
+    uint64_t bytes_used; ///< Of its own, that are counted in that.
     Tally *tally;
     const SourceType *type; ///< Of a variable, or of each of a buffer's elements; or NULL.
     HostLine origin;
@@ -72,12 +74,22 @@ typedef struct {
     VECTOR(Region) shared_layout;
 } RunLayout;
 
+/** See footprint.h. */
+typedef struct {
+    uint64_t bytes;         ///< But for clocks and the log of blocks.
+    uint64_t next_review;   ///< When `bytes` passes this.
+    uint64_t claimed;       ///< From the monitor.
+    uint64_t clocks_before; ///< The bytes of other simulators' clocks, on this thread.
+    bool is_exceeded;
+} Footprint;
+
 typedef struct {
     VECTOR(Region *) regions; ///< Global memory, by address. Freed ones stay, to be named.
     VECTOR(Region *) freed_by_kernel;
     uint64_t next_address;
     uint64_t bytes_allocated;
     bool variables_exceed_memory;
+    Footprint footprint;
 
     VECTOR(Site *) sites;
     Context **roots;        ///< By function number.

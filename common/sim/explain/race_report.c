@@ -22,6 +22,8 @@ struct Race {
     const Site *read;    ///< The side that only reads, if one does.
     bool may_be_guess;   ///< A CAS that followed the read would make up for its race.
     bool follows_signal; ///< The second thread had been told that the first was done.
+    bool is_shown;       ///< To the monitor.
+    bool is_in_doubt;
     Finding finding;
 };
 
@@ -135,6 +137,25 @@ static Excuse final_excuse(const Race *race, bool lacks_fence) {
     return lacks_fence || is_data ? EXCUSE_NONE : EXCUSE_BARE_FLAG;
 }
 
+static bool is_certain(const Sim *sim, const Race *race) {
+    return race->excuse == EXCUSE_NONE &&
+           !(race->may_be_guess && sim->run.uses & USES_CAS && may_be_cas_guess(race->read));
+}
+
+void show_certain_races(Sim *sim, SimMonitor *monitor) {
+    for (uint32_t i = 0; i < sim->explain.races.count; i++) {
+        Race *race = sim->explain.races.items[i];
+        if (race->is_shown || !is_certain(sim, race)) continue;
+        race->is_shown = true;
+        monitor->see_error(monitor, &race->finding);
+    }
+}
+
+void doubt_unsettled_races(Sim *sim) {
+    for (uint32_t i = 0; i < sim->explain.races.count; i++)
+        sim->explain.races.items[i]->is_in_doubt = !is_certain(sim, sim->explain.races.items[i]);
+}
+
 void finish_races(Sim *sim) {
     stories_tell(sim);
     Race **races = sim->explain.races.items;
@@ -154,7 +175,10 @@ void finish_races(Sim *sim) {
                 "the value, and then the loop never ends. Make the read an atomic one.");
         }
         race->later->explain.races = NULL;
-        report_finding(sim, race->finding);
+        if (race->is_in_doubt && !excuse)
+            finding_free(&race->finding);
+        else
+            report_finding(sim, race->finding);
         free(race);
     }
     sim->explain.races.count = 0;

@@ -6,6 +6,7 @@
 
 #include "sim/count/count.h"
 #include "sim/detect/taint.h"
+#include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
 #include "sim/exec/thread.h"
 #include "sim/sched/launch.h"
@@ -74,7 +75,7 @@ void block_start(Sim *sim, uint64_t number) {
     }
     if (run->launch.route) cast_block(run, block, number);
     run->is_unwatched |= run->launch.hardship && run->uses & USES_FENCE &&
-                        ++run->sched.started > MOST_WATCHED_BLOCKS;
+                         ++run->sched.started > MOST_WATCHED_BLOCKS;
     run->sched.progress++;
     PUSH(run->sched.resident, block);
 }
@@ -94,6 +95,7 @@ void blocks_retire(Sim *sim, bool all) {
             thread_release(sim, &block->threads[k]);
         }
         log_of(sim, block->serial)->has_ended = true;
+        run->sched.blocks_ended += !block->live;
         count_block(sim, block);
         dismiss_block(run, block);
         PUSH(run->sched.spare_blocks, block);
@@ -107,6 +109,7 @@ void blocks_free_spare(Sim *sim) {
         Block *block = run->sched.spare_blocks.items[--run->sched.spare_blocks.count];
         for (uint32_t i = 0; i < run->exec.shared_layout.count; i++) {
             shadow_free(&block->shared[i]);
+            footprint_release(sim, &block->shared[i]);
             free(block->shared[i].bytes);
             free(block->shared[i].undefined);
         }

@@ -8,6 +8,7 @@
  * A pause: the first thread makes some accesses and then stops, as it does when its warp is not
  * scheduled. The others run until they have all ended, or have waited for it for a very long time.
  */
+#include "base/leftovers.h"
 #include "sim/explain/describe.h"
 #include "sim/sched/launch.h"
 #include "sim/sched/scheduler.h"
@@ -133,7 +134,7 @@ static void run_others(Scheduler *scheduler) {
     Run *run = scheduler->run;
     Hardships *suffered = &scheduler->sim->count.work.hardships;
     const uint64_t end = run->instructions + MOST_WAITING_INSTRUCTIONS;
-    for (uint64_t most = 0; !run->is_over && !suffered->was_blocked;) {
+    for (uint64_t most = 0; !run->is_over && !suffered->was_blocked && !is_interrupted();) {
         fill_window(scheduler);
         const uint64_t turns = scheduler->turns, long_turns = scheduler->long_turns;
         serial_pass(scheduler);

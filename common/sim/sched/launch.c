@@ -14,6 +14,7 @@
 #include "sim/explain/story.h"
 #include "sim/explain/tale.h"
 #include "sim/sched/director.h"
+#include "sim/sched/pulse.h"
 
 static void prepare_first_frame(Sim *sim) {
     Run *run = &sim->run;
@@ -131,8 +132,9 @@ LaunchEnd launch_directed(Sim *sim, const SimLaunch *launch, Director *director)
         refuse_at_limit(sim, NULL, LIMIT_THREADS);
     else if (!run->root || run->block_count + sim->detect.blocks.count > INT32_MAX)
         refuse_launch(sim, NULL, copy_string("the program is too large for the simulator"));
-    else
+    else if (pulse_first(sim))
         run_kernel(sim);
+    pulse_last(sim);
     counts_end(sim);
     if (run->launch.route) sim->sched = chooser;
     const LaunchEnd end = run->end;

@@ -7,8 +7,10 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "sim/exec/footprint.h"
 #include "sim/explain/describe.h"
 #include "sim/sched/launch.h"
+#include "sim/sched/pulse.h"
 #include "sim/sched/scheduler.h"
 
 enum {
@@ -39,6 +41,15 @@ static void choose_order(Scheduler *scheduler) {
     while (common_divisor(scheduler->order_stride, count) != 1) scheduler->order_stride++;
 }
 
+/** How many blocks' stacks fit easily. Blocks that cannot see each other's order lose nothing by
+ * being fewer, so they get a smaller share. */
+static uint64_t window_in_memory(const Scheduler *scheduler) {
+    const Run *run = scheduler->run;
+    const uint64_t share = limit_for_one_simulator(&scheduler->sim->options.limits) /
+                           (run->uses & USES_SIGNALS ? 2 : 8);
+    return MAX(share / (stack_footprint(run->exec.first_frame_size) * run->block_threads), 1);
+}
+
 static void choose_window(Scheduler *scheduler) {
     static const uint32_t first_threads[SCHEDULE_COUNT] = {[SCHEDULE_INTERLEAVE] = 1024,
                                                            [SCHEDULE_OVERTAKE] = 8192,
@@ -53,7 +64,7 @@ static void choose_window(Scheduler *scheduler) {
         scheduler->most_window = MIN(scheduler->most_window, launch->resident_blocks);
     const uint32_t threads = first_threads[run->sched.schedule];
     const uint32_t blocks = threads ? MAX(threads / (run->warp_count * SIM_WARP_SIZE), 4) : 1;
-    scheduler->window = MIN(blocks, scheduler->most_window);
+    scheduler->window = MIN(MIN(blocks, scheduler->most_window), window_in_memory(scheduler));
 }
 
 static bool has_started_early(const Run *run, uint64_t number) {
@@ -153,9 +164,14 @@ static void review(Scheduler *scheduler) {
     const Run *run = scheduler->run;
     const uint64_t budget = run->launch.instruction_budget;
     const bool is_polling = run->sched.polls != scheduler->reviewed.polls;
-    if (run->sched.exits == scheduler->reviewed.exits &&
-        (is_polling || scheduler->long_turns != scheduler->reviewed.long_turns))
-        widen(scheduler);
+    const bool is_idle = run->sched.progress == scheduler->reviewed.progress;
+    // Threads that are only slow are no reason to run out of memory.
+    const bool may_wait = scheduler->long_turns != scheduler->reviewed.long_turns &&
+                          (2 * scheduler->window <= window_in_memory(scheduler) ||
+                           run->uses & USES_SIGNALS || is_idle);
+    if (run->sched.exits == scheduler->reviewed.exits && (is_polling || may_wait)) widen(scheduler);
+    if (is_polling && is_idle)
+        scheduler->run->sched.idle_polling += run->instructions - scheduler->reviewed.instructions;
     // A hard case that goes round for ever would take hours to reach its budget, as its clocks
     // grow.
     scheduler->run->is_unwatched |=
@@ -165,7 +181,7 @@ static void review(Scheduler *scheduler) {
     // A parked thread may be waiting for more than the one address that it last read.
     wake_all(run);
     look_for_hang(scheduler, is_polling);
-    if (run->is_over) return;
+    if (!pulse_launch(sim)) return;
     if (budget && run->instructions > budget)
         end_as_hang(scheduler, HANG_OVER_BUDGET);
     else if (run->instructions > sim->options.limits.of[LIMIT_INSTRUCTIONS])
@@ -173,6 +189,8 @@ static void review(Scheduler *scheduler) {
     scheduler->reviewed.exits = run->sched.exits;
     scheduler->reviewed.polls = run->sched.polls;
     scheduler->reviewed.long_turns = scheduler->long_turns;
+    scheduler->reviewed.instructions = run->instructions;
+    scheduler->reviewed.progress = run->sched.progress;
     plan_review(scheduler);
 }
 

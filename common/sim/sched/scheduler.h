@@ -28,7 +28,7 @@ typedef struct {
     uint64_t long_turns;  ///< Turns that used all their laps.
     bool must_shake;      ///< Make the next pass a random one, to break a livelock.
     struct {
-        uint64_t exits, polls, long_turns;
+        uint64_t exits, polls, long_turns, instructions, progress;
     } reviewed;
     struct {
         uint64_t progress;     ///< The count when it last moved,

@@ -62,6 +62,9 @@ typedef struct {
     uint64_t started;  ///< Blocks of a hard case.
     uint64_t exits;
     uint64_t polls;
+    uint64_t blocks_ended;
+    uint64_t idle_polling;   ///< Instructions that were spent on what may turn out to be a hang.
+    uint64_t work_told;      ///< To the monitor.
     uint32_t lockstep_lanes; ///< The lanes that are taking one step together, or 0.
     bool atomic_ends_turn;
 } Residency;

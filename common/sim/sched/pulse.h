@@ -1,0 +1,18 @@
+/** @file
+ * Tells the monitor how a launch is doing, and ends the launch early if that is wanted. Private.
+ */
+#ifndef SIM_SCHED_PULSE_H
+#define SIM_SCHED_PULSE_H
+
+#include "sim/machine.h"
+
+/** Once `sim->run` is set up. False if the launch has been ended, as for pulse_launch(). */
+bool pulse_first(Sim *sim);
+/** Call it between turns or blocks, about every million instructions. It reads `run.instructions`
+ * and `run.sched.blocks_ended`. False if the launch is over: the user has interrupted, memory has
+ * run out, or the monitor has seen enough. */
+bool pulse_launch(Sim *sim);
+/** Once the launch is over. */
+void pulse_last(Sim *sim);
+
+#endif
