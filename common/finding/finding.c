@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+#include "base/map.h"
+#include "base/random.h"
+
+enum { FEW_FINDINGS = 16 };
+
 const char *finding_kind_name(FindingKind kind) {
     static const char *const names[FINDING_KIND_COUNT] = {
         [FINDING_COMPILE_ERROR] = "compile-error",
@@ -107,74 +112,130 @@ static bool tells_it_better(const Finding *a, const Finding *b) {
     return a->priority > b->priority;
 }
 
+static void join(Finding *known, Finding finding) {
+    const uint64_t both = known->instances + finding.instances;
+    const bool same_run = same_text(known->schedule, finding.schedule) &&
+                          known->is_optimized == finding.is_optimized &&
+                          known->architecture == finding.architecture;
+    if (tells_it_better(&finding, known)) {
+        const Finding worse = *known;
+        *known = finding;
+        finding = worse;
+    }
+    known->blame = MAX(known->blame, finding.blame);
+    if (same_run) known->instances = both;
+    finding_free(&finding);
+}
+
 void findings_add(Findings *findings, Finding finding) {
     if (finding.instances == 0) finding.instances = 1;
     for (uint32_t i = 0; i < findings->count; i++) {
-        Finding *known = &findings->items[i];
-        if (!same_fault(known, &finding)) continue;
-        const uint64_t both = known->instances + finding.instances;
-        const bool same_run = same_text(known->schedule, finding.schedule) &&
-                              known->is_optimized == finding.is_optimized &&
-                              known->architecture == finding.architecture;
-        if (tells_it_better(&finding, known)) {
-            const Finding worse = *known;
-            *known = finding;
-            finding = worse;
-        }
-        known->blame = MAX(known->blame, finding.blame);
-        if (same_run) known->instances = both;
-        finding_free(&finding);
+        if (!same_fault(&findings->items[i], &finding)) continue;
+        join(&findings->items[i], finding);
         return;
     }
     PUSH(*findings, finding);
 }
 
+static uint64_t variable_key(const Finding *finding, uint64_t kind) {
+    return hash_string(kind + 1, finding->variable ? finding->variable : "");
+}
+
+/** Equal for any two of which same_fault() holds. */
+static uint64_t fault_key(const Finding *finding) {
+    const uint64_t key = variable_key(finding, finding->kind);
+    if (finding->topic || finding->kind == FINDING_HANG || finding->kind == FINDING_WRONG_ANSWER)
+        return key;
+    uint32_t least = UINT32_MAX, most = 0;
+    for (uint32_t i = 0; i < finding->places.count; i++) {
+        least = MIN(least, finding->places.items[i].line);
+        most = MAX(most, finding->places.items[i].line);
+    }
+    return hash_combine(hash_combine(key, least), most);
+}
+
+/** Like findings_add() for each, but in linear time. Findings of one key are chained in order. */
+static void merge_many(Findings *findings, const Findings *from) {
+    Map firsts = {0};
+    uint32_t *nexts = allocate((size_t)findings->count + from->count, sizeof *nexts);
+    for (uint32_t i = findings->count; i--;) {
+        uint32_t *first = map_place(&firsts, fault_key(&findings->items[i]));
+        nexts[i] = *first;
+        *first = i + 1;
+    }
+    for (uint32_t i = 0; i < from->count; i++) {
+        Finding finding = from->items[i];
+        finding.instances = MAX(finding.instances, 1);
+        uint32_t *link = map_place(&firsts, fault_key(&finding));
+        while (*link && !same_fault(&findings->items[*link - 1], &finding))
+            link = &nexts[*link - 1];
+        if (*link) {
+            join(&findings->items[*link - 1], finding);
+            continue;
+        }
+        PUSH(*findings, finding);
+        *link = findings->count;
+    }
+    free(nexts);
+    map_clear(&firsts);
+}
+
 void findings_merge(Findings *findings, Findings *from) {
-    for (uint32_t i = 0; i < from->count; i++) findings_add(findings, from->items[i]);
+    if (from->count > FEW_FINDINGS)
+        merge_many(findings, from);
+    else
+        for (uint32_t i = 0; i < from->count; i++) findings_add(findings, from->items[i]);
     from->count = 0;
     findings_free(from);
 }
 
-/** A read that races with the first write finds nothing there yet; the race is the fault. */
-static bool follows_from(const Finding *effect, const Finding *cause) {
-    const bool is_minor =
-        effect->kind == FINDING_UNINITIALIZED || effect->severity == SEVERITY_NOTE;
-    const bool explains = finding_is_race(cause->kind) ||
-                          (cause->kind == effect->kind && effect->severity == SEVERITY_NOTE);
-    return is_minor && effect->variable && explains && cause->severity == SEVERITY_ERROR &&
-           same_text(effect->variable, cause->variable);
+/** All races are one group. */
+static FindingKind group_of(const Finding *finding) {
+    return finding_is_race(finding->kind) ? FINDING_SHARED_RACE : finding->kind;
+}
+
+/** A read that races with the first write finds nothing there yet; the race is the fault. `errors`
+ * has a variable_key() for each group of error. */
+static bool follows_from_error(const Finding *finding, const Map *errors) {
+    const bool is_note = finding->severity == SEVERITY_NOTE;
+    return finding->variable &&
+           (((is_note || finding->kind == FINDING_UNINITIALIZED) &&
+             map_get(errors, variable_key(finding, FINDING_SHARED_RACE))) ||
+            (is_note && map_get(errors, variable_key(finding, group_of(finding)))));
 }
 
 static uint32_t rank(const Finding *finding) {
-    const uint32_t group = finding_is_race(finding->kind) ? FINDING_SHARED_RACE : finding->kind;
-    return (finding->severity == SEVERITY_NOTE ? FINDING_KIND_COUNT : 0) + group;
+    return (finding->severity == SEVERITY_NOTE ? FINDING_KIND_COUNT : 0U) + group_of(finding);
 }
 
-static bool goes_before(const Finding *a, const Finding *b) {
-    return rank(a) != rank(b) ? rank(a) < rank(b) : a->priority > b->priority;
+/** Of pointers into one list, so that equals keep their order. */
+static int compare_findings(const void *left, const void *right) {
+    const Finding *a = *(const Finding *const *)left, *b = *(const Finding *const *)right;
+    if (rank(a) != rank(b)) return rank(a) < rank(b) ? -1 : 1;
+    if (a->priority != b->priority) return a->priority > b->priority ? -1 : 1;
+    return (a > b) - (a < b);
 }
 
 void findings_tidy(Findings *findings) {
-    Finding *items = findings->items;
-    bool *is_effect = allocate(findings->count, sizeof(bool));
-    for (uint32_t i = 0; i < findings->count; i++)
-        for (uint32_t k = 0; k < findings->count; k++)
-            is_effect[i] |= follows_from(&items[i], &items[k]);
-
-    uint32_t kept = 0;
+    Map errors = {0};
     for (uint32_t i = 0; i < findings->count; i++) {
-        Finding finding = items[i];
-        if (is_effect[i]) {
-            finding_free(&finding);
-            continue;
-        }
-        uint32_t place = kept++;
-        for (; place > 0 && goes_before(&finding, &items[place - 1]); place--)
-            items[place] = items[place - 1];
-        items[place] = finding;
+        const Finding *finding = &findings->items[i];
+        if (finding->severity == SEVERITY_ERROR && finding->variable)
+            *map_place(&errors, variable_key(finding, group_of(finding))) = 1;
     }
-    findings->count = kept;
-    free(is_effect);
+    VECTOR(const Finding *) kept = {0};
+    for (uint32_t i = 0; i < findings->count; i++)
+        if (follows_from_error(&findings->items[i], &errors))
+            finding_free(&findings->items[i]);
+        else
+            PUSH(kept, &findings->items[i]);
+    if (kept.count) qsort(kept.items, kept.count, sizeof(Finding *), compare_findings);
+    Findings sorted = {0};
+    for (uint32_t i = 0; i < kept.count; i++) PUSH(sorted, *kept.items[i]);
+    free(findings->items);
+    *findings = sorted;
+    free(kept.items);
+    map_clear(&errors);
 }
 
 bool findings_have_same(const Findings *findings, const Finding *finding) {

@@ -94,6 +94,7 @@ typedef struct Finding {
     VECTOR(Step) steps;
     uint32_t priority;  ///< Of two tellings the higher is kept, and of two findings it comes first.
     uint64_t instances; ///< How often it happened in the schedule shown.
+    uint32_t summed_up; ///< How many findings it stands for, after findings_sum_up(); else 0.
     const char *schedule;  ///< The schedule that shows it; static, or NULL.
     bool is_optimized;     ///< It is the optimised build that shows it.
     uint32_t architecture; ///< Of that build: 80 for sm_80. It is 0 if there is only one.
@@ -138,6 +139,9 @@ void findings_add(Findings *findings, Finding finding);
 void findings_merge(Findings *findings, Findings *from);
 /** Drops findings that only follow from others, and puts causes before effects. */
 void findings_tidy(Findings *findings);
+/** Of tidy findings that are too many to read, keeps the first, and sums up the rest of each kind
+ * in one that names all their lines. See flood.c. */
+void findings_sum_up(Findings *findings);
 /** Whether findings_add() would join it to one of them. */
 bool findings_have_same(const Findings *findings, const Finding *finding);
 bool findings_have_error(const Findings *findings);

@@ -234,5 +234,6 @@ bool judge(Subject *subject, const Settings *asked, Result *result, Text *proble
     }
     builds_free(&set, subject);
     findings_tidy(&result->findings);
+    findings_sum_up(&result->findings);
     return problem->length == 0;
 }

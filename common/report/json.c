@@ -91,6 +91,7 @@ static void put_finding(JsonWriter *json, const Result *result, const Finding *f
     if (finding->is_optimized) json_put_bool(json, "optimized", true);
     if (finding->architecture) json_put_unsigned(json, "architecture", finding->architecture);
     json_put_unsigned(json, "instances", finding->instances);
+    if (finding->summed_up) json_put_unsigned(json, "summed_up", finding->summed_up);
     put_places(json, finding);
     put_steps(json, finding);
     json_end_object(json);

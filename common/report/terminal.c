@@ -285,7 +285,7 @@ static uint32_t earlier_races(const Findings *findings, uint32_t index) {
 
 static void show_briefly(const Screen *screen, const Result *result, const Finding *finding) {
     Place places[2] = {{0}, {0}};
-    const uint32_t count = MIN(finding->places.count, 2);
+    const uint32_t count = MIN(finding->places.count, finding->summed_up ? 1U : 2U);
     for (uint32_t i = 0; i < count; i++) places[i] = finding->places.items[i];
     const Place *last = &places[count > 1];
     say(screen, PLAIN, "%s:", last->file ? last->file : result->file);
@@ -301,7 +301,7 @@ static void show_findings(const Screen *screen, const Result *result) {
     const Findings *findings = &result->findings;
     VECTOR(const Finding *) others = {0};
     for (uint32_t i = 0; i < findings->count; i++) {
-        if (i - others.count < MOST_FINDINGS_SHOWN &&
+        if (i - others.count < MOST_FINDINGS_SHOWN && !findings->items[i].summed_up &&
             earlier_races(findings, i) < MOST_SHOWN_FOR_VARIABLE)
             show_finding(screen, result, &findings->items[i]);
         else

@@ -70,6 +70,7 @@ struct Block {
     uint32_t index[3];
     uint32_t place; ///< Among the resident ones.
     Signals heard;  ///< In global memory, by any of its threads.
+    uint64_t instructions;
     uint64_t accesses[MOST_COUNTERS];
     Warp warps[WARPS_PER_BLOCK];
     Thread *threads;

@@ -122,18 +122,34 @@ static const Instruction *loop_condition(const Context *context, const Instructi
     return back;
 }
 
+SourceLine line_of_loop(const Sim *sim, const Context *context, const Instruction *back) {
+    return source_line_of(sim, context, loop_condition(context, back));
+}
+
+/** Moves out from caller to caller until there is a loop around the position; NULL if none has. */
+static const Instruction *nearest_loop(const Context **context, const Instruction **position) {
+    const Instruction *loop = enclosing_loop(*context, *position);
+    for (; !loop && (*context)->caller; loop = enclosing_loop(*context, *position)) {
+        *position = (*context)->call;
+        *context = (*context)->caller;
+    }
+    return loop;
+}
+
+SourceLine line_of_thread_loop(const Sim *sim, const Thread *thread) {
+    const Context *context = thread->context;
+    const Instruction *position = thread->pc;
+    const Instruction *loop = nearest_loop(&context, &position);
+    return loop ? line_of_loop(sim, context, loop) : source_line_of(sim, context, position);
+}
+
 /** Adds the loop that the thread is in, and what it polls there; gives that variable's name. */
 static const char *add_loop(const Sim *sim, Finding *finding, const Thread *thread) {
     const Context *context = thread->context;
     const Instruction *position = thread->pc;
-    const Instruction *loop = enclosing_loop(context, position);
-    for (; !loop && context->caller; loop = enclosing_loop(context, position)) {
-        position = context->call;
-        context = context->caller;
-    }
+    const Instruction *loop = nearest_loop(&context, &position);
     char *name = describe_thread(sim, thread->block->serial, thread->index, true);
-    const SourceLine line =
-        source_line_of(sim, context, loop ? loop_condition(context, loop) : position);
+    const SourceLine line = line_of_thread_loop(sim, thread);
     add_place(finding, line, name, "goes round this loop");
 
     const Site *poll = thread->sched.polling.site;

@@ -19,7 +19,7 @@ static uint32_t component(Dim3 size, uint32_t axis) {
     return axis == 0 ? size.x : axis == 1 ? size.y : size.z;
 }
 
-static uint64_t special_value(Sim *sim, const Thread *thread, Special special) {
+uint64_t special_value(Sim *sim, const Thread *thread, Special special) {
     const SimLaunch *launch = &sim->run.launch;
     if (special == SPECIAL_THREAD_X && launch->block.x == sim->run.block_threads)
         return thread->index;

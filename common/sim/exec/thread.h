@@ -17,6 +17,8 @@ enum { LONG_TURN_INSTRUCTIONS = 1 << 20 };
 
 // execute.c
 Stop run_thread(Sim *sim, Thread *thread, Turn turn);
+/** Reading the clock advances it. */
+uint64_t special_value(Sim *sim, const Thread *thread, Special special);
 
 // access.c
 /** Of the access at `thread->pc`. */

@@ -10,6 +10,9 @@
 #include "sim/explain/story.h"
 #include "sim/sched/director.h"
 
+/** Lines make pairs by the square. Past this many, a pair is kept only if it names a new one. */
+enum { FLOOD_OF_RACES = 1024 };
+
 typedef enum { RACE_UNORDERED, RACE_WITH_SYSTEM, RACE_WITH_CACHE } RaceKind;
 
 struct Race {
@@ -27,12 +30,17 @@ struct Race {
     Finding finding;
 };
 
-/** Counts an instance. The race is new if that is its first. */
-static Race *count_race(const Access *access, RaceKind kind, const Site *earlier, Excuse excuse) {
+static Race *find_race(const Access *access, RaceKind kind, const Site *earlier, Excuse excuse) {
     Race *race = access->site->explain.races;
     while (race && (race->kind != kind || race->earlier != earlier || race->excuse != excuse ||
                     race->variable != access->region->name))
         race = race->next;
+    return race;
+}
+
+/** Counts an instance. The race is new if that is its first. */
+static Race *count_race(const Access *access, RaceKind kind, const Site *earlier, Excuse excuse) {
+    Race *race = find_race(access, kind, earlier, excuse);
     if (!race) {
         race = allocate(1, sizeof *race);
         *race = (Race){access->site->explain.races, access->site,    kind, earlier,
@@ -83,15 +91,43 @@ static void describe_race(const RacingPair *pair, Race *race) {
                          (race->read->size == LOOP_BYTES && write->size < LOOP_BYTES);
 }
 
+/** A site that may be excused its race with one sort of access has yet to answer for the others. */
+static uint32_t sort_of(const Site *other, bool other_wrote, Excuse excuse) {
+    _Static_assert(STRENGTH_ATOMIC < 3 && EXCUSE_BARE_FLAG < 5, "each sort has a bit");
+    return 1U << (6 * excuse + 2U * other->strength + other_wrote);
+}
+
+/** Whether a new pair of sites would only tell again what is known of each. */
+static bool is_lost_in_flood(const RacingPair *pair, Excuse excuse) {
+    const Access *access = pair->access;
+    const Sim *sim = access->sim;
+    uint32_t *first = &sim->exec.sites.items[pair->record.site]->explain.told;
+    uint32_t *second = &access->site->explain.told;
+    const uint32_t for_first = sort_of(access->site, access->writes, excuse);
+    const uint32_t for_second = sort_of(pair->earlier, pair->earlier_wrote, excuse);
+    // Whether a flag or a guess is at fault depends on the very pair.
+    if (excuse == EXCUSE_BARE_FLAG ||
+        (sim->run.uses & USES_CAS && MIN(pair->earlier->size, access->site->size) < LOOP_BYTES))
+        return false;
+    const bool is_known = *first & for_first && *second & for_second;
+    *first |= for_first;
+    *second |= for_second;
+    return is_known && sim->explain.races.count >= FLOOD_OF_RACES &&
+           !find_race(access, RACE_UNORDERED, pair->earlier, excuse);
+}
+
 void report_race(const Access *access, Record record, Earlier earlier) {
     Director *director = access->sim->run.sched.director;
     if (director) director->see_race(director, access, record);
     const RacingPair pair = {access, record, access->sim->exec.sites.items[record.site],
                              earlier != EARLIER_READ, record.block == access->record.block};
-    Race *race = count_race(access, RACE_UNORDERED, pair.earlier, excuse_for(&pair, earlier));
-    if (race->finding.instances == 1) describe_race(&pair, race);
-    access->site->detect.lacks_acquire |= race->excuse == EXCUSE_VOLATILE_DATA;
-    if (race->excuse == EXCUSE_BARE_FLAG && !race->follows_signal)
+    const Excuse excuse = excuse_for(&pair, earlier);
+    Race *race = is_lost_in_flood(&pair, excuse)
+                     ? NULL
+                     : count_race(access, RACE_UNORDERED, pair.earlier, excuse);
+    if (race && race->finding.instances == 1) describe_race(&pair, race);
+    access->site->detect.lacks_acquire |= excuse == EXCUSE_VOLATILE_DATA;
+    if (race && excuse == EXCUSE_BARE_FLAG && !race->follows_signal)
         race->follows_signal = signal_between(&pair) || lacks_only_acquire(&pair);
 }
 
@@ -159,6 +195,7 @@ void doubt_unsettled_races(Sim *sim) {
 void finish_races(Sim *sim) {
     stories_tell(sim);
     Race **races = sim->explain.races.items;
+    Findings finished = {0};
     bool lacks_fence = false;
     for (uint32_t i = 0; i < sim->explain.races.count; i++)
         lacks_fence |= races[i]->finding.blame == BLAME_FENCE && !final_excuse(races[i], false);
@@ -175,11 +212,15 @@ void finish_races(Sim *sim) {
                 "the value, and then the loop never ends. Make the read an atomic one.");
         }
         race->later->explain.races = NULL;
+        race->later->explain.told = 0;
+        if (race->earlier) sim->exec.sites.items[race->earlier->id]->explain.told = 0;
+        race->finding.schedule = schedule_name(sim->options.schedule);
         if (race->is_in_doubt && !excuse)
             finding_free(&race->finding);
         else
-            report_finding(sim, race->finding);
+            PUSH(finished, race->finding);
         free(race);
     }
     sim->explain.races.count = 0;
+    findings_merge(&sim->explain.findings, &finished);
 }

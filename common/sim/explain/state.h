@@ -40,7 +40,8 @@ typedef struct {
 } ThreadSignals;
 
 typedef struct {
-    Race *races; ///< A list of those in which it is the later access.
+    Race *races;   ///< A list of those in which it is the later access.
+    uint32_t told; ///< The sorts of race that it is known to be part of, as bits.
 } SiteRaces;
 
 typedef struct {

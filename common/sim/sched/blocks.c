@@ -96,6 +96,8 @@ void blocks_retire(Sim *sim, bool all) {
         }
         log_of(sim, block->serial)->has_ended = true;
         run->sched.blocks_ended += !block->live;
+        if (block->serial - run->sched.first_sampled < run->sched.sample_size)
+            PUSH(run->sched.sampled_costs, block->instructions);
         count_block(sim, block);
         dismiss_block(run, block);
         PUSH(run->sched.spare_blocks, block);

@@ -74,6 +74,7 @@ static void run_kernel(Sim *sim) {
     free(run->exec.shared_index);
     free(run->exec.shared_layout.items);
     free(run->sched.resident.items);
+    free(run->sched.sampled_costs.items);
     free(run->sched.spare_blocks.items);
 }
 

@@ -33,6 +33,10 @@ enum { POLLING_INSTRUCTIONS = 50000000 };
 
 typedef enum { HANG_PROVEN, HANG_POLLING, HANG_OVER_BUDGET } HangEvidence;
 
+/** Where the condition is written of the loop with this backward jump. */
+SourceLine line_of_loop(const Sim *sim, const Context *context, const Instruction *back);
+/** Likewise, of the tightest loop that the thread is in; or else where the thread is. */
+SourceLine line_of_thread_loop(const Sim *sim, const Thread *thread);
 void report_hang(Sim *sim, HangEvidence evidence, uint64_t blocks_not_started);
 /** For when every live thread waits at a barrier or a warp operation. */
 void report_deadlock(Sim *sim);

@@ -9,6 +9,7 @@
 
 #include "sim/exec/footprint.h"
 #include "sim/explain/describe.h"
+#include "sim/foresee/forecast.h"
 #include "sim/sched/launch.h"
 #include "sim/sched/pulse.h"
 #include "sim/sched/scheduler.h"
@@ -21,7 +22,7 @@ enum {
     WATCHED_FENCES_EACH = 2, ///< More for each thread.
 };
 
-static uint64_t common_divisor(uint64_t a, uint64_t b) {
+uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
@@ -79,9 +80,9 @@ static bool has_started_early(const Run *run, uint64_t number) {
 void fill_window(Scheduler *scheduler) {
     const Run *run = scheduler->run;
     while (run->sched.resident.count < scheduler->window && scheduler->started < run->block_count) {
+        const uint64_t place = scattered_place(scheduler, scheduler->order_place++);
         const uint64_t number =
-            (scheduler->order_offset + scheduler->order_place++ * scheduler->order_stride) %
-            run->block_count;
+            (scheduler->order_offset + place * scheduler->order_stride) % run->block_count;
         if (has_started_early(run, number)) continue;
         scheduler->started++;
         block_start(scheduler->sim, number);
@@ -159,7 +160,7 @@ static void plan_review(Scheduler *scheduler) {
     scheduler->next_review = MIN(scheduler->run->instructions + REVIEW_INSTRUCTIONS, limit);
 }
 
-static void review(Scheduler *scheduler) {
+static void review(Scheduler *scheduler, const Thread *thread) {
     Sim *sim = scheduler->sim;
     const Run *run = scheduler->run;
     const uint64_t budget = run->launch.instruction_budget;
@@ -185,7 +186,9 @@ static void review(Scheduler *scheduler) {
     if (budget && run->instructions > budget)
         end_as_hang(scheduler, HANG_OVER_BUDGET);
     else if (run->instructions > sim->options.limits.of[LIMIT_INSTRUCTIONS])
-        refuse_at_limit(sim, NULL, LIMIT_INSTRUCTIONS);
+        refuse_long_launch(scheduler, thread);
+    else if (!(is_polling && is_idle)) // That has a better story, in hang.c.
+        forecast_launch(scheduler, thread);
     scheduler->reviewed.exits = run->sched.exits;
     scheduler->reviewed.polls = run->sched.polls;
     scheduler->reviewed.long_turns = scheduler->long_turns;
@@ -213,7 +216,9 @@ Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn) {
     if (RARELY(scheduler->sim->sched.is_on_path)) thread = choose_thread(scheduler, thread);
     turn.accesses = (uint32_t)choose(scheduler->sim, UINT32_MAX + UINT64_C(1), turn.accesses);
     assert(warp_of(thread)->runnable & lane_bit(thread));
+    const uint64_t before = run->instructions;
     const Stop stop = run_thread(scheduler->sim, thread, turn);
+    thread->block->instructions += run->instructions - before;
     scheduler->turns++;
     if (stop == STOP_POLLING) {
         warp_of(thread)->parked |= lane_bit(thread);
@@ -221,7 +226,7 @@ Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn) {
     } else if (stop == STOP_LAPS_UP && turn.laps == LONG_TURN_LAPS) {
         scheduler->long_turns++;
     }
-    if (run->instructions >= scheduler->next_review && !run->is_over) review(scheduler);
+    if (run->instructions >= scheduler->next_review && !run->is_over) review(scheduler, thread);
     return stop;
 }
 

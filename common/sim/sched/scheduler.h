@@ -23,6 +23,10 @@ typedef struct {
     uint64_t order_stride;
     uint64_t order_offset;
     uint64_t order_place;
+    struct {
+        uint64_t first, stride;
+    } scatter; ///< From that place on the order is scattered, unless the stride is 0.
+    uint64_t next_sample, next_proof; ///< The instruction counts for those two forecasts.
 
     uint64_t next_review; ///< The instruction count at which to look up from the pass.
     uint64_t long_turns;  ///< Turns that used all their laps.
@@ -62,6 +66,7 @@ HOT bool is_ready(Thread *thread) {
 }
 
 // schedule.c
+uint64_t common_divisor(uint64_t a, uint64_t b);
 void fill_window(Scheduler *scheduler);
 /** Starts a block of the cast out of its order. False if the card has no room for it. */
 bool start_block_early(Scheduler *scheduler, uint64_t number);

@@ -63,9 +63,12 @@ typedef struct {
     uint64_t exits;
     uint64_t polls;
     uint64_t blocks_ended;
-    uint64_t idle_polling;   ///< Instructions that were spent on what may turn out to be a hang.
-    uint64_t work_told;      ///< To the monitor.
-    uint32_t lockstep_lanes; ///< The lanes that are taking one step together, or 0.
+    uint64_t idle_polling;  ///< Instructions that were spent on what may turn out to be a hang.
+    uint64_t work_told;     ///< To the monitor.
+    uint32_t first_sampled; ///< The serial from which blocks are a sample: see foresee/forecast.c.
+    uint32_t sample_size;
+    VECTOR(uint64_t) sampled_costs; ///< The instructions of those that have ended.
+    uint32_t lockstep_lanes;        ///< The lanes that are taking one step together, or 0.
     bool atomic_ends_turn;
 } Residency;
 
