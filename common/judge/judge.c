@@ -113,13 +113,14 @@ static void run_trials(Hearing *hearing, uint32_t each, uint32_t item_count) {
     free(is_lost);
 }
 
-static void run_for_real(const Hearing *hearing) {
+static void run_for_real(Hearing *hearing) {
     const Trial *trials = hearing->trials.items;
     if (trials->guide) trials->guide->launch_count = 0;
     settings_tell_stage(hearing->settings, "running the program for real");
     vigils_begin_real_run(hearing->vigils);
     hearing->subject->run_for_real(hearing->subject, trials, hearing->evidence, hearing->end);
     vigil_end_trial(trials->vigil, hearing->evidence);
+    end_trials_at(hearing, vigils_needed(hearing->vigils));
     for (uint32_t i = 0; i < hearing->end; i++)
         if (trials[i].guide && trials[i].guide->mode == GUIDE_STEERS)
             stamp_token(&hearing->evidence[i], trials[i].guide);

@@ -20,7 +20,9 @@
 #include "judge/allowance.h"
 #include "judge/merge.h"
 
-enum { WORK_AFTER_ERROR = 25000000, WORK_OF_LATER_TRIALS = 150000000 };
+enum { WORK_AFTER_ERROR = 25000000, WORK_OF_LATER_TRIALS = 100000000 };
+/** The followers' work counts toward the real run's, at about the rate of the two allowances. */
+enum { FOLLOWERS_DISCOUNT = WORK_OF_LATER_TRIALS / WORK_AFTER_ERROR };
 
 struct Vigil {
     SimMonitor monitor;
@@ -29,6 +31,7 @@ struct Vigil {
     char *name; ///< "schedule warp, in the optimised build".
     Claim claim;
     uint64_t work;
+    uint64_t work_passed_on; ///< By a follower, to the real run.
     uint64_t deadline; ///< The work at which this run of the subject stops; 0 before its error.
     uint32_t findings_seen;
     uint64_t launch; ///< Counted from 1 in each run.
@@ -56,6 +59,8 @@ struct Vigils {
 static void count_needed(Vigils *all) {
     bool has_error = false;
     uint64_t work = 0;
+    for (uint32_t i = 1; i < all->needed && all->is_for_real; i++)
+        if (all->each[i].is_stopped) all->needed = i + 1;
     for (uint32_t i = 0; i < all->needed && !all->is_for_real; i++) {
         const Vigil *vigil = &all->each[i];
         const bool follows_error = has_error;
@@ -170,6 +175,7 @@ uint32_t vigils_needed(Vigils *vigils) {
 void vigils_begin_real_run(Vigils *vigils) {
     vigils->is_for_real = true;
     vigils->each->is_running = true;
+    for (uint32_t i = 0; i < vigils->count; i++) vigils->each[i].work_passed_on = vigils->each[i].work;
 }
 
 SimMonitor *vigil_monitor(Vigil *vigil) {
@@ -222,6 +228,13 @@ bool vigil_goes_on(Vigil *vigil, uint64_t work, const Findings *findings) {
     const bool goes_on = add_work(vigil, work);
     pthread_mutex_unlock(&vigil->all->lock);
     return goes_on;
+}
+
+void vigil_end_following(Vigil *vigil, const Findings *findings) {
+    if (!vigil) return;
+    vigil_goes_on(vigil, 0, findings);
+    vigil->all->each->work += (vigil->work - vigil->work_passed_on) / FOLLOWERS_DISCOUNT;
+    vigil->work_passed_on = vigil->work;
 }
 
 bool vigil_is_needless(Vigil *vigil) {

@@ -33,6 +33,8 @@ void vigil_begin_run(Vigil *vigil);
 /** Counts `work` that is no launch's, in instructions, and looks for an error among `findings`.
  * False if the run is to stop. */
 bool vigil_goes_on(Vigil *vigil, uint64_t work, const Findings *findings);
+/** For each follower in turn, once all of them have run a launch. */
+void vigil_end_following(Vigil *vigil, const Findings *findings);
 /** Whether the trial has turned out not to count, so that it may be dropped at any moment. */
 bool vigil_is_needless(Vigil *vigil);
 

@@ -101,11 +101,11 @@ void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction 
         FollowedLaunch *run = &runs[i];
         Evidence *evidence = &followers->evidence[i];
         // What the real run cannot judge, such as a wait for the host, they cannot either.
-        if (!runtime->evidence->refusal.message) {
+        if (!runtime->evidence->refusal.message && !vigil_is_needless(followers->trials[i].vigil)) {
             findings_merge(&evidence->findings, &run->findings);
             refusal_adopt(&evidence->refusal, &run->refusal);
             evidence->is_cut_short |= run->end != LAUNCH_FINISHED;
-            vigil_goes_on(followers->trials[i].vigil, 0, &evidence->findings);
+            vigil_end_following(followers->trials[i].vigil, &evidence->findings);
             if (!runtime->fault) compare_results(runtime, run, &followers->trials[i], kernel->name);
         }
         if (run->is_missing)

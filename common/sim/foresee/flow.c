@@ -45,6 +45,13 @@ static void reach(Traversal *traversal, uint32_t position, uint64_t length) {
     traversal->first_due = MIN(traversal->first_due, position);
 }
 
+static void note_loop(Flow *flow, const Instruction *back) {
+    const Instruction **widest = &flow->arrival.widest;
+    if (!*widest || back->target < (*widest)->target ||
+        (back->target == (*widest)->target && back > *widest))
+        *widest = back;
+}
+
 /** As far as the next junction. */
 static void follow(Traversal *traversal, uint32_t position, uint64_t length) {
     Flow *flow = &traversal->flow;
@@ -57,6 +64,7 @@ static void follow(Traversal *traversal, uint32_t position, uint64_t length) {
                 instruction->opcode == OP_JUMP ? 2 : trend_outcomes(flow->slots[instruction->a]);
             const uint32_t taken = instruction->opcode == OP_JUMP_UNLESS ? 1 : 2;
             if (outcomes & taken) reach(traversal, instruction->target, length);
+            if (outcomes & taken && instruction->target < position) note_loop(flow, instruction);
             if (outcomes == taken) return;
         } else if (!flow_through(flow, instruction)) {
             return;

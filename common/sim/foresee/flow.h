@@ -26,6 +26,7 @@ typedef struct {
     Premise premises[MOST_PREMISES];
     uint32_t premise_count;
     uint32_t refutations;
+    const Instruction *loop; ///< The backward jump of the latest loop that was shown to hold.
     int64_t budget; ///< In steps. Once it is spent, every flow goes astray.
 } Inquiry;
 
@@ -43,6 +44,7 @@ typedef struct {
 typedef struct {
     Trend *slots;      ///< On coming to the header, to free(); NULL if no way leads there.
     uint64_t shortest; ///< The fewest instructions on such a way.
+    const Instruction *widest; ///< Of the backward jumps that are taken; or NULL.
     bool goes_astray;  ///< Some way ends the thread, leaves the function, or is not understood.
     bool may_overrun;  ///< An address that moves with the laps may leave its variable.
 } Arrival;

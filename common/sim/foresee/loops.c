@@ -65,6 +65,8 @@ static uint64_t induct(Inquiry *inquiry, const Standpoint *at_header, Trend *slo
             has_changed |= trend_join(&slots[i], trend_of_next_lap(next.slots[i]));
         const uint64_t length = is_sure(next) && !next.may_overrun ? next.shortest : 0;
         free(next.slots);
+        // The way back to an inner loop's header may lead round an outer one.
+        inquiry->loop = next.widest;
         if (!has_changed) return length;
     }
 }
@@ -154,7 +156,7 @@ static const Instruction *find_loop(Inquiry *inquiry, const Standpoint *from, ui
         const Instruction *jump = &function->code.items[i];
         if (opcode_is_jump(jump->opcode) && jump->target <= position &&
             prove_stay(inquiry, from, jump->target, instructions))
-            return jump;
+            return inquiry->loop;
     }
     return NULL;
 }
