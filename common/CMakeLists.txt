@@ -23,6 +23,10 @@ target_link_libraries(workbook_base PUBLIC m Threads::Threads ${CMAKE_DL_LIBS})
 add_layer(finding base)
 add_layer(ptx base)
 add_layer(sim ptx finding)
+# Its loops over lanes are to become vector instructions.
+file(GLOB lane_sources CONFIGURE_DEPENDS sim/lanes/*.c)
+set_source_files_properties(${lane_sources} PROPERTIES
+                            COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")
 add_layer(compile ptx finding)
 add_layer(device sim)
 add_layer(judge device compile)

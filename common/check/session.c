@@ -190,6 +190,12 @@ bool check_item(Check *check, const char *item, uint32_t line, bool holds, const
     return false;
 }
 
+static void open_simulator(Check *check) {
+    SimOptions options = trial_sim_options(check->trial, &check->limits);
+    options.counts_conflicts = check_in_lockstep(check);
+    check->device = simulator_device(check->module, &options);
+}
+
 static void open_session(Check *check) {
     const Lab *lab = check->lab;
     const PtxModule *module = (check->card ? check->card->simulated : check->trial->build)->module;
@@ -204,8 +210,7 @@ static void open_session(Check *check) {
     if (check->card) {
         check->device = gpu_device(check->card->cubin.data);
     } else {
-        const SimOptions options = trial_sim_options(check->trial, &check->limits);
-        check->device = simulator_device(module, &options);
+        open_simulator(check);
     }
 }
 
@@ -260,8 +265,7 @@ static void stop_mapping_heat(Check *check, Trial *plain) {
     check->trial = plain;
     if (!check->device) return;
     check->device->destroy(check->device);
-    const SimOptions options = trial_sim_options(plain, &check->limits);
-    check->device = simulator_device(check->module, &options);
+    open_simulator(check);
 }
 
 static void run_concealed(Check *check, void (*run)(Check *check)) {

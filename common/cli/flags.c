@@ -65,6 +65,8 @@ static const Flag table[] = {
      .take = take_schedule, .choice = schedule_numbered},
     {"--jobs", "N", FOR_ALL_CHECKS, "run at most N schedules at once", .number = &jobs,
      .take = take_jobs},
+    {"--no-shortcuts", NULL, FOR_ALL_CHECKS, "run every launch thread by thread, in every trial",
+     .on = &given.settings.takes_no_shortcuts, .replays = true},
     {"--report", "OUT.json", FOR_ALL_CHECKS, "write the JSON report", .text = &given.reports.json,
      .is_path = true},
     {"--marks", "OUT.tsv", FOR_ALL_CHECKS, "write the marks file", .text = &given.reports.marks,

@@ -95,7 +95,9 @@ static void add_writers(Finding *finding, const Evidence *evidence, const char *
 static uint32_t count_noisy_lines(const Evidence *evidence, uint32_t count,
                                   const OutputLines *first) {
     uint32_t twin = 1;
-    while (twin < count && evidence[twin].result_digest != evidence->result_digest) twin++;
+    while (twin < count &&
+           (evidence[twin].result_digest != evidence->result_digest || evidence[twin].is_skipped))
+        twin++;
     if (twin == count) return 0;
     OutputLines lines[2] = {sorted_lines(&evidence->output), sorted_lines(&evidence[twin].output)};
     drop_common_lines(lines);
@@ -182,7 +184,7 @@ void compare_host_runs(const Trial *trials, const Evidence *evidence, uint32_t c
     uint32_t differing = 0;
     bool is_told = false;
     for (uint32_t i = 1; i < count && !is_told; i++) {
-        if (evidence[i].input_digest != evidence->input_digest ||
+        if (evidence[i].is_skipped || evidence[i].input_digest != evidence->input_digest ||
             evidence[i].result_digest == evidence->result_digest || evidence[i].refusal.message ||
             evidence->refusal.message || evidence[i].is_cut_short || evidence->is_cut_short)
             continue;

@@ -17,6 +17,7 @@
 #include "judge/card.h"
 #include "judge/guide.h"
 #include "judge/merge.h"
+#include "judge/skipping.h"
 
 typedef struct {
     Subject *subject;
@@ -55,6 +56,7 @@ static void plan_trials(Hearing *hearing, const Build *builds, uint32_t index, u
         if (!(schedules >> schedule & 1)) continue;
         PUSH(hearing->trials, trial_for(&builds[index], hearing->settings->seed, schedule));
         LAST(hearing->trials).is_first = hearing->trials.count == 1;
+        LAST(hearing->trials).is_plain = hearing->settings->takes_no_shortcuts;
         LAST(hearing->trials).is_main = schedule == main_schedule;
         if (schedule == SCHEDULE_SEARCH) LAST(hearing->trials).guide = &hearing->guides[index];
     }
@@ -68,8 +70,8 @@ static void plan_trials(Hearing *hearing, const Build *builds, uint32_t index, u
 static void run_trial(void *context, uint32_t index) {
     Hearing *hearing = context;
     index += hearing->first;
-    if (index >= hearing->end) return;
     Evidence *evidence = &hearing->evidence[index];
+    if (index >= hearing->end || evidence->is_skipped) return;
     const Trial *trial = &hearing->trials.items[index];
     if (trial->guide)
         run_search(hearing->subject, trial, hearing->has_rubric, evidence);
@@ -92,6 +94,23 @@ static bool marks_are_settled(const Hearing *hearing, bool *is_lost, uint32_t it
     return item_count && !memchr(is_lost, false, item_count);
 }
 
+static void run_later_trial(void *context, uint32_t index) {
+    run_trial(context, index + 1);
+}
+
+static void run_build(Hearing *hearing, uint32_t each) {
+    const uint32_t jobs = hearing->settings->jobs;
+    if (!hearing->subject->run_for_real || hearing->settings->takes_no_shortcuts) {
+        run_in_parallel(each, jobs, run_trial, hearing);
+        return;
+    }
+    run_trial(hearing, 0);
+    if (hearing->first < hearing->end)
+        hearing->done +=
+            skip_equal_trials(hearing->trials.items, hearing->evidence, hearing->first, each);
+    run_in_parallel(each - 1, jobs, run_later_trial, hearing);
+}
+
 static void run_trials(Hearing *hearing, uint32_t each, uint32_t item_count) {
     const Settings *settings = hearing->settings;
     settings_tell_trials(settings, 0, hearing->trials.count);
@@ -101,10 +120,14 @@ static void run_trials(Hearing *hearing, uint32_t each, uint32_t item_count) {
             hearing->end = hearing->first;
         Trial *trials = hearing->trials.items + hearing->first;
         for (uint32_t i = 0; i < each; i++) trials[i].lost_items = is_lost;
-        run_in_parallel(each, settings->jobs, run_trial, hearing);
+        run_build(hearing, each);
         for (uint32_t i = 0; i < each; i++) trials[i].lost_items = NULL;
     }
     free(is_lost);
+    if (!needs_twin(hearing->evidence, hearing->end)) return;
+    evidence_free(&hearing->evidence[1]);
+    hearing->first = 0;
+    run_trial(hearing, 1);
 }
 
 static void run_for_real(const Hearing *hearing) {

@@ -121,8 +121,10 @@ static uint32_t trial_to_show(const Evidence *evidence, uint32_t count, bool is_
 void merge_evidence(const Trial *trials, Evidence *evidence, uint32_t count, Findings *notes,
                     Result *result, Text *problem) {
     result->schedules = 0;
+    result->is_order_free = !result->items.count && evidence->launches;
     for (uint32_t i = 0; i < count; i++) {
         result->schedules |= 1U << trials[i].schedule;
+        result->is_order_free &= evidence[i].is_order_free;
         merge_failures(&evidence[i], result);
         refusal_adopt(&result->refusal, &evidence[i].refusal);
         if (!problem->length) text_append(problem, text_string(&evidence[i].problem));

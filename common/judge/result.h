@@ -53,6 +53,7 @@ typedef struct {
     uint32_t schedules;     ///< Those that ran: bit `1 << schedule` each.
     VECTOR(Target) targets; ///< The builds that ran.
     SearchTotals search; ///< Its counts are those of the first build, and its bounds hold for all.
+    bool is_order_free;  ///< Each of a program's launches has one result under every schedule.
     VECTOR(ItemResult) items;
     Findings findings;
     Refusal refusal;

@@ -17,8 +17,9 @@ typedef struct {
     const Itinerary *itinerary; ///< The one execution to replay, under `search`; or NULL.
     uint32_t jobs;              ///< How many may run at once. It never changes the result.
     bool screens_for_card; ///< Run every trial, so that `Result.screening` can vouch for the code.
-    bool on_gpu;           ///< Run on the card after the simulator.
-    bool is_for_page;      ///< Fill in `Result.heat` and `Result.game`.
+    bool takes_no_shortcuts;
+    bool on_gpu;      ///< Run on the card after the simulator.
+    bool is_for_page; ///< Fill in `Result.heat` and `Result.game`.
     /** Hears what is going on, perhaps on another thread; `total` may be 0. May be NULL. */
     void (*tell_stage)(const char *stage, uint32_t done, uint32_t total);
     Limits limits;

@@ -23,6 +23,7 @@ SimOptions trial_sim_options(const Trial *trial, const Limits *limits) {
                           .seed = trial->schedule_seed,
                           .unset_byte = trial->unset_byte,
                           .limits = *limits,
+                          .shortcuts = trial->is_plain ? 0 : SHORTCUT_WARPS,
                           .heat = trial->heat};
     if (trial->guide) guide_simulator(trial->guide, &options);
     return options;

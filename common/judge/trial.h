@@ -45,6 +45,7 @@ typedef struct {
     uint64_t schedule_seed;
     Guide *guide;       ///< Under `search` only.
     uint8_t unset_byte; ///< What local variables hold before they are set.
+    bool is_plain;      ///< It takes no shortcuts.
     bool device_lags;   ///< The device is as slow to finish as the CUDA runtime allows.
     bool is_first;      ///< Of them all. It is the one whose output and effects count.
     bool is_main;       ///< The one of its build for checks that need be made only once.
@@ -82,6 +83,10 @@ typedef struct {
     uint64_t input_digest;  ///< Of the data that it gave the device before its first launch.
     uint64_t result_digest; ///< Of all that the device gave it back.
     bool has_virtual_times;
+    bool is_order_free; ///< No launch could have given anything else under another schedule.
+    bool may_feel_lag;  ///< It has asked whether the device had finished.
+    bool has_doubt;     ///< A shortcut could not rule out a race between operations.
+    bool is_skipped;    ///< It was not run, since the first trial of its build stands for it.
 } Evidence;
 
 void evidence_free(Evidence *evidence);

@@ -300,6 +300,7 @@ static void probe_edges(const Execution *execution, Evidence *evidence) {
     Trial trial = *execution->runtime.trial;
     trial.heat = NULL;
     trial.guide = NULL;
+    trial.is_plain = true;
     probe.runtime.trial = &trial;
     probe.runtime.observer = (Observer){0};
     probe.runtime.watches_edges = true;
@@ -322,7 +323,18 @@ uint64_t execute(const Execution *execution, Evidence *evidence) {
         return (uint64_t)execution->input->start;
     }
     bool missed_edges = false;
-    const uint64_t used = run_once(execution, evidence, &missed_edges);
+    uint64_t used = run_once(execution, evidence, &missed_edges);
+    if (evidence->has_doubt && is_rehearsal) {
+        Execution plain = *execution;
+        Trial trial = *execution->runtime.trial;
+        trial.is_plain = true;
+        plain.runtime.trial = &trial;
+        evidence_free(evidence);
+        if (trial.heat) heat_free(trial.heat);
+        used = execute(&plain, evidence);
+        evidence->has_doubt = true;
+        return used;
+    }
     if (missed_edges && is_rehearsal && !findings_have_error(&evidence->findings))
         probe_edges(execution, evidence);
     return used;

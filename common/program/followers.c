@@ -15,7 +15,18 @@ typedef struct {
     Runtime *runtime;
     const SimLaunch *launch;
     FollowedLaunch *runs;
+    bool is_second_round;
 } Following;
+
+/** The first follower of its build goes first. If that shows that order cannot matter, it will do.
+ */
+static bool is_needed(const Following *following, uint32_t index) {
+    const Trial *trials = following->runtime->options.followers.trials;
+    uint32_t first = index;
+    while (first && trials[first - 1].build == trials[index].build) first--;
+    return following->is_second_round ? first != index && !following->runs[first].is_order_free
+                                      : first == index;
+}
 
 static bool has_written(const SimTouch *touch) {
     return (touch->tally->stores || touch->tally->atomics) && !touch->extent.freed;
@@ -26,8 +37,8 @@ static void follow(void *context, uint32_t index) {
     const Runtime *runtime = following->runtime;
     const Trial *trial = &runtime->options.followers.trials[index];
     Evidence *evidence = &runtime->options.followers.evidence[index];
-    if (!evidence->effect.message || evidence->is_cut_short || evidence->refusal.message ||
-        evidence->launches > runtime->evidence->launches)
+    if (!is_needed(following, index) || !evidence->effect.message || evidence->is_cut_short ||
+        evidence->refusal.message || evidence->launches > runtime->evidence->launches)
         return;
     FollowedLaunch *run = &following->runs[index];
     SimLaunch launch = *following->launch;
@@ -43,6 +54,8 @@ static void follow(void *context, uint32_t index) {
     Sim *sim = sim_borrow(runtime->sim, trial->build->module, &options);
     sim_begin_operation(sim, NULL, runtime->site.line);
     run->end = sim_launch(sim, &launch);
+    run->is_order_free = sim_is_order_free(sim);
+    evidence->is_order_free &= run->is_order_free;
     sim_take_findings(sim, &run->findings);
     refusal_adopt(&run->refusal, sim_refusal(sim));
     SimTouch touch;
@@ -56,7 +69,11 @@ static void follow(void *context, uint32_t index) {
 FollowedLaunch *followers_launch(Runtime *runtime, const SimLaunch *launch) {
     const Followers *followers = &runtime->options.followers;
     if (!followers->count) return NULL;
-    Following following = {runtime, launch, allocate(followers->count, sizeof(FollowedLaunch))};
+    Following following = {runtime, launch, allocate(followers->count, sizeof(FollowedLaunch)),
+                           false};
+    if (sim_would_repeat(runtime->sim, launch)) return following.runs;
+    run_in_parallel(followers->count, followers->jobs, follow, &following);
+    following.is_second_round = true;
     run_in_parallel(followers->count, followers->jobs, follow, &following);
     return following.runs;
 }

@@ -187,6 +187,7 @@ typedef struct {
     Findings findings;
     Refusal refusal;
     VECTOR(BufferDigest) results;
+    bool is_order_free;
     bool is_missing; ///< The follower's build has no such kernel.
 } FollowedLaunch;
 

@@ -38,7 +38,9 @@ static void rehearse(Subject *subject, const Trial *trial, Evidence *evidence) {
 static void run_for_real(Subject *subject, const Trial *trials, Evidence *evidence,
                          uint32_t count) {
     ProgramSubject *program = (ProgramSubject *)subject;
-    Execution execution = execution_for(program, trials, RUN_REAL);
+    Trial first = *trials;
+    first.is_plain |= evidence->has_doubt;
+    Execution execution = execution_for(program, &first, RUN_REAL);
     execution.runtime.followers =
         (Followers){trials + 1, evidence + 1, count - 1, program->settings->jobs};
     Evidence real = {0};

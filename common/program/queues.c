@@ -111,6 +111,7 @@ static CudaError query(Runtime *runtime, const Past *past, Asking *asking) {
     for (uint32_t i = 0; i < past->pending.count; i++)
         tick = MAX(tick, past->pending.items[i].tick);
     if (tick != asking->tick) *asking = (Asking){tick, 0, asking->in_a_row};
+    runtime->evidence->may_feel_lag |= !timeline_has_awaited(&runtime->timeline, past);
     const uint32_t patience = runtime->options.trial->device_lags ? LAGGING_QUERIES : 1;
     if (!timeline_has_awaited(&runtime->timeline, past) && asking->times++ < patience &&
         asking->in_a_row++ < MOST_QUERIES_IN_A_ROW)
@@ -258,6 +259,7 @@ CudaError serve_event_elapsed(Runtime *runtime) {
 
 CudaError serve_function_add(Runtime *runtime) {
     // When it runs differs between trials, and the program may print the difference.
+    runtime->evidence->may_feel_lag = true;
     add_to_results(runtime, runtime->options.trial->device_lags);
     uint32_t stream = 0;
     return find_stream(runtime, &stream);

@@ -198,6 +198,21 @@ static void append_reply(Runtime *runtime, Text *reply) {
     text_free(&protections);
 }
 
+/** A rehearsal with a doubt is made again without shortcuts. A real run cannot be, so it gives them
+ * up as soon as two operations could be unordered at all. */
+static void guard_shortcuts(Runtime *runtime) {
+    Evidence *evidence = runtime->evidence;
+    evidence->is_order_free = sim_is_order_free(runtime->sim);
+    runtime->is_over |= evidence->has_doubt;
+    if (runtime->options.is_rehearsal) return;
+    if (runtime->streams.count > 1 || runtime->shared_count || runtime->registered_count)
+        sim_stop_shortcuts(runtime->sim);
+    if (evidence->has_doubt)
+        refuse_call(runtime, REFUSAL_FEATURE,
+                    "this may race with earlier work, and the program cannot be run again to find "
+                    "out; check it with --no-shortcuts");
+}
+
 bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload, Text *reply) {
     runtime->request = request;
     runtime->payload = payload;
@@ -217,6 +232,7 @@ bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload
         if (timeline_is_idle(&runtime->timeline)) sim_retire_operations(runtime->sim);
     }
     collect_findings(runtime);
+    guard_shortcuts(runtime);
     if (runtime->is_over) return false;
     append_reply(runtime, reply);
     return true;
@@ -269,6 +285,10 @@ Runtime *runtime_create(const RuntimeOptions *options, Evidence *evidence) {
     SimOptions for_sim = trial_sim_options(options->trial, &options->limits);
     for_sim.precedes = operation_precedes;
     for_sim.context = runtime;
+    for_sim.has_doubt = &evidence->has_doubt;
+    for_sim.shortcuts = options->trial->is_plain ? 0 : ALL_SHORTCUTS;
+    for_sim.counts_conflicts =
+        options->observer.observe && options->trial->schedule == SCHEDULE_WARP;
     runtime->sim = sim_create(runtime->module, &for_sim);
     return runtime;
 }

@@ -146,6 +146,7 @@ void report_as_json(const Result *result, Text *text) {
         json_end_object(json);
     }
     json_end_array(json);
+    if (result->is_order_free) json_put_bool(json, "order_free", true);
     put_search(json, &result->search);
     put_checks(json, result);
     json_begin_array(json, "findings");

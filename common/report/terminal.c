@@ -214,6 +214,10 @@ static void say_count(const Screen *screen, uint64_t count) {
 static void show_coverage(const Screen *screen, const Result *result) {
     const SearchTotals *search = &result->search;
     const Coverage *coverage = &search->coverage;
+    if (result->is_order_free) {
+        say(screen, PLAIN, "No order of the threads can change the result of any launch.\n");
+        return;
+    }
     const bool is_one = coverage->executions == search->launches;
     if (coverage->is_complete && is_one) {
         say(screen, PLAIN, "Searched %u launch%s: no order of the threads can change the result.",

@@ -12,6 +12,7 @@
 #include "sim/exec/state.h"
 #include "sim/explain/state.h"
 #include "sim/sched/state.h"
+#include "sim/shortcuts/state.h"
 #include "sim/weak/state.h"
 
 enum { WARPS_PER_BLOCK = SIM_THREADS_PER_BLOCK / SIM_WARP_SIZE, SITE_BITS = 20 };
@@ -119,6 +120,7 @@ struct Sim {
     Detector detect;
     Counters count;
     Explainer explain;
+    Savings shortcuts;
 };
 
 /** Why a thread's turn ended. */

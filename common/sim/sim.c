@@ -8,6 +8,7 @@
 #include "sim/exec/memory.h"
 #include "sim/exec/thread.h"
 #include "sim/explain/story.h"
+#include "sim/shortcuts/shortcuts.h"
 
 Sim *sim_create_empty(const PtxModule *module, const SimOptions *options) {
     Sim *sim = allocate(1, sizeof *sim);
@@ -43,6 +44,7 @@ Sim *sim_create(const PtxModule *module, const SimOptions *options) {
 void sim_destroy(Sim *sim) {
     if (!sim) return;
     finish_races(sim);
+    repeats_free(sim);
     for (uint32_t i = 0; i < sim->exec.regions.count; i++)
         region_release(sim, sim->exec.regions.items[i]);
     for (uint32_t i = 0; i < sim->detect.blocks.count; i++)
@@ -76,6 +78,8 @@ void sim_destroy(Sim *sim) {
 
 uint32_t sim_begin_operation(Sim *sim, const char *actor, HostLine origin) {
     if (!sim->options.precedes) sim_retire_operations(sim);
+    if (sim->options.shortcuts & SHORTCUT_RANGES)
+        sim->detect.retired_below = sim->detect.blocks.count;
     sim->detect.first_block = sim->detect.blocks.count;
     sim->detect.operation_is_open = true;
     sim->detect.operation_is_alone = false;
@@ -93,6 +97,11 @@ void sim_advise(Sim *sim, const char *with_later, const char *with_earlier) {
 void sim_retire_operations(Sim *sim) {
     sim->detect.retired_below = sim->detect.blocks.count;
     sim->detect.operation_is_alone = true;
+    sim->shortcuts.retired_operations = sim->operations.count;
+}
+
+bool sim_is_order_free(const Sim *sim) {
+    return !sim->shortcuts.has_unproven_launch;
 }
 
 const Refusal *sim_refusal(const Sim *sim) {

@@ -98,12 +98,25 @@ typedef struct {
     Path turns; ///< Where it leaves the usual order.
 } Route;
 
+/** Ways to save work that change no finding. The values are bits of a set. */
+typedef enum {
+    SHORTCUT_WARPS =
+        1, ///< Try each launch by whole warps first. With `precedes`, it needs the next.
+    SHORTCUT_RANGES = 2,  ///< Compare operations by the ranges that they touch. See `has_doubt`.
+    SHORTCUT_REPEATS = 4, ///< Do not run a launch again on the same memory. It needs the last.
+    ALL_SHORTCUTS = 7,
+} Shortcut;
+
 typedef struct {
     Schedule schedule;
     uint64_t seed;      ///< Of the schedule's random proposals.
     const Path *follow; ///< May be NULL.
     Path *record;       ///< Gets every choice that is made; may be NULL.
     uint8_t unset_byte; ///< What local variables hold before they are set.
+    uint32_t shortcuts;
+    /** Set if ranges overlap that nothing orders. The run must then be made again without them. */
+    bool *has_doubt;
+    bool counts_conflicts; ///< The caller reads `bank_conflicts` and `lane_collisions`.
     Limits limits;
     /** Whether operation `earlier` is certain to end before `later` begins (see
      * sim_begin_operation()). NULL means that each operation follows the one before. */
@@ -240,6 +253,13 @@ typedef enum {
 } LaunchEnd;
 
 LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch);
+
+/** Whether sim_launch() would know its result without running it. */
+bool sim_would_repeat(const Sim *sim, const SimLaunch *launch);
+/** Whether every launch so far has been shown to give the same under every schedule. */
+bool sim_is_order_free(const Sim *sim);
+/** Turns the shortcuts off from the next operation on. Earlier ones may still raise a doubt. */
+void sim_stop_shortcuts(Sim *sim);
 
 const Refusal *sim_refusal(const Sim *sim);
 /** Moves the findings made since the last call into `findings`. */

@@ -18,6 +18,7 @@ void counts_begin(Sim *sim) {
 void begin_tally(Sim *sim, Region *region) {
     if (!region->tally) region->tally = arena_allocate(&sim->arena, 1, sizeof(Tally));
     *region->tally = (Tally){0};
+    region->reach[false] = region->reach[true] = (Reach){UINT64_MAX, 0};
     PUSH(sim->count.tallied, region);
     region->counter = COUNTER_GLOBAL;
     if (!region->is_buffer || sim->count.counter_count == MOST_COUNTERS) return;
@@ -48,11 +49,11 @@ void count_thread(Sim *sim, const Thread *thread) {
     }
 }
 
-void count_block(Sim *sim, const Block *block) {
+void count_block_accesses(Sim *sim, const uint64_t *accesses) {
     for (uint32_t i = 0; i < sim->count.counter_count; i++) {
         Tally *tally = sim->count.counted[i];
-        tally->blocks += block->accesses[i] != 0;
-        tally->busiest_block = MAX(tally->busiest_block, block->accesses[i]);
+        tally->blocks += accesses[i] != 0;
+        tally->busiest_block = MAX(tally->busiest_block, accesses[i]);
     }
 }
 

@@ -11,15 +11,43 @@ void counts_begin(Sim *sim);
 /** For a global region that the launch has not touched before. */
 void begin_tally(Sim *sim, Region *region);
 void count_thread(Sim *sim, const Thread *thread);
-void count_block(Sim *sim, const Block *block);
+/** `accesses` has a count for each counter. */
+void count_block_accesses(Sim *sim, const uint64_t *accesses);
 void counts_end(Sim *sim);
 
 // heat.c: only if `SimOptions.heat` is set.
 void heat_count(Access access);
 void heat_end_launch(Sim *sim);
 
-HOT void count_one(uint64_t *count, uint32_t *first_line, const Access *access) {
-    if (RARELY((*count)++ == 0)) *first_line = site_line(access->sim, access->site);
+HOT void count_at(const Sim *sim, const Site *site, uint64_t *count, uint32_t *first_line,
+                  uint32_t more) {
+    if (RARELY(*count == 0)) *first_line = site_line(sim, site);
+    *count += more;
+}
+
+/** For that many accesses at the site. */
+HOT void count_in_tally(const Sim *sim, Tally *tally, const Site *site, Opcode opcode,
+                        uint32_t count) {
+    if (opcode == OP_LOAD) {
+        count_at(sim, site, &tally->loads, &tally->load_line, count);
+        tally->bytes_loaded += (uint64_t)site->size * count;
+    } else if (opcode == OP_STORE) {
+        count_at(sim, site, &tally->stores, &tally->store_line, count);
+        tally->bytes_stored += (uint64_t)site->size * count;
+    } else {
+        const uint32_t operation = site->instruction->mode, scope = site->scope;
+        tally->atomics += count;
+        count_at(sim, site, &tally->atomics_by_operation[operation],
+                 &tally->line_by_operation[operation], count);
+        count_at(sim, site, &tally->atomics_by_scope[scope], &tally->line_by_scope[scope], count);
+        if (type_is_float(site->instruction->type)) tally->float_atomics += count;
+    }
+}
+
+HOT void extend_reach(Region *region, Opcode opcode, uint64_t begin, uint64_t end) {
+    Reach *reads = &region->reach[false], *writes = &region->reach[true];
+    if (opcode != OP_STORE) *reads = (Reach){MIN(reads->begin, begin), MAX(reads->end, end)};
+    if (opcode != OP_LOAD) *writes = (Reach){MIN(writes->begin, begin), MAX(writes->end, end)};
 }
 
 HOT void count_access(const Access *access, Opcode opcode) {
@@ -28,28 +56,15 @@ HOT void count_access(const Access *access, Opcode opcode) {
     if (RARELY(!region->is_shared && !region->counter)) begin_tally(access->sim, region);
     accesses[region->counter]++;
     if (region->counter > COUNTER_GLOBAL) accesses[COUNTER_GLOBAL]++;
-
-    Tally *tally = region->tally;
-    if (opcode == OP_LOAD) {
-        count_one(&tally->loads, &tally->load_line, access);
-        tally->bytes_loaded += access->size;
-    } else if (opcode == OP_STORE) {
-        count_one(&tally->stores, &tally->store_line, access);
-        tally->bytes_stored += access->size;
-    } else {
-        const Instruction *instruction = access->site->instruction;
-        const uint32_t operation = instruction->mode;
-        const uint32_t scope = instruction->scope;
-        tally->atomics++;
-        if (RARELY(access->sim->options.heat)) heat_count(*access);
-        count_one(&tally->atomics_by_operation[operation], &tally->line_by_operation[operation],
-                  access);
-        count_one(&tally->atomics_by_scope[scope], &tally->line_by_scope[scope], access);
-        if (type_is_float(instruction->type)) tally->float_atomics++;
-        if (!access->writes) tally->failed_cas++;
-        access->sim->run.count.last_atomic = region->address + access->offset;
-        access->sim->run.count.last_atomic_tally = tally;
-    }
+    if (!region->is_shared)
+        extend_reach(region, opcode, access->offset,
+                     MIN(access->offset + access->size, region->size));
+    count_in_tally(access->sim, region->tally, access->site, opcode, 1);
+    if (opcode != OP_ATOMIC) return;
+    if (RARELY(access->sim->options.heat)) heat_count(*access);
+    if (!access->writes) region->tally->failed_cas++;
+    access->sim->run.count.last_atomic = region->address + access->offset;
+    access->sim->run.count.last_atomic_tally = region->tally;
 }
 
 enum { BANK_COUNT = 32 };

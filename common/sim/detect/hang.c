@@ -24,10 +24,10 @@ typedef struct {
     uint32_t laps;
     uint32_t last_round;
     bool repeats;
-} Watch;
+} LapWatch;
 
 /** False if the lap is too long to watch. */
-static bool watch_one_lap(Sim *sim, Thread *thread, Watch *watch, uint32_t round) {
+static bool watch_one_lap(Sim *sim, Thread *thread, LapWatch *watch, uint32_t round) {
     const uint64_t end = sim->run.instructions + LONG_TURN_INSTRUCTIONS;
     Stop stop = run_thread(sim, thread, (Turn){UINT32_MAX, 1});
     while (stop == STOP_POLLING && sim->run.instructions < end)
@@ -51,7 +51,7 @@ static bool is_runnable(const Thread *thread) {
     return warp_of(thread)->runnable & lane_bit(thread);
 }
 
-static bool all_repeat(const Run *run, const Watch *watches, size_t count, uint32_t round) {
+static bool all_repeat(const Run *run, const LapWatch *watches, size_t count, uint32_t round) {
     bool any_runs = false;
     for (size_t i = 0; i < count; i++) {
         if (watches[i].last_round <= round / 2 && !is_runnable(thread_at(run, i))) continue;
@@ -67,7 +67,7 @@ bool prove_hang(Sim *sim) {
     const uint64_t clock_reads = sim->exec.clock_reads;
     const uint32_t lockstep_lanes = run->sched.lockstep_lanes;
     const size_t count = (size_t)run->sched.resident.count * run->block_threads;
-    Watch *watches = allocate(count, sizeof *watches);
+    LapWatch *watches = allocate(count, sizeof *watches);
     bool may_prove = true;
     bool is_proven = false;
     run->sched.lockstep_lanes = 0;

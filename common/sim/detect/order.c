@@ -235,6 +235,7 @@ void published_clear(Published *published) {
 
 void ordering_clear(Ordering *ordering) {
     clock_assign(&ordering->known, NULL);
+    clock_assign(&ordering->overheard, NULL);
     for (uint32_t reach = 0; reach < REACH_COUNT; reach++) {
         clock_assign(&ordering->fenced[reach], NULL);
         clock_assign(&ordering->sequential[reach], NULL);
@@ -251,6 +252,7 @@ void ordering_clear(Ordering *ordering) {
  * one, or reads the flag before the other. */
 static void pool(Ordering *all, const Ordering *one) {
     clock_merge(&all->known, one->known);
+    clock_merge(&all->overheard, one->overheard);
     clock_merge(&all->pending[FOR_BLOCK], one->pending[FOR_BLOCK]);
     clock_merge(&all->pending[FOR_DEVICE], one->pending[FOR_DEVICE]);
     // The two scopes' clocks are mostly one and the same, and then one merge serves both.
@@ -263,10 +265,16 @@ static void pool(Ordering *all, const Ordering *one) {
         clock_merge(&all->sequential[FOR_BLOCK], one->sequential[FOR_BLOCK]);
 }
 
-static void share(const Ordering *all, Ordering *one) {
+/** With stale values those fences are put in order as they run, so a read stays its own thread's.
+ */
+static void share(const Ordering *all, Ordering *one, bool is_weak) {
     clock_assign(&one->known, all->known);
+    clock_assign(&one->overheard, all->overheard);
     for (uint32_t reach = 0; reach < REACH_COUNT; reach++) {
-        clock_assign(&one->pending[reach], all->pending[reach]);
+        if (is_weak)
+            clock_merge(&one->overheard, all->pending[reach]);
+        else
+            clock_assign(&one->pending[reach], all->pending[reach]);
         if (!all->sequential[reach]) continue;
         if (one->fenced[reach] == one->sequential[reach])
             clock_assign(&one->fenced[reach], all->sequential[reach]);
@@ -307,7 +315,8 @@ void order_barrier(Sim *sim, Block *block) {
             pool(&all, &block->threads[warp * SIM_WARP_SIZE + lane].detect.ordering);
     for (uint32_t warp = 0; warp < sim->run.warp_count; warp++)
         FOR_EACH_LANE (lane, block->warps[warp].live)
-            share(&all, &block->threads[warp * SIM_WARP_SIZE + lane].detect.ordering);
+            share(&all, &block->threads[warp * SIM_WARP_SIZE + lane].detect.ordering,
+                  sim->run.weak.values);
     ordering_clear(&all);
 }
 
@@ -316,6 +325,6 @@ void order_syncwarp(Block *block, uint32_t warp, uint32_t lanes) {
     Ordering all = {0};
     FOR_EACH_LANE (lane, lanes) pool(&all, &threads[lane].detect.ordering);
     clock_raise(&all.known, clock_row(block->serial, warp), lanes, ++block->tick);
-    FOR_EACH_LANE (lane, lanes) share(&all, &threads[lane].detect.ordering);
+    FOR_EACH_LANE (lane, lanes) share(&all, &threads[lane].detect.ordering, false);
     ordering_clear(&all);
 }

@@ -4,6 +4,7 @@
 #include "sim/detect/race.h"
 #include "sim/exec/memory.h"
 #include "sim/explain/describe.h"
+#include "sim/shortcuts/shortcuts.h"
 
 static bool is_pending(const Sim *sim, Record record) {
     return record.block && record.block >= sim->detect.retired_below &&
@@ -32,7 +33,8 @@ bool sim_would_race(const Sim *sim, uint64_t address, uint64_t size, bool writes
     const Region *region = nearest_region(sim, address);
     if (!sim->options.precedes || !region || !region_holds(region, address, size)) return false;
     const uint64_t end = address - region->address + size;
-    for (uint64_t offset = end - size; offset < end;) {
+    if (meets_claim(sim, region, (Reach){end - size, end}, writes)) return true;
+    for (uint64_t offset = end - size; region->shadow && offset < end;) {
         const ShadowPage *page = shadow_page(region, offset);
         const Cell cell = shadow_cell(page, offset);
         if (cell_would_race(sim, &cell, writes)) return true;
@@ -51,9 +53,13 @@ bool sim_last_writer(const Sim *sim, uint64_t address, HostLine *line) {
     const Region *region = nearest_region(sim, address);
     if (!is_live_at(region, address, 1)) return false;
     const Record record = latest_writer(region, address - region->address);
-    const Site *site = record.block ? sim->exec.sites.items[record.site] : NULL;
+    const Site *site = region->writer ? region->writer
+                       : record.block ? sim->exec.sites.items[record.site]
+                                      : NULL;
     if (!site || !site->instruction) return false;
-    const Operation *operation = &sim->operations.items[log_of(sim, record.block)->operation];
+    const Operation *operation =
+        &sim->operations.items[region->writer ? region->writer_operation
+                                              : log_of(sim, record.block)->operation];
     const SourceLine source = source_line_in(sim, operation, site->context, site->instruction);
     *line = (HostLine){source.file, source.line};
     return source.line != 0;

@@ -18,6 +18,7 @@ typedef struct {
     Clock *fenced[REACH_COUNT]; ///< What its flag writes hand to its own block, and to anyone.
     Clock *sequential[REACH_COUNT]; ///< The part of that which came from `fence.sc`.
     Clock *pending[REACH_COUNT];    ///< What its flag reads were handed, for a fence to acquire.
+    Clock *overheard;               ///< With stale values: what those it has met had `pending`.
     Ties *ties;                     ///< What it has released to, or heard from, single addresses.
     uint32_t release_tick;          ///< Of its latest release.
     uint8_t fence_scope;            ///< The widest Scope with which it has released.

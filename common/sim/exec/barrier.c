@@ -40,7 +40,7 @@ static bool at_same_barrier(const Thread *a, const Thread *b) {
            (a->pc->mode == b->pc->mode && !((a->pc->flags | b->pc->flags) & FLAG_ALIGNED));
 }
 
-static uint64_t barrier_result(BarrierMode mode, uint32_t votes, uint32_t voters) {
+uint64_t barrier_result(BarrierMode mode, uint32_t votes, uint32_t voters) {
     return mode == BARRIER_COUNT ? votes : mode == BARRIER_AND ? votes == voters : votes != 0;
 }
 

@@ -18,6 +18,8 @@ Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *op
         Region lent = *lender->exec.regions.items[i];
         lent.shadow = NULL;
         lent.tally = NULL;
+        lent.writer = NULL;
+        memset(&lent.claims, 0, sizeof lent.claims);
         lent.counter = 0;
         lent.is_lent = true;
         lent.is_borrowed = false;

@@ -43,16 +43,17 @@ Context *root_context(Sim *sim, const PtxFunction *kernel) {
     return sim->exec.roots[kernel->number];
 }
 
-static Context *callee_context(Sim *sim, const Thread *thread, const PtxFunction *callee) {
-    Site *site = current_site(thread);
+Context *callee_context(Sim *sim, Context *caller, const Instruction *call,
+                        const PtxFunction *callee) {
+    Site *site = &caller->sites[call->site];
     for (Context *known = site->callees; known; known = known->next_callee)
         if (known->function == callee) return known;
-    for (Context *outer = thread->context; outer; outer = outer->caller)
+    for (Context *outer = caller; outer; outer = outer->caller)
         if (outer->function == callee) return outer;
     Context *context = new_context(sim, callee);
     if (!context) return NULL;
-    context->caller = thread->context;
-    context->call = thread->pc;
+    context->caller = caller;
+    context->call = call;
     context->next_callee = site->callees;
     return site->callees = context;
 }
@@ -157,7 +158,7 @@ static Stop enter(Sim *sim, Thread *thread, const PtxCall *call, const PtxFuncti
     const uint32_t top = frame + frame_size_above(callee);
     if (stack->callers.count >= sim->options.limits.of[LIMIT_CALL_DEPTH])
         return refuse_at_limit(sim, thread, LIMIT_CALL_DEPTH);
-    Context *context = callee_context(sim, thread, callee);
+    Context *context = callee_context(sim, thread->context, thread->pc, callee);
     if (!context || top > MOST_STACK_BYTES)
         return refuse_launch(sim, thread,
                              copy_string(context ? "a thread's stack grows past 16 MiB"

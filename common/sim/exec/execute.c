@@ -19,32 +19,30 @@ static uint32_t component(Dim3 size, uint32_t axis) {
     return axis == 0 ? size.x : axis == 1 ? size.y : size.z;
 }
 
-static uint64_t special_value(Sim *sim, const Thread *thread, Special special) {
+uint64_t special_value(Sim *sim, const uint32_t block_index[3], uint64_t block, uint32_t thread,
+                       Special special) {
     const SimLaunch *launch = &sim->run.launch;
-    if (special == SPECIAL_THREAD_X && launch->block.x == sim->run.block_threads)
-        return thread->index;
+    if (special == SPECIAL_THREAD_X && launch->block.x == sim->run.block_threads) return thread;
     if (special < SPECIAL_BLOCK_X) {
         const Dim3 size = launch->block;
-        return component((Dim3){thread->index % size.x, thread->index / size.x % size.y,
-                                thread->index / size.x / size.y},
-                         special);
+        return component(
+            (Dim3){thread % size.x, thread / size.x % size.y, thread / size.x / size.y}, special);
     }
-    if (special < SPECIAL_BLOCK_SIZE_X) return thread->block->index[special - SPECIAL_BLOCK_X];
+    if (special < SPECIAL_BLOCK_SIZE_X) return block_index[special - SPECIAL_BLOCK_X];
     if (special < SPECIAL_GRID_SIZE_X)
         return component(launch->block, special - SPECIAL_BLOCK_SIZE_X);
     if (special < SPECIAL_LANE) return component(launch->grid, special - SPECIAL_GRID_SIZE_X);
-    const uint32_t own = lane_bit(thread);
+    const uint32_t own = 1U << thread % SIM_WARP_SIZE;
     switch (special) {
-    case SPECIAL_LANE: return thread->index % SIM_WARP_SIZE;
-    case SPECIAL_WARP: return thread->index / SIM_WARP_SIZE;
+    case SPECIAL_LANE: return thread % SIM_WARP_SIZE;
+    case SPECIAL_WARP: return thread / SIM_WARP_SIZE;
     case SPECIAL_WARP_COUNT: return SIM_THREADS_PER_MULTIPROCESSOR / SIM_WARP_SIZE;
     case SPECIAL_LANES_EQUAL: return own;
     case SPECIAL_LANES_BELOW: return own - 1;
     case SPECIAL_LANES_UP_TO: return own | (own - 1);
     case SPECIAL_LANES_ABOVE: return ~(own | (own - 1));
     case SPECIAL_LANES_FROM: return ~(own - 1);
-    case SPECIAL_MULTIPROCESSOR:
-        return log_of(sim, thread->block->serial)->number % SIM_MULTIPROCESSORS;
+    case SPECIAL_MULTIPROCESSOR: return block % SIM_MULTIPROCESSORS;
     case SPECIAL_MULTIPROCESSOR_COUNT: return SIM_MULTIPROCESSORS;
     case SPECIAL_DYNAMIC_SHARED_BYTES: return launch->dynamic_shared_bytes;
     case SPECIAL_WORKSPACE_HIGH: return launch->grid_workspace >> 32;
@@ -128,7 +126,11 @@ HOT Stop interpret(Sim *sim, Thread *thread, Turn *turn, bool follows_taint) {
         case OP_FLOAT: r[i->d] = evaluate_float(i, a, b, r[i->c]); continue;
         case OP_COMPARE_FLOAT: r[i->d] = compare_floats(i, a, b); continue;
         case OP_CONVERT: r[i->d] = evaluate_conversion(i, a); continue;
-        case OP_SPECIAL: r[i->d] = special_value(sim, thread, i->mode); continue;
+        case OP_SPECIAL:
+            r[i->d] =
+                special_value(sim, thread->block->index, log_of(sim, thread->block->serial)->number,
+                              thread->index, i->mode);
+            continue;
         case OP_FRAME_ADDRESS:
             r[i->d] = ptx_local_address(i->local, thread->frame + (uint64_t)i->offset);
             continue;

@@ -9,6 +9,7 @@
 #include "sim/detect/taint.h"
 #include "sim/exec/memory.h"
 #include "sim/sched/launch.h"
+#include "sim/shortcuts/shortcuts.h"
 
 static Region *live_region(const Sim *sim, uint64_t address, uint64_t size) {
     Region *region = nearest_region(sim, address);
@@ -20,9 +21,14 @@ static Region *live_region(const Sim *sim, uint64_t address, uint64_t size) {
 /** To the race detector, an operation of the host is one block of one thread. */
 static void check_host_access(Sim *sim, Region *region, uint64_t address, uint64_t size,
                               bool writes) {
+    region->generation += writes;
+    if (writes && size == region->size) region->writer = NULL;
     if (!sim->options.precedes || region->is_read_only) return;
     if (!sim->detect.operation_is_open) sim_begin_operation(sim, NULL, (HostLine){0});
     if (sim->detect.operation_is_alone) return;
+    const uint64_t offset = address - region->address;
+    if (sim->options.has_doubt) claim_range(sim, region, (Reach){offset, offset + size}, writes);
+    if (sim->options.shortcuts & SHORTCUT_RANGES) return;
     if (sim->host_block.serial < sim->detect.first_block) {
         sim->host_block.serial = log_block(sim, 0);
         log_of(sim, sim->host_block.serial)->has_ended = true;
@@ -31,7 +37,7 @@ static void check_host_access(Sim *sim, Region *region, uint64_t address, uint64
                      .thread = &sim->host_thread,
                      .site = sim->exec.host_sites[writes],
                      .region = region,
-                     .offset = address - region->address,
+                     .offset = offset,
                      .floor = sim->detect.retired_below,
                      .record = {.block = sim->host_block.serial, .site = 1U + writes},
                      .reads = !writes,

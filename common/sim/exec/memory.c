@@ -126,6 +126,9 @@ void region_release(Sim *sim, Region *region) {
     if (!region->bytes) return;
     sim->exec.bytes_allocated -= region->size;
     shadow_free(region);
+    free(region->claims.items);
+    region->claims.items = NULL;
+    region->claims.count = 0;
     if (!region->is_borrowed && !region->is_lent) free(region->bytes);
     if (!region->is_lent) free(region->undefined);
     region->bytes = region->undefined = NULL;

@@ -10,6 +10,19 @@
 typedef struct Context Context;
 typedef struct Site Site;
 typedef struct ShadowPage ShadowPage;
+typedef struct Watch Watch;
+
+/** Offsets from `begin` up to `end`. It is empty unless they are in that order. */
+typedef struct {
+    uint64_t begin, end;
+} Reach;
+
+/** See shortcuts/claims.c. */
+typedef struct {
+    Reach reach;
+    uint32_t operation;
+    bool writes;
+} Claim;
 
 /** A buffer, a variable, or one block's copy of a shared variable. */
 typedef struct {
@@ -26,6 +39,12 @@ typedef struct {
     Tally *tally;
     const SourceType *type; ///< Of a variable, or of each of a buffer's elements; or NULL.
     HostLine origin;
+    Reach reach[2]; ///< Of the latest launch's reads, and its writes.
+    VECTOR(Claim) claims;
+    uint64_t generation; ///< Counts the operations that have written it.
+    Watch *watch;        ///< While a launch runs by whole warps.
+    const Site *writer;  ///< Of its latest write, if such a launch made that; else NULL.
+    uint32_t writer_operation;
     bool is_shared;
     bool is_buffer;
     bool has_name; ///< The name is the user's own, not one that was made up for it.

@@ -17,56 +17,66 @@ typedef struct {
     uint32_t ballot;
 } Gathering;
 
+uint32_t shuffle_source(WarpMode mode, uint32_t lane, uint64_t b, uint64_t c, bool *in_range) {
+    const int32_t own = (int32_t)lane;
+    const int32_t choice = (int32_t)(b & 31);
+    const int32_t segment = (int32_t)(c >> 8 & 31);
+    const int32_t bound = (own & segment) | ((int32_t)(c & 31) & ~segment);
+    int32_t source = (own & segment) | (choice & ~segment);
+    if (mode == WARP_SHUFFLE_UP) source = own - choice;
+    if (mode == WARP_SHUFFLE_DOWN) source = own + choice;
+    if (mode == WARP_SHUFFLE_XOR) source = own ^ choice;
+    *in_range = mode == WARP_SHUFFLE_UP ? source >= bound : source <= bound;
+    return *in_range ? (uint32_t)source : lane;
+}
+
 static uint64_t shuffle(Sim *sim, const Gathering *all, uint32_t lane, uint8_t *taint) {
     const Thread *thread = &all->threads[lane];
     const uint64_t *slots = frame_slots(thread);
-    const int32_t own = (int32_t)lane;
-    const int32_t choice = (int32_t)(slots[thread->pc->b] & 31);
-    const int32_t segment = (int32_t)(slots[thread->pc->c] >> 8 & 31);
-    const int32_t bound = (own & segment) | ((int32_t)(slots[thread->pc->c] & 31) & ~segment);
-    int32_t source = (own & segment) | (choice & ~segment);
-    if (thread->pc->mode == WARP_SHUFFLE_UP) source = own - choice;
-    if (thread->pc->mode == WARP_SHUFFLE_DOWN) source = own + choice;
-    if (thread->pc->mode == WARP_SHUFFLE_XOR) source = own ^ choice;
-    const bool in_range = thread->pc->mode == WARP_SHUFFLE_UP ? source >= bound : source <= bound;
-    if (!in_range) source = own;
-
+    bool in_range = false;
+    const uint32_t source = shuffle_source(thread->pc->mode, lane, slots[thread->pc->b],
+                                           slots[thread->pc->c], &in_range);
     const bool is_present = all->lanes >> source & 1;
-    *taint = is_present ? all->taints[source] : taint_for_shuffle(sim, thread, (uint32_t)source);
+    *taint = is_present ? all->taints[source] : taint_for_shuffle(sim, thread, source);
     return (uint32_t)(is_present ? all->values[source] : SLOT_POISON) | (uint64_t)in_range
                                                                             << WARP_PREDICATE_BIT;
 }
 
-static uint32_t lanes_matching(const Gathering *all, uint64_t value) {
+static uint32_t lanes_matching(const uint64_t *values, uint32_t lanes, uint64_t value) {
     uint32_t matching = 0;
-    FOR_EACH_LANE (lane, all->lanes) matching |= (uint32_t)(all->values[lane] == value) << lane;
+    FOR_EACH_LANE (lane, lanes) matching |= (uint32_t)(values[lane] == value) << lane;
     return matching;
 }
 
-static uint64_t reduce(const Gathering *all, const Instruction *instruction) {
-    uint64_t result = all->values[__builtin_ctz(all->lanes)];
-    FOR_EACH_LANE (lane, all->lanes & (all->lanes - 1))
-        result =
-            combine_integers(instruction->reduction, instruction->type, result, all->values[lane]);
+static uint64_t reduce(const uint64_t *values, uint32_t lanes, const Instruction *instruction) {
+    uint64_t result = values[__builtin_ctz(lanes)];
+    FOR_EACH_LANE (lane, lanes & (lanes - 1))
+        result = combine_integers(instruction->reduction, instruction->type, result, values[lane]);
     return (uint32_t)result;
+}
+
+uint64_t pool_lanes(const Instruction *instruction, const uint64_t *values, uint32_t lanes,
+                    uint32_t ballot, uint32_t lane) {
+    switch ((WarpMode)instruction->mode) {
+    case WARP_VOTE_ALL: return ballot == lanes;
+    case WARP_VOTE_ANY: return ballot != 0;
+    case WARP_VOTE_UNIFORM: return ballot == 0 || ballot == lanes;
+    case WARP_BALLOT: return ballot;
+    case WARP_MATCH_ANY: return lanes_matching(values, lanes, values[lane]);
+    case WARP_MATCH_ALL:
+        if (lanes_matching(values, lanes, values[lane]) != lanes) return 0;
+        return lanes | UINT64_C(1) << WARP_PREDICATE_BIT;
+    case WARP_REDUCE: return reduce(values, lanes, instruction);
+    default: return 0;
+    }
 }
 
 static uint64_t result_for(Sim *sim, const Gathering *all, uint32_t lane, uint8_t *taint) {
     const Instruction *instruction = all->threads[lane].pc;
     *taint = all->any_taint;
-    switch ((WarpMode)instruction->mode) {
-    case WARP_SYNC: return 0;
-    case WARP_VOTE_ALL: return all->ballot == all->lanes;
-    case WARP_VOTE_ANY: return all->ballot != 0;
-    case WARP_VOTE_UNIFORM: return all->ballot == 0 || all->ballot == all->lanes;
-    case WARP_BALLOT: return all->ballot;
-    case WARP_MATCH_ANY: return lanes_matching(all, all->values[lane]);
-    case WARP_MATCH_ALL:
-        if (lanes_matching(all, all->values[lane]) != all->lanes) return 0;
-        return all->lanes | UINT64_C(1) << WARP_PREDICATE_BIT;
-    case WARP_REDUCE: return reduce(all, instruction);
-    default: return shuffle(sim, all, lane, taint);
-    }
+    return instruction->mode >= WARP_SHUFFLE_UP && instruction->mode <= WARP_SHUFFLE_INDEX
+               ? shuffle(sim, all, lane, taint)
+               : pool_lanes(instruction, all->values, all->lanes, all->ballot, lane);
 }
 
 static void complete(Sim *sim, Block *block, uint32_t warp, uint32_t lanes) {

@@ -74,7 +74,7 @@ void block_start(Sim *sim, uint64_t number) {
     }
     if (run->launch.route) cast_block(run, block, number);
     run->is_unwatched |= run->launch.hardship && run->uses & USES_FENCE &&
-                        ++run->sched.started > MOST_WATCHED_BLOCKS;
+                         ++run->sched.started > MOST_WATCHED_BLOCKS;
     run->sched.progress++;
     PUSH(run->sched.resident, block);
 }
@@ -94,7 +94,7 @@ void blocks_retire(Sim *sim, bool all) {
             thread_release(sim, &block->threads[k]);
         }
         log_of(sim, block->serial)->has_ended = true;
-        count_block(sim, block);
+        count_block_accesses(sim, block->accesses);
         dismiss_block(run, block);
         PUSH(run->sched.spare_blocks, block);
     }

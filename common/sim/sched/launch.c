@@ -13,7 +13,9 @@
 #include "sim/explain/describe.h"
 #include "sim/explain/story.h"
 #include "sim/explain/tale.h"
+#include "sim/lanes/run.h"
 #include "sim/sched/director.h"
+#include "sim/shortcuts/shortcuts.h"
 
 static void prepare_first_frame(Sim *sim) {
     Run *run = &sim->run;
@@ -52,12 +54,8 @@ static void lay_out_shared_memory(Sim *sim) {
     }
 }
 
-static void run_kernel(Sim *sim) {
+static void run_by_threads(Sim *sim) {
     Run *run = &sim->run;
-    prepare_first_frame(sim);
-    lay_out_shared_memory(sim);
-    learn_from_arguments(sim);
-    tale_begin(sim);
     run_schedule(sim);
     Director *director = run->sched.director;
     if (director && director->finish) director->finish(director, sim);
@@ -69,11 +67,45 @@ static void run_kernel(Sim *sim) {
     blocks_free_spare(sim);
     while (sim->exec.freed_by_kernel.count)
         region_release(sim, sim->exec.freed_by_kernel.items[--sim->exec.freed_by_kernel.count]);
+    free(run->sched.resident.items);
+    free(run->sched.spare_blocks.items);
+    for (uint32_t i = 0; i < sim->count.tallied.count; i++)
+        if (sim->count.tallied.items[i]->reach[true].end)
+            sim->count.tallied.items[i]->writer = NULL;
+}
+
+static bool may_run_by_warps(const Sim *sim) {
+    const SimLaunch *launch = &sim->run.launch;
+    return sim->options.shortcuts & SHORTCUT_WARPS && !launch->route && !sim->sched.is_on_path &&
+           launch->hardship != HARDSHIP_PAUSES && !(launch->kernel->uses & USES_ACTIVE_MASK);
+}
+
+static void run_kernel(Sim *sim) {
+    Run *run = &sim->run;
+    learn_from_arguments(sim);
+    tale_begin(sim);
+    Repeat *repeat = repeat_for(sim, &run->launch);
+    if (repeat && repeat_launch(sim, repeat)) return;
+    prepare_first_frame(sim);
+    lay_out_shared_memory(sim);
+    const uint64_t effects =
+        sim->exec.bytes_printed + sim->exec.clock_reads + sim->exec.regions.count;
+    const bool is_proven = may_run_by_warps(sim) && run_by_warps(sim);
+    if (!is_proven) run_by_threads(sim);
+    sim->shortcuts.has_unproven_launch |= !is_proven;
     free(run->exec.first_frame);
     free(run->exec.shared_index);
     free(run->exec.shared_layout.items);
-    free(run->sched.resident.items);
-    free(run->sched.spare_blocks.items);
+    counts_end(sim);
+    for (uint32_t i = 0; i < sim->count.tallied.count; i++)
+        sim->count.tallied.items[i]->generation +=
+            sim->count.tallied.items[i]->reach[true].end != 0;
+    if (!repeat) return;
+    if (run->end == LAUNCH_FINISHED &&
+        effects == sim->exec.bytes_printed + sim->exec.clock_reads + sim->exec.regions.count)
+        remember_launch(sim, repeat, is_proven);
+    else
+        forget_launch(repeat);
 }
 
 /** A route that was found on other code may name threads that this launch lacks. */
@@ -122,6 +154,9 @@ LaunchEnd launch_directed(Sim *sim, const SimLaunch *launch, Director *director)
         .warp_count = (uint32_t)round_up(threads, SIM_WARP_SIZE) / SIM_WARP_SIZE,
         .block_count = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
     };
+    // A launch that takes a shortcut draws nothing, and that must not change what the next draws.
+    if (!sim->sched.is_on_path)
+        sim->sched.random.state = hash_combine(sim->options.seed, sim->operations.count);
     const Chooser chooser = sim->sched;
     set_course(sim, director);
     counts_begin(sim);
@@ -133,7 +168,7 @@ LaunchEnd launch_directed(Sim *sim, const SimLaunch *launch, Director *director)
         refuse_launch(sim, NULL, copy_string("the program is too large for the simulator"));
     else
         run_kernel(sim);
-    counts_end(sim);
+    if (sim->options.has_doubt) claim_launch(sim);
     if (run->launch.route) sim->sched = chooser;
     const LaunchEnd end = run->end;
     *run = (Run){0};

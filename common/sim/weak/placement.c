@@ -27,7 +27,8 @@ static bool follows(const Sim *sim, const Intent *intent, Record record) {
     const Ordering *ordering = &intent->thread->detect.ordering;
     return is_ordered(sim, intent->thread, &record, sim->detect.first_block) ||
            (intent->site->strength == STRENGTH_VOLATILE &&
-            (clock_knows(sim, ordering->pending[FOR_BLOCK], record) ||
+            (clock_knows(sim, ordering->overheard, record) ||
+             clock_knows(sim, ordering->pending[FOR_BLOCK], record) ||
              clock_knows(sim, ordering->pending[FOR_DEVICE], record)));
 }
 

@@ -1,0 +1,146 @@
+/** @file
+ * Runs a launch by whole warps, and proves on the way that no other order could differ.
+ *
+ * If no two accesses conflict, but for those that barriers order and for integer sums, then each
+ * thread reads the same values under every schedule. One run then stands for them all, and it can
+ * be the fastest: block after block, warp after warp, with each instruction done for 32 lanes at
+ * once.
+ *
+ * This engine reports nothing. At a conflict, a bad access, the use of an undefined value or
+ * anything that it does not know, it undoes its writes and gives up, and the interpreter runs the
+ * launch thread by thread. So its checks may be too strict, but never too lax.
+ */
+#include "sim/lanes/run.h"
+
+#include <stdlib.h>
+
+#include "sim/count/count.h"
+#include "sim/exec/memory.h"
+#include "sim/exec/thread.h"
+#include "sim/lanes/lanes.h"
+
+enum { MOST_BLOCK_STEPS = 1 << 27, FIRST_TAG = 64, SAMPLE_SHARE = 32 };
+
+/** Against the instruction limit, which bounds time, a warp's instruction counts as this many. */
+enum { STEP_COST = 2 };
+
+static LaneStop run_interval(Lanes *engine, LaneWarp **warps, bool is_first) {
+    uint32_t waiting = 0;
+    const uint32_t count = engine->sim->run.warp_count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!next_tags(engine)) return LANES_GIVE_UP;
+        engine->warp_tag = engine->tag;
+        if (!i) engine->interval_tag = engine->tag;
+        if (!i && is_first) engine->block_tag = engine->tag;
+        if (is_first) warps[i] = warp_begin(engine, i);
+        if (!warps[i]) return LANES_GIVE_UP;
+        note_lane_progress(engine);
+        const LaneStop stop = run_warp(engine, warps[i]);
+        if (stop > LANES_ENDED) return stop;
+        waiting += stop == LANES_AT_BARRIER;
+        if (stop == LANES_AT_BARRIER) continue;
+        warp_end(engine, warps[i]);
+        warps[i] = NULL;
+    }
+    // A barrier gives no order to threads that have ended, and that is worth a note.
+    return !waiting          ? LANES_ENDED
+           : waiting < count ? LANES_GIVE_UP
+                             : lanes_open_barrier(engine, warps);
+}
+
+static void begin_block(Lanes *engine, uint64_t number) {
+    const Run *run = &engine->sim->run;
+    const Dim3 grid = run->launch.grid;
+    engine->block_number = number;
+    engine->block_index[0] = (uint32_t)(number % grid.x);
+    engine->block_index[1] = (uint32_t)(number / grid.x % grid.y);
+    engine->block_index[2] = (uint32_t)(number / grid.x / grid.y);
+    engine->block_limit = engine->steps + MOST_BLOCK_STEPS;
+    memset(engine->block_accesses, 0, sizeof engine->block_accesses);
+    for (uint32_t i = 0; i < run->exec.shared_layout.count; i++) {
+        Watch *watch = &engine->shared_watches[i];
+        watch->cells_written = 0;
+        if (watch->atomics) memset(watch->atomics, 0, round_up(watch->region->size, 4));
+    }
+}
+
+static LaneStop run_block(Lanes *engine, uint64_t number) {
+    LaneWarp *warps[WARPS_PER_BLOCK] = {0};
+    begin_block(engine, number);
+    LaneStop stop = run_interval(engine, warps, true);
+    while (stop == LANES_GO_ON) stop = run_interval(engine, warps, false);
+    for (uint32_t i = 0; i < engine->sim->run.warp_count; i++)
+        if (warps[i]) warp_end(engine, warps[i]);
+    count_block_accesses(engine->sim, engine->block_accesses);
+    return stop;
+}
+
+/** The interpreter says which limit it is, and does not take long to see it coming. */
+static bool is_too_long(const Lanes *engine, uint64_t blocks_done) {
+    const Run *run = &engine->sim->run;
+    const uint64_t most = engine->sim->options.limits.of[LIMIT_INSTRUCTIONS] / STEP_COST;
+    const uint64_t budget = run->launch.instruction_budget;
+    return engine->steps > most || (budget && run->instructions > budget) ||
+           (engine->steps > most / SAMPLE_SHARE &&
+            engine->steps / blocks_done / 4 > most / run->block_count);
+}
+
+static LaneStop run_grid(Lanes *engine) {
+    Run *run = &engine->sim->run;
+    engine->tag = FIRST_TAG;
+    engine->steps = run->instructions = 0;
+    counts_begin(engine->sim);
+    for (uint64_t number = 0; number < run->block_count; number++) {
+        const LaneStop stop = run_block(engine, number);
+        if (stop != LANES_ENDED) return stop;
+        if (is_too_long(engine, number + 1)) return LANES_GIVE_UP;
+    }
+    return LANES_ENDED;
+}
+
+static void set_up(Lanes *engine) {
+    const Run *run = &engine->sim->run;
+    const Dim3 size = run->launch.block;
+    engine->thread_indices = allocate(run->warp_count, sizeof *engine->thread_indices);
+    for (uint32_t i = 0; i < run->block_threads; i++) {
+        const uint32_t index[] = {i % size.x, i / size.x % size.y, i / size.x / size.y};
+        for (size_t axis = 0; axis < COUNT_OF(index); axis++)
+            engine->thread_indices[i / SIM_WARP_SIZE][axis].of[i % SIM_WARP_SIZE] = index[axis];
+    }
+    const uint32_t count = run->exec.shared_layout.count;
+    engine->shared = allocate(count, sizeof(Region));
+    engine->shared_watches = allocate(count, sizeof(Watch));
+    for (uint32_t i = 0; i < count; i++) {
+        Region *region = &engine->shared[i];
+        *region = run->exec.shared_layout.items[i];
+        region->bytes = allocate_padded(region->size);
+        region->watch = &engine->shared_watches[i];
+        *region->watch = (Watch){.region = region, .cell_bits = NO_CELLS};
+    }
+}
+
+bool run_by_warps(Sim *sim) {
+    Lanes engine = {.sim = sim};
+    set_up(&engine);
+    LaneStop stop = LANES_START_AGAIN;
+    while (stop == LANES_START_AGAIN) {
+        stop = run_grid(&engine);
+        saved_pages_clear(&engine, stop != LANES_ENDED);
+        for (uint32_t i = 0; stop == LANES_ENDED && i < engine.watches.count; i++) {
+            const Watch *watch = engine.watches.items[i];
+            if (!watch->writer) continue;
+            watch->region->writer = watch->writer;
+            watch->region->writer_operation = sim->operations.count - 1;
+        }
+        watches_clear(&engine, stop != LANES_START_AGAIN);
+    }
+    warps_free(&engine);
+    for (uint32_t i = 0; i < sim->run.exec.shared_layout.count; i++) free(engine.shared[i].bytes);
+    void *const owned[] = {engine.shared,        engine.shared_watches,      engine.thread_indices,
+                           engine.watches.items, engine.spelled_lines.items, engine.saved.items};
+    for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
+    if (stop == LANES_ENDED) return true;
+    sim->run.instructions = 0;
+    counts_begin(sim);
+    return false;
+}
