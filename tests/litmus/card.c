@@ -1,6 +1,7 @@
 /** @file
  * `litmus-card COUNT LAUNCHES` runs the classic shapes and COUNT generated tests on a real card.
- * Every state that it ends in must be one that the search finds, unless it needs load buffering.
+ * Every state that it ends in must be one that the search finds, unless every execution that
+ * gives it has a cycle in program order and reads-from. Those are counted.
  */
 #include <stdlib.h>
 
@@ -13,7 +14,7 @@
 #include "simulate.h"
 
 typedef struct {
-    uint64_t tests, states, weak, buffered, unexplained;
+    uint64_t tests, states, weak, buffered, late_updates, unexplained;
 } Totals;
 
 /** Returns the tries that ended in `watched`, which may be NULL. */
@@ -30,12 +31,15 @@ static uint64_t compare(const Card *card, const Litmus *test, uint32_t launches,
         const FinalState *state = &sightings.items[i].state;
         const bool is_allowed = states_have(&allowed.states, state);
         const bool is_buffered = is_allowed && !states_have(&allowed.unforeseen, state);
+        const bool is_found = is_allowed && states_have(&searched.states, state);
+        const bool is_excused = is_allowed && !states_have(&allowed.unbuffered, state);
         totals->states++;
+        totals->late_updates += is_excused && !is_buffered && !is_found;
         totals->weak += !states_have(&interleaved, state);
         totals->buffered += is_buffered;
         if (watched && memcmp(state, watched, sizeof *state) == 0)
             watched_tries = sightings.items[i].tries;
-        if (EXPECT(is_buffered || (is_allowed && states_have(&searched.states, state)))) continue;
+        if (EXPECT(is_found || is_excused)) continue;
         totals->unexplained++;
         litmus_print(test);
         state_print(test, is_allowed ? "the search misses" : "the axioms forbid", state);
@@ -52,9 +56,10 @@ static uint64_t compare(const Card *card, const Litmus *test, uint32_t launches,
 
 static void print_totals(const char *name, const Totals *totals) {
     printf("%" PRIu64 " %s: %" PRIu64 " states, %" PRIu64 " weak, %" PRIu64
-           " by load buffering, %" PRIu64 " unexplained\n",
+           " by load buffering, %" PRIu64 " late updates that the search misses, %" PRIu64
+           " unexplained\n",
            totals->tests, name, totals->states, totals->weak, totals->buffered,
-           totals->unexplained);
+           totals->late_updates, totals->unexplained);
 }
 
 int main(int argc, char **argv) {
