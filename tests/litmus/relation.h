@@ -47,8 +47,8 @@ static inline Relation closure(Relation a) {
 }
 
 static inline bool is_irreflexive(Relation a) {
-    for (uint32_t i = 0; i < a.size; i++)
-        if (related(&a, i, i)) return false;
+    for (uint32_t i = 0, self = 1; i < a.size; i++, self <<= 1)
+        if (a.rows[i] & self) return false;
     return true;
 }
 
