@@ -6,8 +6,8 @@
 struct Allowance {
     pthread_mutex_t lock;
     pthread_cond_t has_changed;
-    const Claim *large; ///< NULL while there is none.
-    uint64_t room;      ///< What the others have left.
+    const MemoryClaim *large; ///< NULL while there is none.
+    uint64_t room;            ///< What the others have left.
 };
 
 Allowance *allowance_create(const Limits *limits) {
@@ -24,7 +24,7 @@ void allowance_destroy(Allowance *allowance) {
     free(allowance);
 }
 
-void allowance_claim(Allowance *allowance, Claim *claim, uint64_t bytes) {
+void allowance_claim(Allowance *allowance, MemoryClaim *claim, uint64_t bytes) {
     pthread_mutex_lock(&allowance->lock);
     if (allowance->large != claim) {
         while (allowance->large && bytes > allowance->room + claim->bytes)

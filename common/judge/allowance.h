@@ -15,11 +15,11 @@ typedef struct Allowance Allowance;
 /** What one trial holds. Zero is nothing. */
 typedef struct {
     uint64_t bytes;
-} Claim;
+} MemoryClaim;
 
 Allowance *allowance_create(const Limits *limits);
 void allowance_destroy(Allowance *allowance);
 /** Sets the claim to `bytes`, once there is room. */
-void allowance_claim(Allowance *allowance, Claim *claim, uint64_t bytes);
+void allowance_claim(Allowance *allowance, MemoryClaim *claim, uint64_t bytes);
 
 #endif

@@ -29,7 +29,7 @@ struct Vigil {
     Vigils *all;
     uint32_t index;
     char *name; ///< "schedule warp, in the optimised build".
-    Claim claim;
+    MemoryClaim claim;
     uint64_t work;
     uint64_t work_passed_on; ///< By a follower, to the real run.
     uint64_t deadline; ///< The work at which this run of the subject stops; 0 before its error.
@@ -118,10 +118,11 @@ static void see_error(SimMonitor *monitor, const Finding *finding) {
     pthread_mutex_unlock(&vigil->all->lock);
 }
 
-static bool add_work(Vigil *vigil, uint64_t work) {
+static bool add_work(Vigil *vigil, uint64_t work, uint64_t tentative) {
     Vigils *all = vigil->all;
     vigil->work += work;
-    vigil->is_stopped |= all->ends_after_error && vigil->deadline && vigil->work > vigil->deadline;
+    vigil->is_stopped |=
+        all->ends_after_error && vigil->deadline && vigil->work + tentative > vigil->deadline;
     count_needed(all);
     return !vigil->is_stopped && vigil->index < all->needed;
 }
@@ -134,7 +135,7 @@ static bool take_pulse(SimMonitor *monitor, const Pulse *pulse) {
         vigil->latest = *pulse;
         tell_position(vigil);
     }
-    const bool goes_on = add_work(vigil, pulse->work);
+    const bool goes_on = add_work(vigil, pulse->work, pulse->tentative_work);
     pthread_mutex_unlock(&vigil->all->lock);
     return goes_on;
 }
@@ -175,7 +176,8 @@ uint32_t vigils_needed(Vigils *vigils) {
 void vigils_begin_real_run(Vigils *vigils) {
     vigils->is_for_real = true;
     vigils->each->is_running = true;
-    for (uint32_t i = 0; i < vigils->count; i++) vigils->each[i].work_passed_on = vigils->each[i].work;
+    for (uint32_t i = 0; i < vigils->count; i++)
+        vigils->each[i].work_passed_on = vigils->each[i].work;
 }
 
 SimMonitor *vigil_monitor(Vigil *vigil) {
@@ -186,6 +188,13 @@ void vigil_begin_trial(Vigil *vigil) {
     pthread_mutex_lock(&vigil->all->lock);
     vigil->is_running = true;
     tell_position(vigil);
+    pthread_mutex_unlock(&vigil->all->lock);
+}
+
+void vigil_skip_trial(Vigil *vigil, const Evidence *evidence) {
+    pthread_mutex_lock(&vigil->all->lock);
+    vigil->is_complete = true;
+    vigil->awaits_real_run = evidence->effect.message != NULL;
     pthread_mutex_unlock(&vigil->all->lock);
 }
 
@@ -225,7 +234,7 @@ bool vigil_goes_on(Vigil *vigil, uint64_t work, const Findings *findings) {
         if (findings->items[vigil->findings_seen].severity == SEVERITY_ERROR)
             see_error(&vigil->monitor, &findings->items[vigil->findings_seen]);
     pthread_mutex_lock(&vigil->all->lock);
-    const bool goes_on = add_work(vigil, work);
+    const bool goes_on = add_work(vigil, work, 0);
     pthread_mutex_unlock(&vigil->all->lock);
     return goes_on;
 }

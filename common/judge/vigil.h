@@ -24,6 +24,8 @@ void vigils_end(Vigils *vigils, Result *result);
 void mark_interrupted(Result *result, const char *message);
 
 void vigil_begin_trial(Vigil *vigil);
+/** For one that another stands for. */
+void vigil_skip_trial(Vigil *vigil, const Evidence *evidence);
 void vigil_end_trial(Vigil *vigil, const Evidence *evidence);
 
 // For a subject. `vigil` may be NULL, for a run that nobody watches.

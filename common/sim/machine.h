@@ -12,6 +12,7 @@
 #include "sim/exec/state.h"
 #include "sim/explain/state.h"
 #include "sim/sched/state.h"
+#include "sim/shortcuts/state.h"
 #include "sim/weak/state.h"
 
 enum { WARPS_PER_BLOCK = SIM_THREADS_PER_BLOCK / SIM_WARP_SIZE, SITE_BITS = 20 };
@@ -70,6 +71,7 @@ struct Block {
     uint32_t index[3];
     uint32_t place; ///< Among the resident ones.
     Signals heard;  ///< In global memory, by any of its threads.
+    uint64_t turn;  ///< How many of its launch started before it.
     uint64_t instructions;
     uint64_t accesses[MOST_COUNTERS];
     Warp warps[WARPS_PER_BLOCK];
@@ -120,6 +122,7 @@ struct Sim {
     Detector detect;
     Counters count;
     Explainer explain;
+    Savings shortcuts;
 };
 
 /** Why a thread's turn ended. */

@@ -29,9 +29,10 @@ static void refuse_for_memory(Sim *sim) {
 }
 
 void footprint_review(Sim *sim) {
-    Footprint *footprint = &sim->exec.footprint;
+    MemoryUse *footprint = &sim->exec.footprint;
     const uint64_t most = limit_for_one_simulator(&sim->options.limits);
     const uint64_t others = clock_bytes_in_use() - footprint->clocks_before +
+                            sim->shortcuts.kept_bytes +
                             sim->detect.blocks.capacity * sizeof(BlockLog);
     const uint64_t held = footprint->bytes + others;
     if (held > most || footprint->is_exceeded) {

@@ -16,7 +16,7 @@ void footprint_review(Sim *sim);
 
 /** For memory that stays until the simulator is destroyed. */
 static inline void footprint_add(Sim *sim, uint64_t bytes) {
-    Footprint *footprint = &sim->exec.footprint;
+    MemoryUse *footprint = &sim->exec.footprint;
     footprint->bytes += bytes;
     if (RARELY(footprint->bytes > footprint->next_review)) footprint_review(sim);
 }

@@ -128,13 +128,17 @@ void region_release(Sim *sim, Region *region) {
     sim->exec.bytes_allocated -= region->size;
     shadow_free(region);
     footprint_release(sim, region);
+    free(region->claims.items);
+    region->claims.items = NULL;
+    region->claims.count = 0;
     if (!region->is_borrowed && !region->is_lent) free(region->bytes);
     if (!region->is_lent) free(region->undefined);
     region->bytes = region->undefined = NULL;
     region->is_freed = true;
 }
 
-void region_own(Region *region) {
+void region_own(Sim *sim, Region *region) {
+    footprint_use(sim, region, region->size);
     region->bytes = memcpy(allocate_padded(region->size), region->bytes, region->size);
     if (region->undefined)
         region->undefined = memcpy(allocate_padded(region->size), region->undefined, region->size);

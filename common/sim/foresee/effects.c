@@ -180,10 +180,12 @@ static void make_call(Flow *flow, const PtxCall *call) {
 }
 
 static Trend read_special(const Flow *flow, Special special) {
+    const Thread *thread = flow->from->thread;
     const bool is_of_launch = special >= SPECIAL_BLOCK_SIZE_X && special < SPECIAL_LANE;
     const bool is_of_thread = special < SPECIAL_MULTIPROCESSOR && !flow->from->is_anyone;
     return is_of_launch || is_of_thread
-               ? trend_constant(special_value(flow->inquiry->sim, flow->from->thread, special))
+               ? trend_constant(special_value(flow->inquiry->sim, thread->block->index, 0,
+                                              thread->index, special))
                : trend_unknown();
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     uint32_t premise_count;
     uint32_t refutations;
     const Instruction *loop; ///< The backward jump of the latest loop that was shown to hold.
-    int64_t budget; ///< In steps. Once it is spent, every flow goes astray.
+    int64_t budget;          ///< In steps. Once it is spent, every flow goes astray.
 } Inquiry;
 
 /** One frame of a thread, and the instruction that it goes on from. */
@@ -42,11 +42,11 @@ typedef struct {
 #define NO_HEADER UINT32_MAX
 
 typedef struct {
-    Trend *slots;      ///< On coming to the header, to free(); NULL if no way leads there.
-    uint64_t shortest; ///< The fewest instructions on such a way.
+    Trend *slots;              ///< On coming to the header, to free(); NULL if no way leads there.
+    uint64_t shortest;         ///< The fewest instructions on such a way.
     const Instruction *widest; ///< Of the backward jumps that are taken; or NULL.
-    bool goes_astray;  ///< Some way ends the thread, leaves the function, or is not understood.
-    bool may_overrun;  ///< An address that moves with the laps may leave its variable.
+    bool goes_astray; ///< Some way ends the thread, leaves the function, or is not understood.
+    bool may_overrun; ///< An address that moves with the laps may leave its variable.
 } Arrival;
 
 /** The frame's slots as they are now, to free(). */

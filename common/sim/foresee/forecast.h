@@ -10,7 +10,5 @@
 void forecast_launch(Scheduler *scheduler, const Thread *thread);
 /** For a launch that has passed the limit with no forecast. */
 void refuse_long_launch(Scheduler *scheduler, const Thread *thread);
-/** The place in the schedule's order of the block that starts as number `turn`. */
-uint64_t scattered_place(const Scheduler *scheduler, uint64_t turn);
 
 #endif

@@ -46,6 +46,7 @@ void block_start(Sim *sim, uint64_t number) {
     *block = (Block){
         .serial = log_block(sim, number),
         .tick = 1,
+        .turn = run->sched.blocks_ended + run->sched.resident.count,
         .place = run->sched.resident.count,
         .live = run->block_threads,
         .index = {(uint32_t)(number % grid.x), (uint32_t)(number / grid.x % grid.y),
@@ -96,9 +97,8 @@ void blocks_retire(Sim *sim, bool all) {
         }
         log_of(sim, block->serial)->has_ended = true;
         run->sched.blocks_ended += !block->live;
-        if (block->serial - run->sched.first_sampled < run->sched.sample_size)
-            PUSH(run->sched.sampled_costs, block->instructions);
-        count_block(sim, block);
+        sample_add(&run->sched.sample, block->turn, block->instructions);
+        count_block_accesses(sim, block->accesses);
         dismiss_block(run, block);
         PUSH(run->sched.spare_blocks, block);
     }

@@ -12,6 +12,9 @@ bool pulse_first(Sim *sim);
  * and `run.sched.blocks_ended`. False if the launch is over: the user has interrupted, memory has
  * run out, or the monitor has seen enough. */
 bool pulse_launch(Sim *sim);
+/** Likewise, for an engine that has taken `steps`, more than 0, and may yet start the launch again.
+ */
+bool pulse_tentatively(Sim *sim, uint64_t steps);
 /** Once the launch is over. */
 void pulse_last(Sim *sim);
 

@@ -80,7 +80,7 @@ static bool has_started_early(const Run *run, uint64_t number) {
 void fill_window(Scheduler *scheduler) {
     const Run *run = scheduler->run;
     while (run->sched.resident.count < scheduler->window && scheduler->started < run->block_count) {
-        const uint64_t place = scattered_place(scheduler, scheduler->order_place++);
+        const uint64_t place = sample_place(&run->sched.sample, scheduler->order_place++);
         const uint64_t number =
             (scheduler->order_offset + place * scheduler->order_stride) % run->block_count;
         if (has_started_early(run, number)) continue;

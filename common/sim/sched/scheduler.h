@@ -23,9 +23,6 @@ typedef struct {
     uint64_t order_stride;
     uint64_t order_offset;
     uint64_t order_place;
-    struct {
-        uint64_t first, stride;
-    } scatter; ///< From that place on the order is scattered, unless the stride is 0.
     uint64_t next_sample, next_proof; ///< The instruction counts for those two forecasts.
 
     uint64_t next_review; ///< The instruction count at which to look up from the pass.
