@@ -118,11 +118,10 @@ static void see_error(SimMonitor *monitor, const Finding *finding) {
     pthread_mutex_unlock(&vigil->all->lock);
 }
 
-static bool add_work(Vigil *vigil, uint64_t work, uint64_t tentative) {
+static bool add_work(Vigil *vigil, uint64_t work) {
     Vigils *all = vigil->all;
     vigil->work += work;
-    vigil->is_stopped |=
-        all->ends_after_error && vigil->deadline && vigil->work + tentative > vigil->deadline;
+    vigil->is_stopped |= all->ends_after_error && vigil->deadline && vigil->work > vigil->deadline;
     count_needed(all);
     return !vigil->is_stopped && vigil->index < all->needed;
 }
@@ -135,7 +134,7 @@ static bool take_pulse(SimMonitor *monitor, const Pulse *pulse) {
         vigil->latest = *pulse;
         tell_position(vigil);
     }
-    const bool goes_on = add_work(vigil, pulse->work, pulse->tentative_work);
+    const bool goes_on = add_work(vigil, pulse->work);
     pthread_mutex_unlock(&vigil->all->lock);
     return goes_on;
 }
@@ -234,7 +233,7 @@ bool vigil_goes_on(Vigil *vigil, uint64_t work, const Findings *findings) {
         if (findings->items[vigil->findings_seen].severity == SEVERITY_ERROR)
             see_error(&vigil->monitor, &findings->items[vigil->findings_seen]);
     pthread_mutex_lock(&vigil->all->lock);
-    const bool goes_on = add_work(vigil, work, 0);
+    const bool goes_on = add_work(vigil, work);
     pthread_mutex_unlock(&vigil->all->lock);
     return goes_on;
 }

@@ -12,8 +12,7 @@ typedef struct {
     uint64_t blocks_ended;
     uint64_t block_count;
     uint64_t work; ///< Since the last pulse, in instructions. It is the same on any machine.
-    uint64_t tentative_work; ///< All that the launch has done in a way that it may yet give up.
-    bool is_first;           ///< Of its launch.
+    bool is_first; ///< Of its launch.
 } Pulse;
 
 /** Put it first in a larger structure to keep more with it. */

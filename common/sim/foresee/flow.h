@@ -23,6 +23,7 @@ typedef struct {
     Sim *sim;
     const Thread *suspect; ///< The thread that the proof is about. Only its reads make premises.
     bool trusts_memory;    ///< Otherwise only its own frame and constant memory do.
+    bool is_alone;
     Premise premises[MOST_PREMISES];
     uint32_t premise_count;
     uint32_t refutations;

@@ -20,9 +20,6 @@ enum {
     FIRST_FORECAST = 4000000,
     LEAST_PROOF_STEPS = 1000000,
     INSTRUCTIONS_PER_PROOF_STEP = 16,
-    GRID_PROOF_FACTOR = 4,
-    FRUITLESS_PROOFS = 16, ///< If the first so many threads of a sample fail, the rest are spared.
-    SAMPLED_THREADS = 256,
 };
 
 static uint64_t limit_of(const Sim *sim) {
@@ -41,7 +38,7 @@ static void refuse_ahead(Sim *sim, SourceLine line, char *reason) {
 
 static void forecast_thread(Sim *sim, const Thread *thread, int64_t budget) {
     const LoopOutlook outlook =
-        foresee_loops(sim, thread, limit_of(sim) - sim->run.instructions, budget);
+        foresee_loops(sim, thread, false, limit_of(sim) - sim->run.instructions, budget);
     if (outlook.fate == LOOP_MAY_END) return;
     const SourceLine line = line_of_loop(sim, outlook.context, outlook.back);
     char *name = describe_thread(sim, thread->block->serial, thread->index, true);
@@ -62,33 +59,11 @@ static void forecast_thread(Sim *sim, const Thread *thread, int64_t budget) {
     free(name);
 }
 
-/** Whether `wanted` of a sample of the threads each have so much to do that it adds up. */
-static bool forecast_share(Sim *sim, const Thread *model, uint64_t wanted, uint64_t sample,
-                           int64_t budget) {
-    const uint64_t threads = sim->run.block_count * sim->run.block_threads;
-    const uint64_t sure = wanted - (sample < threads ? sample_margin(sample) : 0);
-    const uint64_t each = limit_of(sim) / (sure * threads / sample) + 1;
-    const uint64_t stride = golden_stride(threads);
-    uint64_t proven = 0;
-    for (uint64_t i = 0;
-         i < sample && i - proven <= sample - wanted && (proven || i < FRUITLESS_PROOFS); i++) {
-        const LoopOutlook outlook =
-            foresee_from_start(sim, model, i * stride % threads, each, &budget);
-        proven += outlook.fate != LOOP_MAY_END;
-        if (proven < wanted) continue;
-        refuse_ahead(sim, line_of_loop(sim, outlook.context, outlook.back),
-                     format_string("the %" PRIu64
-                                   " threads cannot all leave this loop in time, so ",
-                                   threads));
-        return true;
-    }
-    return false;
-}
-
 static void forecast_grid(Sim *sim, const Thread *model, int64_t budget) {
-    const uint64_t sample = MIN(sim->run.block_count * sim->run.block_threads, SAMPLED_THREADS);
-    if (sample > 1 && !forecast_share(sim, model, sample, sample, budget))
-        forecast_share(sim, model, (sample + 2) / 3, sample, budget);
+    const LoopOutlook outlook = foresee_grid(sim, model, limit_of(sim), budget);
+    if (outlook.fate == LOOP_MAY_END) return;
+    refuse_ahead(sim, line_of_loop(sim, outlook.context, outlook.back),
+                 copy_string("the threads cannot all leave this loop in time, so "));
 }
 
 static bool blocks_listen(const Sim *sim) {
@@ -138,7 +113,7 @@ void forecast_launch(Scheduler *scheduler, const Thread *thread) {
     const int64_t budget =
         (int64_t)(LEAST_PROOF_STEPS + run->instructions / INSTRUCTIONS_PER_PROOF_STEP);
     forecast_thread(sim, thread, budget);
-    if (!run->is_over) forecast_grid(sim, thread, GRID_PROOF_FACTOR * budget);
+    if (!run->is_over) forecast_grid(sim, thread, budget);
 }
 
 void refuse_long_launch(Scheduler *scheduler, const Thread *thread) {

@@ -16,6 +16,12 @@
 
 #include "sim/foresee/flow.h"
 
+enum {
+    SAMPLED_THREADS = 256,
+    GRID_PROOF_FACTOR = 4,
+    FRUITLESS_PROOFS = 16, ///< If the first so many threads of a sample fail, the rest are spared.
+};
+
 /** A stand-in for a thread that has not started. */
 typedef struct {
     Thread thread;
@@ -143,7 +149,7 @@ static bool prove_stay(Inquiry *inquiry, const Standpoint *from, uint32_t header
         const uint32_t known = inquiry->premise_count + inquiry->refutations;
         const bool stays = stays_in_loop(inquiry, from, header, instructions);
         if (known != inquiry->premise_count + inquiry->refutations) continue;
-        if (stays) hear_other_threads(inquiry);
+        if (stays && !inquiry->is_alone) hear_other_threads(inquiry);
         if (known == inquiry->premise_count + inquiry->refutations) return stays;
     }
 }
@@ -161,11 +167,12 @@ static const Instruction *find_loop(Inquiry *inquiry, const Standpoint *from, ui
     return NULL;
 }
 
-LoopOutlook foresee_loops(Sim *sim, const Thread *thread, uint64_t instructions, int64_t budget) {
+LoopOutlook foresee_loops(Sim *sim, const Thread *thread, bool is_alone, uint64_t instructions,
+                          int64_t budget) {
     // A stale value is not the one that memory holds. It may also be too costly to ask all threads.
     for (uint32_t trusts = !sim->run.weak.values + 1U; trusts--;) {
         for (LoopFate fate = LOOP_ENDLESS; fate > LOOP_MAY_END; fate--) {
-            Inquiry inquiry = {sim, thread, trusts, .budget = budget / 4};
+            Inquiry inquiry = {sim, thread, trusts, is_alone, .budget = budget / 4};
             for (uint32_t depth = thread->stack->callers.count + 1; depth--;) {
                 const Standpoint from = standpoint_at(thread, depth);
                 const Instruction *back = find_loop(&inquiry, &from, from.position,
@@ -177,13 +184,31 @@ LoopOutlook foresee_loops(Sim *sim, const Thread *thread, uint64_t instructions,
     return (LoopOutlook){LOOP_MAY_END, NULL, NULL};
 }
 
-LoopOutlook foresee_from_start(Sim *sim, const Thread *model, uint64_t number,
-                               uint64_t instructions, int64_t *budget) {
-    Newcomer newcomer;
-    const Standpoint from = newcomer_at_start(&newcomer, &sim->run, number);
-    Inquiry inquiry = {sim, from.thread, false, .budget = *budget};
-    const Instruction *back =
-        find_loop(&inquiry, &from, standpoint_at(model, 0).position, instructions);
-    *budget = inquiry.budget;
+/** A loop in which `wanted` of a sample of the threads each stay for so long that it adds up. */
+static const Instruction *find_common_loop(Inquiry *inquiry, uint32_t position, uint64_t wanted,
+                                           uint64_t sample, uint64_t instructions) {
+    const Run *run = &inquiry->sim->run;
+    const uint64_t threads = run->block_count * run->block_threads;
+    const uint64_t sure = wanted - (sample < threads ? sample_margin(sample) : 0);
+    const uint64_t each = instructions / (sure * threads / sample) + 1;
+    const uint64_t stride = golden_stride(threads);
+    for (uint64_t i = 0, proven = 0;
+         i - proven <= sample - wanted && (proven || i < FRUITLESS_PROOFS); i++) {
+        Newcomer newcomer;
+        const Standpoint from = newcomer_at_start(&newcomer, run, i * stride % threads);
+        inquiry->suspect = from.thread;
+        const Instruction *back = find_loop(inquiry, &from, position, each);
+        inquiry->suspect = NULL;
+        if (back && ++proven == wanted) return back;
+    }
+    return NULL;
+}
+
+LoopOutlook foresee_grid(Sim *sim, const Thread *model, uint64_t instructions, int64_t budget) {
+    const uint64_t sample = MIN(sim->run.block_count * sim->run.block_threads, SAMPLED_THREADS);
+    const uint32_t position = standpoint_at(model, 0).position;
+    Inquiry inquiry = {sim, .budget = GRID_PROOF_FACTOR * budget};
+    const Instruction *back = find_common_loop(&inquiry, position, sample, sample, instructions);
+    if (!back) back = find_common_loop(&inquiry, position, (sample + 2) / 3, sample, instructions);
     return (LoopOutlook){back ? LOOP_TOO_LONG : LOOP_MAY_END, sim->run.root, back};
 }

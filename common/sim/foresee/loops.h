@@ -15,12 +15,11 @@ typedef struct {
 } LoopOutlook;
 
 /** Of the loops that the thread is in, with `instructions` left. `budget` bounds the proof's steps.
- */
-LoopOutlook foresee_loops(Sim *sim, const Thread *thread, uint64_t instructions, int64_t budget);
-/** Likewise, for the thread with this number in the grid, from the start of the kernel, whatever
- * memory holds. It tries the kernel's loops that `model` is in, and never says LOOP_ENDLESS.
- * It takes its steps from `*budget`. */
-LoopOutlook foresee_from_start(Sim *sim, const Thread *model, uint64_t number,
-                               uint64_t instructions, int64_t *budget);
+ * With `is_alone`, no other thread is taken to write anything. */
+LoopOutlook foresee_loops(Sim *sim, const Thread *thread, bool is_alone, uint64_t instructions,
+                          int64_t budget);
+/** Whether all the grid's threads together run more than `instructions`, whatever memory holds, in
+ * the kernel's loops that `model` is in. It never says LOOP_ENDLESS. */
+LoopOutlook foresee_grid(Sim *sim, const Thread *model, uint64_t instructions, int64_t budget);
 
 #endif

@@ -114,8 +114,8 @@ typedef enum {
 /** See patience.c. All but the last count steps. */
 typedef struct {
     uint64_t block_began;
-    uint64_t next_review;
-    uint64_t next_proof; ///< From the start of the block.
+    uint64_t reviewed, next_review;
+    uint64_t next_proof;
     uint64_t next_sample;
     BlockSample sample;
     uint64_t bytes_counted;
@@ -176,7 +176,8 @@ HOT Row *row_for(const Team *team, uint32_t d, Row *scratch) {
 static inline void note_lane_progress(Lanes *engine) {
     enum { MOST_QUIET_STEPS = 1 << 22 };
     engine->quiet_limit = MIN(engine->steps + MOST_QUIET_STEPS, engine->block_limit);
-    engine->last_step = MIN(engine->quiet_limit, engine->patience.next_review);
+    engine->last_step =
+        MIN(engine->quiet_limit, MIN(engine->patience.next_review, engine->patience.next_proof));
 }
 
 // patience.c: each gives false if the engine is to give up, or the launch is over.

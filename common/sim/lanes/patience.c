@@ -26,13 +26,15 @@ static uint64_t bytes_held(const Lanes *engine) {
 
 bool lanes_review(Lanes *engine) {
     if (engine->steps < engine->patience.next_review) return true;
+    const uint64_t steps_before = engine->patience.reviewed;
+    engine->patience.reviewed = engine->steps;
     engine->patience.next_review = engine->steps + REVIEW_STEPS;
     engine->last_step = MIN(engine->quiet_limit, engine->patience.next_review);
     Sim *sim = engine->sim;
     const uint64_t bytes = bytes_held(engine);
     sim->exec.footprint.bytes += bytes - engine->patience.bytes_counted;
     engine->patience.bytes_counted = bytes;
-    return pulse_tentatively(sim, engine->steps + 1);
+    return pulse_tentatively(sim, engine->steps, steps_before);
 }
 
 /** Copies one lane's share of the frame and its callers to a thread's stack. */
@@ -55,7 +57,10 @@ static bool seems_stuck(const Team *team, const Instruction *jump) {
     for (size_t word = 0; word < frame->base / 4; word++)
         store_bytes(stack.bytes + 4 * word, team->warp->words[word].of[lane], 4);
     copy_frames(frame, lane, &stack);
-    Block block = {.shared = engine->shared};
+    // With no barrier, another thread's write would end this engine's run anyway.
+    Sim *sim = engine->sim;
+    const bool is_alone = !(sim->run.uses & (USES_BARRIER | USES_SYNCWARP));
+    Block block = {.shared = is_alone ? engine->shared : NULL};
     memcpy(block.index, engine->block_index, sizeof block.index);
     const Thread thread = {.pc = jump,
                            .context = frame->context,
@@ -63,26 +68,30 @@ static bool seems_stuck(const Team *team, const Instruction *jump) {
                            .block = &block,
                            .frame = frame->base,
                            .index = team->warp->number * SIM_WARP_SIZE + lane};
-    const LoopOutlook outlook =
-        foresee_loops(engine->sim, &thread, engine->sim->options.limits.of[LIMIT_INSTRUCTIONS],
-                      (int64_t)(engine->steps / STEPS_PER_PROOF_STEP));
+    const uint64_t limit = sim->options.limits.of[LIMIT_INSTRUCTIONS];
+    const uint64_t in_lanes = MIN(limit, UINT64_MAX / SIM_WARP_SIZE) * SIM_WARP_SIZE / STEP_COST;
+    const int64_t budget =
+        (int64_t)(engine->steps - engine->patience.block_began) / STEPS_PER_PROOF_STEP;
+    const bool is_stuck =
+        foresee_loops(sim, &thread, is_alone, limit, budget).fate != LOOP_MAY_END ||
+        foresee_grid(sim, &thread, in_lanes, budget).fate != LOOP_MAY_END;
     free(stack.bytes);
     free(stack.callers.items);
-    return outlook.fate != LOOP_MAY_END;
+    return is_stuck;
 }
 
 bool lanes_may_jump(const Team *team, const Instruction *jump) {
     Lanes *engine = team->engine;
     if (engine->steps > engine->quiet_limit || !lanes_review(engine)) return false;
-    const uint64_t steps_in_block = engine->steps - engine->patience.block_began;
-    if (steps_in_block < MAX(engine->patience.next_proof, FIRST_FORECAST)) return true;
-    engine->patience.next_proof = 2 * steps_in_block;
+    Patience *patience = &engine->patience;
+    if (engine->steps < patience->next_proof) return true;
+    patience->next_proof += patience->next_proof - patience->block_began;
     return !seems_stuck(team, jump);
 }
 
 uint64_t lanes_next_block(Lanes *engine, uint64_t turn) {
     engine->patience.block_began = engine->steps;
-    engine->patience.next_proof = 0;
+    engine->patience.next_proof = engine->steps + FIRST_FORECAST;
     return sample_place(&engine->patience.sample, turn);
 }
 

@@ -5,53 +5,61 @@
 #include "sim/exec/footprint.h"
 #include "sim/explain/describe.h"
 
-/** Starting and ending a thread takes about as long as this many instructions. */
-enum { WORK_PER_THREAD = 25 };
+enum {
+    WORK_PER_THREAD =
+        25, ///< Starting and ending one takes about as long as this many instructions.
+    WEAK_MEMORY_FACTOR = 3,
+    /** So many steps that may be given up are not counted, so that a small launch costs the same
+     * whether or not it was first tried that way. */
+    FREE_STEPS = 1 << 23,
+};
 
-static bool monitor_wants_more(Sim *sim, bool is_first, uint64_t steps) {
+/** Since this was last asked. */
+static uint64_t take_work(Run *run) {
+    const uint64_t all = (run->instructions - run->sched.idle_polling) *
+                             (run->weak.values ? WEAK_MEMORY_FACTOR : 1) +
+                         WORK_PER_THREAD * run->sched.blocks_ended * run->block_threads;
+    const uint64_t work = all - MIN(all, run->sched.work_told);
+    run->sched.work_told += work;
+    return work;
+}
+
+static bool monitor_wants_more(Sim *sim, uint64_t work, bool is_first) {
     SimMonitor *monitor = sim->options.monitor;
     if (!monitor) return true;
-    Run *run = &sim->run;
+    const Run *run = &sim->run;
     const Findings *findings = &sim->explain.findings;
     show_certain_races(sim, monitor);
     // The finding that ends a launch may yet be withdrawn by whoever asked for the launch.
     for (uint32_t i = 0; !run->is_over && i < findings->count; i++)
         if (findings->items[i].severity == SEVERITY_ERROR)
             monitor->see_error(monitor, &findings->items[i]);
-    const uint64_t work = run->instructions - run->sched.idle_polling +
-                          WORK_PER_THREAD * run->sched.blocks_ended * run->block_threads;
-    const Pulse pulse = {run->launch.kernel->name,
-                         run->sched.blocks_ended,
-                         run->block_count,
-                         steps ? 0 : work - MIN(work, run->sched.work_told),
-                         steps,
-                         is_first};
-    run->sched.work_told += pulse.work;
-    return monitor->take_pulse(monitor, &pulse);
+    return monitor->take_pulse(monitor, &(Pulse){run->launch.kernel->name, run->sched.blocks_ended,
+                                                 run->block_count, work, is_first});
 }
 
-static bool goes_on(Sim *sim, bool is_first, uint64_t steps) {
+static bool goes_on(Sim *sim, uint64_t work, bool is_first) {
     if (sim->run.is_over) return false;
     footprint_review(sim);
     if (is_interrupted()) {
         refusal_set_interrupted(&sim->explain.refusal);
         end_launch(sim, LAUNCH_REFUSED);
-    } else if (!monitor_wants_more(sim, is_first, steps)) {
+    } else if (!monitor_wants_more(sim, work, is_first)) {
         end_launch(sim, LAUNCH_STOPPED);
     }
     return !sim->run.is_over;
 }
 
 bool pulse_first(Sim *sim) {
-    return goes_on(sim, true, 0);
+    return goes_on(sim, 0, true);
 }
 
 bool pulse_launch(Sim *sim) {
-    return goes_on(sim, false, 0);
+    return !sim->run.is_over && goes_on(sim, take_work(&sim->run), false);
 }
 
-bool pulse_tentatively(Sim *sim, uint64_t steps) {
-    return goes_on(sim, false, steps);
+bool pulse_tentatively(Sim *sim, uint64_t steps, uint64_t steps_before) {
+    return goes_on(sim, MAX(steps, FREE_STEPS) - MAX(steps_before, FREE_STEPS), false);
 }
 
 void pulse_last(Sim *sim) {
@@ -59,5 +67,5 @@ void pulse_last(Sim *sim) {
     if (end == LAUNCH_STOPPED ||
         (end == LAUNCH_REFUSED && sim->explain.refusal.kind != REFUSAL_FEATURE))
         doubt_unsettled_races(sim);
-    monitor_wants_more(sim, false, 0);
+    monitor_wants_more(sim, take_work(&sim->run), false);
 }

@@ -12,9 +12,8 @@ bool pulse_first(Sim *sim);
  * and `run.sched.blocks_ended`. False if the launch is over: the user has interrupted, memory has
  * run out, or the monitor has seen enough. */
 bool pulse_launch(Sim *sim);
-/** Likewise, for an engine that has taken `steps`, more than 0, and may yet start the launch again.
- */
-bool pulse_tentatively(Sim *sim, uint64_t steps);
+/** Likewise, for an engine that counts in steps, and may yet give the launch up. */
+bool pulse_tentatively(Sim *sim, uint64_t steps, uint64_t steps_before);
 /** Once the launch is over. */
 void pulse_last(Sim *sim);
 

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <cstring>
 
-constexpr int long_enough = 1500000; // More laps than it takes for a loop to be looked into.
+constexpr int long_enough = 1000000; // More laps than it takes for a loop to be looked into.
 
 struct Bounds {
     int first, last, step;

@@ -34,7 +34,7 @@ int main(int, char **words) {
         by_table<<<blocks, threads>>>(laps, out); // launch
     };
     if (strcmp(words[1], "even") == 0) {
-        launch([](int) { return heavy; });
+        launch([](int) { return 20 * heavy; });
     } else {
         launch([](int i) { return i < 150 ? heavy : 0; });
         launch([](int i) { return i % 512 == 0 ? 20 * heavy : 0; });
