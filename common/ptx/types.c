@@ -61,7 +61,9 @@ static char *describe_number(Encoding kind, uint32_t size, uint64_t bits) {
     bits = bits << spare >> spare;
     switch (kind) {
     case ENCODING_SIGNED: return format_string("%" PRId64, (int64_t)(bits << spare) >> spare);
-    case ENCODING_UNSIGNED: return format_string("%" PRIu64, bits);
+    // So large a number is most likely a mask, or fields that are packed.
+    case ENCODING_UNSIGNED:
+        return format_string(bits < 100000000 ? "%" PRIu64 : "0x%" PRIx64, bits);
     case ENCODING_FLOAT: return size >= sizeof(float) ? describe_float(bits, size) : NULL;
     case ENCODING_BOOL: return copy_string(bits ? "true" : "false");
     default: return NULL;

@@ -74,7 +74,8 @@ static void show_trace(const Deed *deeds, uint32_t count, uint32_t variables) {
 
 static Judgement compare_on(const Generated *kernel, const PtxModule *module, uint64_t seed,
                             bool is_verbose) {
-    const Schedule schedule = seed % 2 ? SCHEDULE_RANDOM : (Schedule)(seed / 2 % SCHEDULE_COUNT);
+    // The oracle has each read see the latest write. tests/litmus holds stale values to the axioms.
+    const Schedule schedule = seed % 2 ? SCHEDULE_RANDOM : (Schedule)(seed / 2 % SCHEDULE_STALE);
     Sim *sim = sim_create(
         module, &(SimOptions){.schedule = schedule, .seed = seed, .limits = limits_default()});
     const LaunchEnd end = sim_launch(sim, &(SimLaunch){.kernel = ptx_find_function(module, 0, "k"),

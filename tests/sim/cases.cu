@@ -519,12 +519,12 @@ CASE(failed_assertion) {
     assert(*data == 1); // here
 }
 
-// case: 1 x 32, hang, "same state"
+// case: 1 x 32, hang, "no running thread changes"
 CASE(endless_loop_with_a_barrier) {
     while (*(volatile int *)flag == 0) __syncthreads();
 }
 
-// case: 1 x 2, hang, "`flag`"
+// case: 1 x 2, hang, "which it holds"
 CASE(lock_taken_twice) {
     for (int i = 0; i < 2; i++)
         while (atomicCAS(flag, 0, 1) != 0) continue; // here

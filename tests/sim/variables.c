@@ -14,7 +14,7 @@ enum { CELLS = 8, UNSET_BYTE = 0xA5 };
 typedef struct {
     Sim *sim;
     Text seen; ///< Each access gives "| name=value name=value ".
-} Watch;
+} Lookout;
 
 static void take_variable(void *seen, const char *name, const char *value) {
     text_printf(seen, "%s=%s ", name, value);
@@ -22,7 +22,7 @@ static void take_variable(void *seen, const char *name, const char *value) {
 
 /** The race detector asks this in the middle of an access to a cell that the host has written. */
 static bool list_and_allow(void *context, uint32_t earlier, uint32_t later) {
-    Watch *watch = context;
+    Lookout *watch = context;
     const Thread *thread = watch->sim->run.sched.resident.items[0]->threads;
     text_append(&watch->seen, "| ");
     for (uint32_t i = 0; i < thread->stack->callers.count; i++) {
@@ -37,7 +37,7 @@ static bool list_and_allow(void *context, uint32_t earlier, uint32_t later) {
 }
 
 static void expect_listed(const PtxModule *module, const char *kernel, const char *expected) {
-    Watch watch = {0};
+    Lookout watch = {0};
     watch.sim = sim_create(module, &(SimOptions){.unset_byte = UNSET_BYTE,
                                                  .limits = limits_default(),
                                                  .precedes = list_and_allow,

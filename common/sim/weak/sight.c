@@ -65,7 +65,9 @@ bool sight_begin(Sim *sim, Sight *sight, uint32_t *turn) {
     Intent *intent = &sight->intent;
     sight->is_watched = is_watched(&sim->run, intent->region);
     const bool is_step = sight->is_step = sight->is_watched && is_guided(&sim->run, intent->thread);
-    if ((is_step || weak->values == VALUES_RANDOM) && !take_from_turn(turn)) return false;
+    // Once guidance is over, short turns must again be able to part threads that retry in step.
+    const bool counts = is_step || weak->values == VALUES_RANDOM || sim->run.sched.guidance.is_over;
+    if (counts && !take_from_turn(turn)) return false;
     if (intent->region->is_read_only) return true;
     find_weak_cell(sim, intent, sight->is_watched || intent->site->strength != STRENGTH_PLAIN);
     if (weak->values == VALUES_RANDOM && !weak->shows_newest) sight->lag = choose_lag(sim, intent);
