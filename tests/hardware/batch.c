@@ -128,8 +128,9 @@ PtxModule *batch_load(const Batch *batch) {
     return module;
 }
 
-Device *batch_simulator(const PtxModule *module) {
-    const SimOptions options = {.schedule = SCHEDULE_WARP, .limits = limits_default()};
+Device *batch_simulator(const PtxModule *module, uint32_t shortcuts) {
+    const SimOptions options = {
+        .schedule = SCHEDULE_WARP, .limits = limits_default(), .shortcuts = shortcuts};
     return simulator_device(module, &options);
 }
 

@@ -25,7 +25,7 @@ void batches_free(Batches *batches);
 void batch_write(Batch *batch, const char *folder);
 /** The batch's PTX, decoded and linked. */
 PtxModule *batch_load(const Batch *batch);
-Device *batch_simulator(const PtxModule *module);
+Device *batch_simulator(const PtxModule *module, uint32_t shortcuts);
 /** Runs the batch's form with that index. False, with the reason in `problem`, if it was refused or
  * there was a finding. */
 bool batch_run(const Batch *batch, uint32_t index, const PtxModule *module, Device *device,

@@ -79,22 +79,28 @@ static const Entry *entry_for(const Reference *reference, const Form *form) {
     return entry;
 }
 
+static bool form_agrees(const Reference *reference, const Batch *batch, uint32_t index,
+                        const PtxModule *module, uint32_t shortcuts) {
+    const Form *form = batch->forms.items[index];
+    Device *simulator = batch_simulator(module, shortcuts);
+    Answer answers[CASE_COUNT];
+    Text problem = {0};
+    const bool has_run = batch_run(batch, index, module, simulator, answers, &problem);
+    if (!has_run) printf("%s: %s\n", form->name, text_string(&problem));
+    const bool agrees = has_run && answers_agree(entry_for(reference, form), answers);
+    if (!agrees && shortcuts) puts("    (only when it is run by whole warps)");
+    text_free(&problem);
+    simulator->destroy(simulator);
+    return agrees;
+}
+
 static uint32_t count_agreeing(const Reference *reference, Batch *batch, const char *folder) {
     batch_write(batch, folder);
     PtxModule *module = batch_load(batch);
     uint32_t agreeing = 0;
-    for (uint32_t i = 0; i < batch->forms.count; i++) {
-        const Form *form = batch->forms.items[i];
-        Device *simulator = batch_simulator(module);
-        Answer answers[CASE_COUNT];
-        Text problem = {0};
-        if (batch_run(batch, i, module, simulator, answers, &problem))
-            agreeing += answers_agree(entry_for(reference, form), answers);
-        else
-            printf("%s: %s\n", form->name, text_string(&problem));
-        text_free(&problem);
-        simulator->destroy(simulator);
-    }
+    for (uint32_t i = 0; i < batch->forms.count; i++)
+        agreeing += form_agrees(reference, batch, i, module, 0) &&
+                    form_agrees(reference, batch, i, module, SHORTCUT_WARPS);
     ptx_destroy(module);
     return agreeing;
 }

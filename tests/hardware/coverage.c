@@ -68,7 +68,7 @@ static void expect_end(const char *body, const char *problem_part) {
     batches_add(&batches, &form);
     batch_write(batches.items, NULL);
     PtxModule *module = batch_load(batches.items);
-    Device *simulator = batch_simulator(module);
+    Device *simulator = batch_simulator(module, 0);
     Answer answers[CASE_COUNT];
     Text problem = {0};
     EXPECT(!batch_run(batches.items, 0, module, simulator, answers, &problem));

@@ -198,7 +198,7 @@ static uint64_t run_program(const char *ptx, bool with_passes) {
     uint64_t cells[4 * THREADS];
     Random random = {0};
     for (size_t i = 0; i < COUNT_OF(cells); i++) cells[i] = random_next(&random);
-    Device *device = batch_simulator(module);
+    Device *device = batch_simulator(module, 0);
     const uint64_t buffer = device->allocate(device, &(SimAllocation){.size = sizeof cells}, cells);
     const SimLaunch launch = {.kernel = ptx_find_function(module, 0, "kernel"),
                               .grid = {1, 1, 1},

@@ -32,7 +32,7 @@ static void prepare(void *context, uint32_t index) {
 
     PtxModule *module = batch_load(batch);
     for (uint32_t i = 0; i < batch->forms.count; i++) {
-        Device *simulator = batch_simulator(module);
+        Device *simulator = batch_simulator(module, 0);
         Answer answers[CASE_COUNT];
         Text problem = {0};
         if (!batch_run(batch, i, module, simulator, answers, &problem))

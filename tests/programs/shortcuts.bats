@@ -1,0 +1,25 @@
+#!/usr/bin/env bats
+# A program gets the same verdict and findings with the shortcuts on and off.
+
+source "$BATS_TEST_DIRNAME/../run/run.bash"
+source "$BATS_TEST_DIRNAME/../share.bash"
+
+# Prints the exit status and the marks of `lab run` with these arguments.
+outcome_of() {
+    local status=0
+    lab run --marks "$BATS_TEST_TMPDIR/marks.tsv" "$@" </dev/null >/dev/null 2>&1 || status=$?
+    echo "$status"
+    cat "$BATS_TEST_TMPDIR/marks.tsv"
+}
+
+@test "the shortcuts change no finding" {
+    mapfile -t some < <(share_of "$BATS_TEST_DIRNAME"/{.,verdicts,order}/*.cu)
+    mapfile -t chosen < <(share_of "${some[@]}")
+    ((${#chosen[@]} > 10))
+    for program in "${chosen[@]}"; do
+        echo "$program"
+        quick=$(outcome_of "$program")
+        plain=$(outcome_of --no-shortcuts "$program")
+        diff <(echo "$quick") <(echo "$plain")
+    done
+}
