@@ -1,4 +1,4 @@
-// The histogram of workloads.cu, for Oclgrind.
+// The histogram of histogram.cu, for Oclgrind.
 kernel void histogram(global const uchar *bytes, global uint *bins, int n) {
     local uint counts[256];
     counts[get_local_id(0)] = 0;
