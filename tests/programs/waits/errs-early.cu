@@ -24,7 +24,7 @@ int main(int, char **words) {
     if (strcmp(words[1], "launch") == 0) count<<<1 << 16, 256>>>(total);
     if (strcmp(words[1], "trials") == 0) {
         count<<<1, 2>>>(total);
-        count_well<<<1, 1>>>(total, 3500000);
+        for (int i = 0; i < 3; i++) count_well<<<1, 1>>>(total, 1000000 + i);
     }
     if (strcmp(words[1], "file") == 0) {
         append("begun\n");
@@ -32,7 +32,6 @@ int main(int, char **words) {
         for (int i = 0; i < 20000; i++) count_well<<<1, 1>>>(total, 100000 + i);
         append("ended\n");
     }
-    if (strcmp(words[1], "small") == 0) count<<<1, 2>>>(total);
     puts("the end");
     return cudaDeviceSynchronize() != cudaSuccess;
 }

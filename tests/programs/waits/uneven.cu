@@ -2,7 +2,6 @@
 // test sets the limit to 100 million instructions. With `even` the launch is far past it. The
 // others start at a pace that would be, and then end well within it.
 #include <cstring>
-#include <vector>
 
 constexpr int blocks = 4096, threads = 32, heavy = 500;
 
@@ -28,9 +27,9 @@ int main(int, char **words) {
     cudaMalloc(&laps, blocks * sizeof *laps);
     cudaMalloc(&out, blocks * threads * sizeof *out);
     const auto launch = [&](auto laps_of) {
-        std::vector<int> table(blocks);
+        static int table[blocks];
         for (int i = 0; i < blocks; i++) table[i] = laps_of(i);
-        cudaMemcpy(laps, table.data(), blocks * sizeof *laps, cudaMemcpyHostToDevice);
+        cudaMemcpy(laps, table, blocks * sizeof *laps, cudaMemcpyHostToDevice);
         by_table<<<blocks, threads>>>(laps, out); // launch
     };
     if (strcmp(words[1], "even") == 0) {
