@@ -16,7 +16,7 @@ extern "C" __global__ void narrow_counter(int *cells, int n) {
 }
 
 extern "C" __global__ void short_counter(int *cells, int n) {
-    for (short i = 0; i < n * 200; i++) cells[1] += i; // short_counter
+    for (short i = 0; i < n * 200; i++) atomicAdd(cells, i); // short_counter
 }
 
 extern "C" __global__ void steps_over(int *cells, int n) {
@@ -45,7 +45,7 @@ extern "C" __global__ void unset_flag(int *cells, int) {
 }
 
 extern "C" __global__ void wrong_way(int *cells, int n) {
-    for (unsigned i = n + 1; i != n; i++) *cells += 1; // wrong_way
+    for (unsigned i = n + 1; i != n; i++) atomicAdd(cells, 1); // wrong_way
 }
 
 extern "C" __global__ void all_too_long(int *cells, int n) {
