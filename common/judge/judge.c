@@ -207,6 +207,12 @@ void judge_builds(Subject *subject, const Build *builds, uint32_t count, const S
     result->screening =
         settings->screens_for_card ? screen_for_card(evidence, hearing.end) : SCREENING_UNJUDGED;
     merge_evidence(trials, evidence, hearing.end, &comparisons, result, problem);
+    if (result->unchecked.is_interrupted) refusal_set_interrupted(&result->refusal);
+    // Host code that is not the same every time may lose its error when it is run again.
+    if (result->unchecked.message && result_verdict(result) == VERDICT_PASS)
+        refusal_set(&result->refusal, REFUSAL_LIMIT, NULL, 0,
+                    "the run was cut short for an error that did not come again; --keep-going "
+                    "checks it all");
     for (uint32_t i = 0; i < planned; i++) evidence_free(&evidence[i]);
     free(evidence);
     free(hearing.guides);

@@ -28,7 +28,7 @@ struct Vigil {
     SimMonitor monitor;
     Vigils *all;
     uint32_t index;
-    char *name; ///< "schedule warp, in the optimised build".
+    const Trial *trial;
     MemoryClaim claim;
     uint64_t work;
     uint64_t work_passed_on; ///< By a follower, to the real run.
@@ -37,7 +37,7 @@ struct Vigil {
     uint64_t launch; ///< Counted from 1 in each run.
     Pulse latest;
     bool has_error;
-    bool is_stopped;
+    bool is_stopped; ///< Some run of the subject has passed its deadline.
     bool is_running;
     bool is_complete;
     bool passes_limit;
@@ -74,14 +74,15 @@ static void count_needed(Vigils *all) {
 }
 
 static void append_position(Text *text, const Vigil *vigil) {
-    text_append(text, vigil->name);
+    char *name = describe_trial(vigil->trial, vigil->all->each->trial, vigil->all->count);
+    text_append(text, name);
+    free(name);
     const Pulse *pulse = &vigil->latest;
     if (!vigil->launch) return;
     text_printf(text, ", launch %" PRIu64 " (`%s`)", vigil->launch, pulse->kernel);
     if (pulse->block_count > 1 && pulse->blocks_ended < pulse->block_count)
-        text_printf(text, ", %" PRIu64 " of %" PRIu64 " blocks (%" PRIu64 "%%)",
-                    pulse->blocks_ended, pulse->block_count,
-                    100 * pulse->blocks_ended / pulse->block_count);
+        text_printf(text, ", after %" PRIu64 " of %" PRIu64 " blocks", pulse->blocks_ended,
+                    pulse->block_count);
 }
 
 /** Of those that run side by side the first is shown, since the report waits for it. */
@@ -90,8 +91,17 @@ static void tell_position(const Vigil *vigil) {
     if (!all->settings->tell_position) return;
     for (uint32_t i = 0; i < vigil->index && !all->is_for_real; i++)
         if (all->each[i].is_running) return;
+    // It must fit on a terminal's line.
+    const Target *target = &vigil->trial->build->target;
+    const Pulse *pulse = &vigil->latest;
     Text text = {0};
-    append_position(&text, vigil);
+    if (has_several_architectures(all->each->trial, all->count))
+        text_printf(&text, "sm_%u ", target->architecture);
+    text_printf(&text, "%s, %s", target->is_optimized ? "optimised" : "-G",
+                schedule_name(vigil->trial->schedule));
+    if (vigil->launch)
+        text_printf(&text, ", launch %" PRIu64 " `%s`, %" PRIu64 "%% of blocks", vigil->launch,
+                    pulse->kernel, 100 * pulse->blocks_ended / MAX(pulse->block_count, 1));
     all->settings->tell_position(text_string(&text));
     text_free(&text);
 }
@@ -118,22 +128,24 @@ static void see_error(SimMonitor *monitor, const Finding *finding) {
     pthread_mutex_unlock(&vigil->all->lock);
 }
 
+static bool is_overdue(const Vigil *vigil) {
+    return vigil->all->ends_after_error && vigil->deadline && vigil->work > vigil->deadline;
+}
+
 static bool add_work(Vigil *vigil, uint64_t work) {
     Vigils *all = vigil->all;
     vigil->work += work;
-    vigil->is_stopped |= all->ends_after_error && vigil->deadline && vigil->work > vigil->deadline;
+    vigil->is_stopped |= is_overdue(vigil);
     count_needed(all);
-    return !vigil->is_stopped && vigil->index < all->needed;
+    return !is_overdue(vigil) && vigil->index < all->needed;
 }
 
 static bool take_pulse(SimMonitor *monitor, const Pulse *pulse) {
     Vigil *vigil = (Vigil *)monitor;
     pthread_mutex_lock(&vigil->all->lock);
-    if (!vigil->is_stopped) {
-        vigil->launch += pulse->is_first;
-        vigil->latest = *pulse;
-        tell_position(vigil);
-    }
+    vigil->launch += pulse->is_first;
+    vigil->latest = *pulse;
+    tell_position(vigil);
     const bool goes_on = add_work(vigil, pulse->work);
     pthread_mutex_unlock(&vigil->all->lock);
     return goes_on;
@@ -160,7 +172,7 @@ Vigils *vigils_begin(Trial *trials, uint32_t count, const Settings *settings, bo
         all->each[i] = (Vigil){.monitor = {take_pulse, see_error, claim_memory},
                                .all = all,
                                .index = i,
-                               .name = describe_trial(&trials[i], trials, count)};
+                               .trial = &trials[i]};
     }
     return all;
 }
@@ -223,7 +235,7 @@ void vigil_begin_run(Vigil *vigil) {
     // The real run first does again what its rehearsal did.
     for (uint32_t i = 0; vigil->all->is_for_real && i < vigil->all->needed; i++)
         if (vigil->all->each[i].has_error) vigil->deadline = 2 * vigil->work + WORK_AFTER_ERROR;
-    if (!vigil->is_stopped) vigil->launch = 0;
+    vigil->launch = 0;
     pthread_mutex_unlock(&vigil->all->lock);
 }
 
@@ -294,7 +306,6 @@ void vigils_end(Vigils *vigils, Result *result) {
     if (unchecked->is_interrupted || (has_error && !vigils->each[vigils->needed - 1].passes_limit &&
                                       unchecked->trials_completed < unchecked->trials_planned))
         unchecked->message = describe_shortfall(vigils, unchecked);
-    for (uint32_t i = 0; i < vigils->count; i++) free(vigils->each[i].name);
     allowance_destroy(vigils->allowance);
     pthread_mutex_destroy(&vigils->lock);
     free(vigils);

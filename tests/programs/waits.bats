@@ -121,7 +121,7 @@ interrupt() {
 
 @test "a long run shows its progress, and is no pass when it is ended" {
     start run "$waits/busy.cu" --marks marks.tsv
-    eventually grep -q "^lab: .*schedule serial, launch [0-9]* (\`churn\`).* of 12 done" err
+    eventually grep -q "^lab: .*-G, serial, launch [0-9]* \`churn\`, [0-9]*% of blocks; 0 of 12 done" err
     interrupt TERM 143
     says "One was stopped in schedule serial"
     [[ $output == *INTERRUPTED* && $output != *PASS* ]]

@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include "judge/vigil.h"
 #include "unit.h"
 
 /** Those that any code gets. */
@@ -97,7 +98,39 @@ static void test_settled_marks_end_the_trials_unless_a_card_waits(void) {
     }
 }
 
+/** Has an error under `warp`, and takes a third of what the trials after an error may. */
+static void pretend_to_be_slow(Subject *subject, const Trial *trial, Evidence *evidence) {
+    ((Pretence *)subject)->trials++;
+    vigil_goes_on(trial->vigil, 33000000, &evidence->findings);
+    if (trial->schedule == SCHEDULE_WARP)
+        findings_add(&evidence->findings,
+                     (Finding){FINDING_GLOBAL_RACE, .message = copy_string("fault")});
+}
+
+static void test_an_error_ends_the_trials_unless_all_are_needed(void) {
+    static const Build builds[] = {{.target = {75, false}}, {.target = {75, true}}};
+    enum { NOBODY, A_CARD, A_RUBRIC, THE_USER, NEEDS };
+    for (uint32_t i = 0; i < NEEDS * USUAL_SCHEDULES; i++) {
+        const uint32_t needs_all = i % NEEDS;
+        Pretence pretence = {.subject.run = pretend_to_be_slow};
+        Settings settings = settings_default();
+        settings.jobs = 1 + i / NEEDS;
+        settings.screens_for_card = needs_all == A_CARD;
+        settings.keeps_going = needs_all == THE_USER;
+        Result result = {0};
+        if (needs_all == A_RUBRIC) PUSH(result.items, (ItemResult){.name = "only"});
+        judge_builds(&pretence.subject, builds, COUNT_OF(builds), &settings, &result, &(Text){0});
+        EXPECT_EQUAL(result_verdict(&result), VERDICT_FAIL);
+        EXPECT_EQUAL(result.unchecked.message != NULL, needs_all == NOBODY);
+        EXPECT_EQUAL(result.unchecked.trials_completed,
+                     needs_all ? 2 * USUAL_SCHEDULES : SCHEDULE_WARP + 3);
+        if (needs_all) EXPECT_EQUAL(pretence.trials, 2 * USUAL_SCHEDULES);
+        result_free(&result);
+    }
+}
+
 int main(void) {
+    test_an_error_ends_the_trials_unless_all_are_needed();
     test_screening();
     test_a_finding_names_its_trial();
     test_settled_marks_end_the_trials_unless_a_card_waits();

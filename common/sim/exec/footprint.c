@@ -1,17 +1,21 @@
 #include "sim/exec/footprint.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "sim/explain/describe.h"
 
 /** Memory is claimed in this many steps up to the limit. */
-enum { CLAIM_STEPS = 512 };
+enum { CLAIM_STEPS = 512, WORTH_RETURNING = 16 << 20 };
 
 void footprint_begin(Sim *sim) {
     sim->exec.footprint.clocks_before = clock_bytes_in_use();
 }
 
 void footprint_end(Sim *sim) {
+#ifdef __GLIBC__ // It would keep what is freed for this thread, while another needs the room.
+    if (sim->options.monitor && sim->exec.footprint.peak > WORTH_RETURNING) malloc_trim(0);
+#endif
     SimMonitor *monitor = sim->options.monitor;
     if (monitor && sim->exec.footprint.claimed) monitor->claim_memory(monitor, 0);
 }
@@ -35,6 +39,7 @@ void footprint_review(Sim *sim) {
                             sim->shortcuts.kept_bytes +
                             sim->detect.blocks.capacity * sizeof(BlockLog);
     const uint64_t held = footprint->bytes + others;
+    footprint->peak = MAX(footprint->peak, held);
     if (held > most || footprint->is_exceeded) {
         refuse_for_memory(sim);
         return;

@@ -95,8 +95,9 @@ typedef struct {
 
 /** See footprint.h. */
 typedef struct {
-    uint64_t bytes;         ///< But for clocks and the log of blocks.
-    uint64_t next_review;   ///< When `bytes` passes this.
+    uint64_t bytes;       ///< But for clocks and the log of blocks.
+    uint64_t next_review; ///< When `bytes` passes this.
+    uint64_t peak;
     uint64_t claimed;       ///< From the monitor.
     uint64_t clocks_before; ///< The bytes of other simulators' clocks, on this thread.
     bool is_exceeded;
