@@ -16,7 +16,7 @@ extern "C" __global__ void narrow_counter(int *cells, int n) {
 }
 
 extern "C" __global__ void short_counter(int *cells, int n) {
-    for (short i = 0; i < n * 200; i++) atomicAdd(cells, i); // short_counter
+    for (short i = 0; i < n * 200; i = (short)(i + 1U)) atomicAdd(cells, i); // short_counter
 }
 
 extern "C" __global__ void steps_over(int *cells, int n) {
