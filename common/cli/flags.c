@@ -12,6 +12,8 @@ enum {
     FOR_LAB_FILES = FOR_CHECK | FOR_SASS | FOR_BENCH,
 };
 
+enum { MOST_JOBS = 256 };
+
 static Options given;
 static uint64_t jobs;
 
@@ -47,7 +49,7 @@ static void take_schedule(Options *options, const char *spelling, const char *na
 
 static void take_jobs(Options *options, const char *spelling, const char *value) {
     (void)spelling, (void)value;
-    options->settings.jobs = (uint32_t)MIN(MAX(jobs, 1), SCHEDULE_COUNT);
+    options->settings.jobs = (uint32_t)MIN(MAX(jobs, 1), MOST_JOBS);
 }
 
 static const Flag table[] = {
@@ -63,7 +65,7 @@ static const Flag table[] = {
      .number = &given.settings.seed, .replays = true},
     {"--schedule", "NAME", FOR_ALL_CHECKS, "run one schedule, or replay a token, in place of all",
      .take = take_schedule, .choice = schedule_numbered},
-    {"--jobs", "N", FOR_ALL_CHECKS, "run at most N schedules at once", .number = &jobs,
+    {"--jobs", "N", FOR_ALL_CHECKS, "use at most N cores", .number = &jobs,
      .take = take_jobs},
     {"--no-shortcuts", NULL, FOR_ALL_CHECKS, "run every launch thread by thread, in every trial",
      .on = &given.settings.takes_no_shortcuts, .replays = true},

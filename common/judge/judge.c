@@ -111,7 +111,9 @@ static void run_build(Hearing *hearing, uint32_t each) {
         run_in_parallel(each, jobs, run_trial, hearing);
         return;
     }
+    hearing->trials.items[hearing->first].jobs = jobs;
     run_trial(hearing, 0);
+    hearing->trials.items[hearing->first].jobs = 1;
     if (hearing->first < hearing->end)
         hearing->done +=
             skip_equal_trials(hearing->trials.items, hearing->evidence, hearing->first, each);

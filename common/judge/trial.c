@@ -5,6 +5,9 @@
 #include "base/random.h"
 #include "judge/vigil.h"
 
+/** A few milliseconds, which are lost if the launch is then shared among cores. */
+enum { STEPS_BEFORE_SHARING = 1 << 18 };
+
 Trial trial_for(const Build *build, uint64_t seed, Schedule schedule) {
     // Tiny, huge and NaN as a float; negative, positive and zero as an integer. Any one pattern
     // would let some forgotten `= 0` pass where unset values are not followed.
@@ -25,6 +28,8 @@ SimOptions trial_sim_options(const Trial *trial, const Limits *limits) {
                           .unset_byte = trial->unset_byte,
                           .limits = *limits,
                           .shortcuts = trial->is_plain ? 0 : SHORTCUT_WARPS,
+                          .jobs = trial->jobs,
+                          .steps_before_sharing = STEPS_BEFORE_SHARING,
                           .heat = trial->heat,
                           .monitor = vigil_monitor(trial->vigil)};
     if (trial->guide) guide_simulator(trial->guide, &options);

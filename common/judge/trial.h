@@ -49,6 +49,7 @@ typedef struct {
     Guide *guide;       ///< Under `search` only.
     Vigil *vigil;       ///< May be NULL.
     uint8_t unset_byte; ///< What local variables hold before they are set.
+    uint32_t jobs;      ///< If it runs alone, the cores that it may use.
     bool is_plain;      ///< It takes no shortcuts.
     bool device_lags;   ///< The device is as slow to finish as the CUDA runtime allows.
     bool is_first;      ///< Of them all. It is the one whose output and effects count.

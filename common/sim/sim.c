@@ -103,6 +103,10 @@ void sim_retire_operations(Sim *sim) {
     sim->shortcuts.retired_operations = sim->operations.count;
 }
 
+uint32_t sim_shared_launches(const Sim *sim) {
+    return sim->shortcuts.shared_launches;
+}
+
 bool sim_is_order_free(const Sim *sim) {
     return !sim->shortcuts.has_unproven_launch;
 }

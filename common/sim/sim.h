@@ -118,6 +118,8 @@ typedef struct {
     Path *record;       ///< Gets every choice that is made; may be NULL.
     uint8_t unset_byte; ///< What local variables hold before they are set.
     uint32_t shortcuts;
+    uint32_t jobs; ///< The cores that a launch by whole warps may use, once it has run this long:
+    uint32_t steps_before_sharing;
     /** Set if ranges overlap that nothing orders. The run must then be made again without them. */
     bool *has_doubt;
     bool counts_conflicts; ///< The caller reads `bank_conflicts` and `lane_collisions`.
@@ -264,6 +266,8 @@ LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch);
 bool sim_would_repeat(const Sim *sim, const SimLaunch *launch);
 /** Whether every launch so far has been shown to give the same under every schedule. */
 bool sim_is_order_free(const Sim *sim);
+/** How many launches have been shared among cores. */
+uint32_t sim_shared_launches(const Sim *sim);
 /** Turns the shortcuts off from the next operation on. Earlier ones may still raise a doubt. */
 void sim_stop_shortcuts(Sim *sim);
 

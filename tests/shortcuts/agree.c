@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     Text account; ///< All that a user or a checker could see.
     bool has_finding, has_doubt, is_order_free;
-    uint32_t repeats;
+    uint32_t repeats, shared;
 } Outcome;
 
 /** Each operation's stream; 0 is ordered with all. */
@@ -102,6 +102,7 @@ static Outcome play(const Script *script, Schedule schedule, uint32_t shortcuts)
                                                         .limits = limits_default(),
                                                         .unset_byte = (uint8_t)(0xA0 + schedule),
                                                         .shortcuts = shortcuts,
+                                                        .jobs = (uint32_t)(script->seed / 4 % 4),
                                                         .has_doubt = &outcome.has_doubt,
                                                         .precedes = precedes,
                                                         .context = streams});
@@ -124,6 +125,7 @@ static Outcome play(const Script *script, Schedule schedule, uint32_t shortcuts)
         text_printf(&outcome.account, "%" PRIx64 "\n", sim_digest(sim, buffers[i]));
     note_findings(sim, &outcome);
     outcome.is_order_free = sim_is_order_free(sim);
+    outcome.shared = sim_shared_launches(sim);
     sim_destroy(sim);
     return outcome;
 }
@@ -138,7 +140,7 @@ static void expect_alike(const Script *script, const Outcome *quick, Schedule sc
 }
 
 typedef struct {
-    uint64_t order_free, faulty, doubted, repeats;
+    uint64_t order_free, faulty, doubted, repeats, shared;
 } Census;
 
 static void compare_on(const Script *script, Census *census) {
@@ -151,6 +153,7 @@ static void compare_on(const Script *script, Census *census) {
     if (!quick.has_doubt) {
         census->order_free += quick.is_order_free;
         census->faulty += quick.has_finding;
+        census->shared += quick.shared;
         census->repeats += quick.repeats;
         for (Schedule other = 0; other < SCHEDULE_SEARCH; other++)
             if (other == own || quick.is_order_free) expect_alike(script, &quick, other);
@@ -179,11 +182,13 @@ int main(int count, char **words) {
         text_free(&kernel.ptx);
     }
     printf("%" PRIu64 " programs: %" PRIu64 " free of order, %" PRIu64 " with findings, %" PRIu64
-           " to be run again; %" PRIu64 " launches repeated\n",
-           programs, census.order_free, census.faulty, census.doubted, census.repeats);
+           " to be run again; %" PRIu64 " launches repeated, %" PRIu64 " shared among cores\n",
+           programs, census.order_free, census.faulty, census.doubted, census.repeats,
+           census.shared);
     // Agreement means little unless each way is often taken.
     if (programs >= 1000)
         EXPECT(census.order_free > programs / 5 && census.faulty > programs / 10 &&
-               census.doubted > programs / 50 && census.repeats > programs / 50);
+               census.doubted > programs / 50 && census.repeats > programs / 50 &&
+               census.shared > programs / 50);
     return unit_finish();
 }

@@ -201,7 +201,7 @@ static void write_opening(const Author *author, uint32_t spacing) {
 
 RandomKernel random_kernel(Random *random) {
     static const uint32_t sizes[] = {1, 7, 32, 32, 40, 64, 64, 96, 128};
-    RandomKernel kernel = {.blocks = 1 + random_below(random, 4)};
+    RandomKernel kernel = {.blocks = 1 + random_below(random, 6)};
     kernel.threads = sizes[random_below(random, COUNT_OF(sizes))];
     Author author = {random, &kernel.ptx, .depth = 0};
     write_opening(&author, one_in(&author, 2) ? 4 : BYTES_EACH);

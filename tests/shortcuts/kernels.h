@@ -10,7 +10,7 @@
 /** The kernel's parameters. The last buffer starts uninitialised. */
 typedef enum { BUFFER_IN, BUFFER_OUT, BUFFER_SUMS, BUFFER_FRESH, BUFFER_COUNT } Buffer;
 
-enum { MOST_THREADS = 512, BYTES_EACH = 16, BUFFER_BYTES = (MOST_THREADS + 64) * BYTES_EACH };
+enum { MOST_THREADS = 768, BYTES_EACH = 16, BUFFER_BYTES = (MOST_THREADS + 64) * BYTES_EACH };
 
 typedef struct {
     uint32_t blocks;

@@ -65,27 +65,53 @@ static void add_counts(uint64_t *sums, uint32_t *lines, const uint64_t *counts,
     }
 }
 
+static void add_accesses(Tally *all, const Tally *one) {
+    add_counts(&all->loads, &all->load_line, &one->loads, &one->load_line, 1);
+    add_counts(&all->stores, &all->store_line, &one->stores, &one->store_line, 1);
+    add_counts(all->atomics_by_operation, all->line_by_operation, one->atomics_by_operation,
+               one->line_by_operation, ATOMIC_OPERATION_COUNT);
+    add_counts(all->atomics_by_scope, all->line_by_scope, one->atomics_by_scope, one->line_by_scope,
+               SCOPE_COUNT);
+    all->bytes_loaded += one->bytes_loaded;
+    all->bytes_stored += one->bytes_stored;
+    all->atomics += one->atomics;
+    all->float_atomics += one->float_atomics;
+    all->failed_cas += one->failed_cas;
+    all->lane_collisions += one->lane_collisions;
+    all->hottest_address = MAX(all->hottest_address, one->hottest_address);
+}
+
+static void add_other_blocks(Tally *all, const Tally *one) {
+    add_accesses(all, one);
+    all->threads += one->threads;
+    all->blocks += one->blocks;
+    all->busiest_thread = MAX(all->busiest_thread, one->busiest_thread);
+    all->busiest_block = MAX(all->busiest_block, one->busiest_block);
+}
+
+void counts_add(Sim *sim, const Sim *other) {
+    for (uint32_t i = 0; i < other->count.tallied.count; i++) {
+        const Region *copy = other->count.tallied.items[i];
+        Region *region = nearest_region(sim, copy->address);
+        if (!region->counter) begin_tally(sim, region);
+        add_other_blocks(region->tally, copy->tally);
+        extend_reach(region, OP_LOAD, copy->reach[false].begin, copy->reach[false].end);
+        extend_reach(region, OP_STORE, copy->reach[true].begin, copy->reach[true].end);
+    }
+    Work *work = &sim->count.work;
+    add_other_blocks(&work->global, &other->count.work.global);
+    add_other_blocks(&work->shared, &other->count.work.shared);
+    work->barriers += other->count.work.barriers;
+    work->fences += other->count.work.fences;
+    work->warp_operations += other->count.work.warp_operations;
+}
+
 void counts_end(Sim *sim) {
     if (sim->options.heat) heat_end_launch(sim);
     sim->count.work.instructions = sim->run.instructions;
     if (sim->options.instructions) *sim->options.instructions += sim->run.instructions;
-    Tally *all = &sim->count.work.global;
-    for (uint32_t i = 0; i < sim->count.tallied.count; i++) {
-        const Tally *one = sim->count.tallied.items[i]->tally;
-        add_counts(&all->loads, &all->load_line, &one->loads, &one->load_line, 1);
-        add_counts(&all->stores, &all->store_line, &one->stores, &one->store_line, 1);
-        add_counts(all->atomics_by_operation, all->line_by_operation, one->atomics_by_operation,
-                   one->line_by_operation, ATOMIC_OPERATION_COUNT);
-        add_counts(all->atomics_by_scope, all->line_by_scope, one->atomics_by_scope,
-                   one->line_by_scope, SCOPE_COUNT);
-        all->bytes_loaded += one->bytes_loaded;
-        all->bytes_stored += one->bytes_stored;
-        all->atomics += one->atomics;
-        all->float_atomics += one->float_atomics;
-        all->failed_cas += one->failed_cas;
-        all->lane_collisions += one->lane_collisions;
-        all->hottest_address = MAX(all->hottest_address, one->hottest_address);
-    }
+    for (uint32_t i = 0; i < sim->count.tallied.count; i++)
+        add_accesses(&sim->count.work.global, sim->count.tallied.items[i]->tally);
 }
 
 const Work *sim_work(const Sim *sim) {

@@ -13,6 +13,8 @@ void begin_tally(Sim *sim, Region *region);
 void count_thread(Sim *sim, const Thread *thread);
 /** `accesses` has a count for each counter. */
 void count_block_accesses(Sim *sim, const uint64_t *accesses);
+/** Adds those of a simulator that has run later blocks of the launch, on copies of the regions. */
+void counts_add(Sim *sim, const Sim *other);
 void counts_end(Sim *sim);
 
 // heat.c: only if `SimOptions.heat` is set.

@@ -1,14 +1,11 @@
 /** @file
  * A simulator that starts from another's memory, and digests by which to compare what they leave.
  */
-#include <assert.h>
-
 #include "sim/detect/taint.h"
 #include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
 
 Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *options) {
-    assert(!lender->run.root && "the lender is between launches");
     Sim *sim = (module == lender->module ? sim_create_empty : sim_create)(module, options);
     sim->exec.clock_reads = lender->exec.clock_reads;
     sim->exec.variables_exceed_memory = lender->exec.variables_exceed_memory;
@@ -21,6 +18,7 @@ Sim *sim_borrow(const Sim *lender, const PtxModule *module, const SimOptions *op
         lent.shadow = NULL;
         lent.tally = NULL;
         lent.writer = NULL;
+        lent.watch = NULL;
         memset(&lent.claims, 0, sizeof lent.claims);
         lent.counter = 0;
         lent.footprint = lent.bytes_used = 0;

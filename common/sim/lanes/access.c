@@ -6,9 +6,9 @@
 #include "sim/detect/taint.h"
 #include "sim/exec/arithmetic.h"
 #include "sim/exec/memory.h"
-#include "sim/lanes/lanes.h"
+#include "sim/lanes/crew.h"
 
-static Region *find_region(const Lanes *engine, Site *site, uint64_t address, uint32_t size) {
+HOT Region *find_region(const Lanes *engine, Site *site, uint64_t address, uint32_t size) {
     const Sim *sim = engine->sim;
     if (space_of(address) == SPACE_SHARED) {
         const uint32_t number = ptx_shared_number(address);
@@ -157,17 +157,26 @@ HOT void run_lane_load(const Team *team, const Instruction *i, const Sweep *swee
     put_row(team, i->d, row, unset);
 }
 
+static void keep_page(Lanes *engine, Watch *watch, uint32_t page) {
+    if (engine->crew) {
+        crew_save_page(engine->crew, watch->region, page);
+        watch->is_saved[page] = true;
+        return;
+    }
+    save_page(engine, watch, page);
+    count_saved_pages(engine);
+}
+
 HOT void prepare_writing(Lanes *engine, const Sweep *sweep, const Site *site) {
     Watch *watch = sweep->watch;
     Region *region = watch->region;
     if (region->is_shared) return;
     watch->writer = site;
-    if (RARELY(region->is_lent)) region_own(engine->sim, region);
-    if (RARELY(!watch->is_saved))
-        watch->is_saved = allocate((region->size >> UNDO_PAGE_BITS) + 1, 1);
+    if (RARELY(region->is_lent && !engine->crew)) region_own(engine->sim, region);
+    const uint8_t *is_saved = saved_flags(watch);
     FOR_EACH_LANE (lane, sweep->is_run ? 0x80000001 : sweep->lanes) {
         const uint32_t page = sweep->offsets.of[lane] >> UNDO_PAGE_BITS;
-        if (RARELY(!watch->is_saved[page])) save_page(engine, watch, page);
+        if (RARELY(!is_saved[page])) keep_page(engine, watch, page);
     }
 }
 
@@ -241,8 +250,7 @@ HOT bool is_sum(const Team *team, const Instruction *i, const Sweep *sweep) {
         watch->sum = i;
         watch->sum_operand = operands[__builtin_ctz(sweep->lanes)];
     }
-    bool is_alike =
-        watch->sum->mode == i->mode && watch->sum->type == i->type && watch->sum->scope == i->scope;
+    bool is_alike = sums_are_alike(watch, i, watch->sum_operand);
     if (i->mode == ATOMIC_INC || i->mode == ATOMIC_DEC)
         FOR_EACH_LANE (lane, sweep->lanes) is_alike &= operands[lane] == watch->sum_operand;
     return is_alike;
@@ -279,7 +287,12 @@ HOT LaneStop run_sweep(const Team *team, const Instruction *i, const Sweep *swee
         return LANES_GO_ON;
     }
     prepare_writing(team->engine, sweep, site);
-    return i->opcode == OP_STORE ? run_lane_store(team, i, sweep) : run_lane_atomic(team, i, sweep);
+    if (i->opcode == OP_STORE) return run_lane_store(team, i, sweep);
+    Crew *crew = sweep->watch->region->is_shared ? NULL : team->engine->crew;
+    if (crew) pthread_mutex_lock(&crew->lock);
+    const LaneStop end = run_lane_atomic(team, i, sweep);
+    if (crew) pthread_mutex_unlock(&crew->lock);
+    return end;
 }
 
 WIDE LaneStop lanes_access(const Team *team, const Instruction *i) {

@@ -102,6 +102,7 @@ struct Watch {
 enum { NO_CELLS = 255 };
 
 typedef struct SavedPage SavedPage;
+typedef struct Crew Crew;
 
 typedef enum {
     LANES_GO_ON,
@@ -131,6 +132,7 @@ typedef struct {
     VECTOR(Watch *) watches; ///< Of global memory.
     VECTOR(NarrowRow) spelled_lines;
     VECTOR(SavedPage) saved;
+    uint32_t saved_counted;
     VECTOR(LaneWarp *) spare_warps;
     uint64_t block_accesses[MOST_COUNTERS];
 
@@ -144,6 +146,7 @@ typedef struct {
     uint64_t block_limit;
     uint64_t stack_bytes, saved_bytes;
     Patience patience;
+    Crew *crew; ///< NULL unless it runs only a share of the blocks.
 } Lanes;
 
 /** The lanes that run an instruction, in the warp's innermost frame. */
@@ -180,6 +183,11 @@ static inline void note_lane_progress(Lanes *engine) {
         MIN(engine->quiet_limit, MIN(engine->patience.next_review, engine->patience.next_proof));
 }
 
+// run.c
+void lanes_set_up(Lanes *engine, Sim *sim);
+LaneStop lanes_run_block(Lanes *engine, uint64_t number);
+void lanes_tear_down(Lanes *engine);
+
 // patience.c: each gives false if the engine is to give up, or the launch is over.
 /** Between warps. */
 bool lanes_review(Lanes *engine);
@@ -187,6 +195,9 @@ bool lanes_may_jump(const Team *team, const Instruction *jump);
 /** The number of the block to run once `turn` have ended. */
 uint64_t lanes_next_block(Lanes *engine, uint64_t turn);
 bool lanes_may_go_on(Lanes *engine, uint64_t blocks_ended);
+/** Once every block has ended. */
+bool lanes_may_finish(Lanes *engine);
+uint64_t lanes_most_steps(const Lanes *engine);
 void patience_clear(Lanes *engine);
 
 // warps.c
@@ -242,10 +253,28 @@ void watches_clear(Lanes *engine, bool for_good);
 LaneStop watch_access(Lanes *engine, const Sweep *sweep, PlaneKind kind);
 /** The lanes that read shared memory which this block has not written. */
 uint32_t unwritten_lanes(const Lanes *engine, const Sweep *sweep);
+/** Of global memory: how many lines of 32 cells there are, and the cells of one that have a tag. */
+uint64_t line_count(const Watch *watch);
+uint32_t tagged_cells(const Lanes *engine, const Plane *plane, uint64_t line);
+
+/** Whether the atomic commutes with the variable's sums. */
+HOT bool sums_are_alike(const Watch *watch, const Instruction *sum, uint64_t operand) {
+    return watch->sum->mode == sum->mode && watch->sum->type == sum->type &&
+           watch->sum->scope == sum->scope &&
+           ((sum->mode != ATOMIC_INC && sum->mode != ATOMIC_DEC) || operand == watch->sum_operand);
+}
 
 // undo.c
 enum { UNDO_PAGE_BITS = 12 };
+HOT uint8_t *saved_flags(Watch *watch) {
+    if (RARELY(!watch->is_saved))
+        watch->is_saved = allocate((watch->region->size >> UNDO_PAGE_BITS) + 1, 1);
+    return watch->is_saved;
+}
+
 void save_page(Lanes *engine, Watch *watch, uint32_t page);
+/** Adds the pages that have been saved since it was last called to the memory in use. */
+void count_saved_pages(Lanes *engine);
 /** Forgets the saved pages, and first puts them back if asked. */
 void saved_pages_clear(Lanes *engine, bool restores);
 

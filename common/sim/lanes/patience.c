@@ -95,10 +95,19 @@ uint64_t lanes_next_block(Lanes *engine, uint64_t turn) {
     return sample_place(&engine->patience.sample, turn);
 }
 
+uint64_t lanes_most_steps(const Lanes *engine) {
+    return engine->sim->options.limits.of[LIMIT_INSTRUCTIONS] / STEP_COST;
+}
+
+bool lanes_may_finish(Lanes *engine) {
+    engine->patience.next_review = 0;
+    return lanes_review(engine);
+}
+
 bool lanes_may_go_on(Lanes *engine, uint64_t blocks_ended) {
     Run *run = &engine->sim->run;
     Patience *patience = &engine->patience;
-    const uint64_t most = engine->sim->options.limits.of[LIMIT_INSTRUCTIONS] / STEP_COST;
+    const uint64_t most = lanes_most_steps(engine);
     const uint64_t budget = run->launch.instruction_budget;
     run->sched.blocks_ended = blocks_ended;
     sample_add(&patience->sample, blocks_ended - 1, engine->steps - patience->block_began);

@@ -17,7 +17,7 @@
 #include "sim/count/count.h"
 #include "sim/exec/memory.h"
 #include "sim/exec/thread.h"
-#include "sim/lanes/lanes.h"
+#include "sim/lanes/crew.h"
 
 enum { MOST_BLOCK_STEPS = 1 << 27, FIRST_TAG = 64 };
 
@@ -61,7 +61,7 @@ static void begin_block(Lanes *engine, uint64_t number) {
     }
 }
 
-static LaneStop run_block(Lanes *engine, uint64_t number) {
+LaneStop lanes_run_block(Lanes *engine, uint64_t number) {
     LaneWarp *warps[WARPS_PER_BLOCK] = {0};
     begin_block(engine, number);
     LaneStop stop = run_interval(engine, warps, true);
@@ -72,21 +72,9 @@ static LaneStop run_block(Lanes *engine, uint64_t number) {
     return stop;
 }
 
-static LaneStop run_grid(Lanes *engine) {
-    Run *run = &engine->sim->run;
-    engine->tag = FIRST_TAG;
-    engine->steps = run->instructions = 0;
-    counts_begin(engine->sim);
-    for (uint64_t turn = 0; turn < run->block_count; turn++) {
-        const LaneStop stop = run_block(engine, lanes_next_block(engine, turn));
-        if (stop != LANES_ENDED) return stop;
-        if (!lanes_may_go_on(engine, turn + 1)) return LANES_GIVE_UP;
-    }
-    return LANES_ENDED;
-}
-
-static void set_up(Lanes *engine) {
-    const Run *run = &engine->sim->run;
+void lanes_set_up(Lanes *engine, Sim *sim) {
+    *engine = (Lanes){.sim = sim, .tag = FIRST_TAG};
+    const Run *run = &sim->run;
     const Dim3 size = run->launch.block;
     engine->thread_indices = allocate(run->warp_count, sizeof *engine->thread_indices);
     for (uint32_t i = 0; i < run->block_threads; i++) {
@@ -101,35 +89,69 @@ static void set_up(Lanes *engine) {
         Region *region = &engine->shared[i];
         *region = run->exec.shared_layout.items[i];
         region->bytes = allocate_padded(region->size);
+        region->tally = &sim->count.work.shared;
         region->watch = &engine->shared_watches[i];
         *region->watch = (Watch){.region = region, .cell_bits = NO_CELLS};
     }
 }
 
+void lanes_tear_down(Lanes *engine) {
+    patience_clear(engine);
+    watches_clear(engine, true);
+    warps_free(engine);
+    for (uint32_t i = 0; i < engine->sim->run.exec.shared_layout.count; i++)
+        free(engine->shared[i].bytes);
+    void *const owned[] = {
+        engine->shared,        engine->shared_watches,      engine->thread_indices,
+        engine->watches.items, engine->spelled_lines.items, engine->saved.items};
+    for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
+}
+
+static void go_back_to_start(Lanes *engine) {
+    Run *run = &engine->sim->run;
+    patience_clear(engine);
+    saved_pages_clear(engine, true);
+    watches_clear(engine, false);
+    engine->tag = FIRST_TAG;
+    engine->steps = run->instructions = 0;
+    if (!run->is_over) run->sched.blocks_ended = 0;
+    counts_begin(engine->sim);
+}
+
+/** A crew is considered once, when the first blocks have shown what the launch is like. */
+static LaneStop run_grid(Lanes *engine, bool *may_share) {
+    const Sim *sim = engine->sim;
+    for (uint64_t turn = 0; turn < sim->run.block_count; turn++) {
+        const LaneStop stop = lanes_run_block(engine, lanes_next_block(engine, turn));
+        if (stop != LANES_ENDED) return stop;
+        if (!lanes_may_go_on(engine, turn + 1)) return LANES_GIVE_UP;
+        if (!*may_share || engine->steps < sim->options.steps_before_sharing) continue;
+        *may_share = false;
+        if (!crew_is_worthwhile(engine, turn + 1)) continue;
+        go_back_to_start(engine);
+        if (run_by_crew(engine)) break;
+        return sim->run.is_over ? LANES_GIVE_UP : LANES_START_AGAIN;
+    }
+    engine->sim->run.sched.blocks_ended = sim->run.block_count;
+    return lanes_may_finish(engine) ? LANES_ENDED : LANES_GIVE_UP;
+}
+
 bool run_by_warps(Sim *sim) {
-    Lanes engine = {.sim = sim};
-    set_up(&engine);
+    Lanes engine;
+    lanes_set_up(&engine, sim);
+    bool may_share = sim->options.jobs > 1 && !sim->run.launch.instruction_budget;
     LaneStop stop = LANES_START_AGAIN;
     while (stop == LANES_START_AGAIN) {
-        stop = run_grid(&engine);
-        patience_clear(&engine);
-        saved_pages_clear(&engine, stop != LANES_ENDED);
-        for (uint32_t i = 0; stop == LANES_ENDED && i < engine.watches.count; i++) {
-            const Watch *watch = engine.watches.items[i];
-            if (!watch->writer) continue;
-            watch->region->writer = watch->writer;
-            watch->region->writer_operation = sim->operations.count - 1;
-        }
-        watches_clear(&engine, stop != LANES_START_AGAIN);
+        stop = run_grid(&engine, &may_share);
+        if (stop != LANES_ENDED) go_back_to_start(&engine);
     }
-    warps_free(&engine);
-    for (uint32_t i = 0; i < sim->run.exec.shared_layout.count; i++) free(engine.shared[i].bytes);
-    void *const owned[] = {engine.shared,        engine.shared_watches,      engine.thread_indices,
-                           engine.watches.items, engine.spelled_lines.items, engine.saved.items};
-    for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
-    if (stop == LANES_ENDED) return true;
-    sim->run.instructions = 0;
-    if (!sim->run.is_over) sim->run.sched.blocks_ended = 0;
-    counts_begin(sim);
-    return false;
+    saved_pages_clear(&engine, false);
+    for (uint32_t i = 0; i < engine.watches.count; i++) {
+        const Watch *watch = engine.watches.items[i];
+        if (!watch->writer) continue;
+        watch->region->writer = watch->writer;
+        watch->region->writer_operation = sim->operations.count - 1;
+    }
+    lanes_tear_down(&engine);
+    return stop == LANES_ENDED;
 }

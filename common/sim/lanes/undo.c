@@ -47,12 +47,17 @@ void save_page(Lanes *engine, Watch *watch, uint32_t page) {
     PUSH(engine->saved, saved);
     engine->saved_bytes += sizeof saved + (saved.bytes.copy ? UNDO_PAGE_BYTES : 0U) +
                            (saved.undefined.copy ? UNDO_PAGE_BYTES : 0U);
-    footprint_use(engine->sim, region, UNDO_PAGE_BYTES);
     watch->is_saved[page] = true;
 }
 
+void count_saved_pages(Lanes *engine) {
+    while (engine->saved_counted < engine->saved.count)
+        footprint_use(engine->sim, engine->saved.items[engine->saved_counted++].region,
+                      UNDO_PAGE_BYTES);
+}
+
 void saved_pages_clear(Lanes *engine, bool restores) {
-    engine->saved_bytes = 0;
+    engine->saved_bytes = engine->saved_counted = 0;
     while (engine->saved.count) {
         const SavedPage *page = &engine->saved.items[--engine->saved.count];
         const Region *region = page->region;

@@ -73,6 +73,19 @@ static uint64_t cell_count(const Watch *watch) {
     return ((watch->region->size - 1) >> watch->cell_bits) + 1;
 }
 
+uint64_t line_count(const Watch *watch) {
+    return (cell_count(watch) >> LINE_BITS) + 1;
+}
+
+uint32_t tagged_cells(const Lanes *engine, const Plane *plane, uint64_t line) {
+    const uint32_t entry = plane->lines ? plane->lines[line] : 0;
+    if (!(entry & IS_SPELLED_OUT)) return entry ? ALL_LANES : 0;
+    uint32_t cells = 0;
+    for (uint32_t i = 0; i < SIM_WARP_SIZE; i++)
+        cells |= (uint32_t)(engine->spelled_lines.items[entry >> 1].of[i] != 0) << i;
+    return cells;
+}
+
 HOT uint32_t tag_at(const Lanes *engine, const Plane *plane, uint32_t cell) {
     if (plane->tags) return plane->tags[cell];
     const uint32_t line = plane->lines[cell >> LINE_BITS];
@@ -178,7 +191,7 @@ static LaneStop prepare_plane(Watch *watch, PlaneKind kind, uint32_t size) {
     if (watch->region->is_shared)
         plane->tags = allocate(cell_count(watch), sizeof(uint32_t));
     else
-        plane->lines = allocate((cell_count(watch) >> LINE_BITS) + 1, sizeof(uint32_t));
+        plane->lines = allocate(line_count(watch), sizeof(uint32_t));
     return LANES_GO_ON;
 }
 

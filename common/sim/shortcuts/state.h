@@ -12,6 +12,7 @@ typedef struct {
     uint32_t retired_operations; ///< Those numbered below this come before everything from now on.
     Repeat *repeats;
     uint64_t kept_bytes;
+    uint32_t shared_launches;
     bool has_unproven_launch;
 } Savings;
 
