@@ -44,6 +44,7 @@ static Result judge_pretence(Pretence *pretence, bool screens) {
     Text problem = {0};
     judge_builds(&pretence->subject, builds, COUNT_OF(builds), &settings, &result, &problem);
     EXPECT_EQUAL(problem.length, 0);
+    text_free(&problem);
     return result;
 }
 
