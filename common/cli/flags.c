@@ -77,25 +77,6 @@ static const Flag table[] = {
      "write the page that shows each fault, and lets you be the scheduler",
      .text = &given.reports.html, .on = &given.settings.is_for_page, .is_path = true},
 
-    {"-I", "DIR", FOR_RUN, "look for headers in DIR too", .take = take_include_folder,
-     .is_path = true, .joins = true, .replays = true},
-    {"-D", "NAME[=VALUE]", FOR_RUN, "define a macro", .take = take_definition, .joins = true,
-     .replays = true},
-    {"-U", "NAME", FOR_RUN, "undefine a macro", .take = take_undefinition, .joins = true,
-     .replays = true},
-    {"-l", "NAME", FOR_RUN, "link a host library", .take = take_library, .joins = true,
-     .replays = true},
-    {"-arch -gencode --gpu-architecture", "sm_NN", FOR_RUN,
-     "check only this architecture; may be repeated", .take = take_architecture, .replays = true},
-    {"-std --std", "c++NN", FOR_RUN, "compile as this C++", .take = take_standard, .replays = true},
-    {"--default-stream -default-stream", "KIND", FOR_RUN, "as for nvcc",
-     .take = take_default_stream, .choice = default_stream_numbered, .replays = true},
-    {"--extended-lambda --expt-extended-lambda --expt-relaxed-constexpr --use_fast_math "
-     "-use_fast_math -rdc=true -rdc=false --fmad=false -fmad=false",
-     NULL, FOR_RUN, "passed on to nvcc", .take = pass_to_nvcc, .replays = true},
-    {"-O0 -O1 -O2 -O3 -g -G -lineinfo -w -m64 -lm -lcudart -lcudadevrt -lpthread -lcuda -lcublas "
-     "-lcublasLt -lcufft -lcurand -lcusparse -lcusolver -lcudnn -lnccl -Wno-deprecated-gpu-targets",
-     NULL, FOR_RUN, "ignored, as lab chooses how the code is built", .replays = true},
     {"--max-host-seconds", "N", FOR_RUN, "a limit on host code",
      .number = &given.program.host_seconds, .least = 1, .replays = true},
     {"--max-calls", "N", FOR_RUN, "a limit on calls to the runtime",
@@ -150,6 +131,7 @@ Flags flags_of(const Verb *verb) {
     for (Limit limit = 0; limit < LIMIT_COUNT && verb->bit & FOR_ALL_CHECKS; limit++)
         PUSH(flags, (Flag){limit_flag(limit), "N", FOR_ALL_CHECKS, "a limit",
                            .number = &limits->of[limit], .replays = true});
+    for (const Flag *flag = nvcc_flags; flag->verbs & verb->bit; flag++) PUSH(flags, *flag);
     return flags;
 }
 

@@ -1,5 +1,5 @@
 /** @file
- * Every flag of `lab`. Parsing, help, suggestions, completion and replays all read this one table.
+ * Every flag of `lab`. Parsing, help, suggestions, completion and replays all read these rows.
  */
 #ifndef CLI_FLAGS_H
 #define CLI_FLAGS_H

@@ -29,6 +29,7 @@ typedef struct {
 
     ProgramRequest program; ///< But for its sources, prelude and arguments.
     Text macros;            ///< A header that holds the -D and -U flags, which no shell may see.
+    bool awaits_run_path;   ///< The linker's last word was `-rpath`.
     Arena strings;
 
     const char *step;

@@ -28,6 +28,10 @@ static RunRequest make_request(const Options *options) {
     text_append(&request.replay, getenv("LAB_ROOT") ? "./lab run" : "lab run");
     for (uint32_t i = 0; i < options->operands.count; i++) {
         const char *source = options->operands.items[i];
+        if (ends_with(source, ".o") || ends_with(source, ".a") || ends_with(source, ".so"))
+            usage_error("`%s` is compiled already. Give its source files; a library of host code "
+                        "can be linked with -L and -l",
+                        source);
         guard_report_paths(&request.paths, source);
         PUSH(request.program.recipe.sources, source);
         append_word(&request.replay, source);

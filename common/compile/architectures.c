@@ -21,18 +21,44 @@ static int compare_numbers(const void *a, const void *b) {
     return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
 }
 
-Architectures architectures_of_toolkit(const Workspace *workspace) {
+static Architectures architectures_from(const Workspace *workspace, uint32_t oldest) {
     const char *const arguments[] = {workspace_compiler(workspace), "--list-gpu-arch", NULL};
     Text listing = {0};
     process_run(&(Command){.arguments = arguments, .timeout_seconds = LISTING_SECONDS}, &listing);
     Architectures found = {0};
     for (const char *rest = text_string(&listing); (rest = strchr(rest, '_'));) {
         const uint32_t number = (uint32_t)strtoul(++rest, NULL, 10);
-        if (number >= BASE_ARCHITECTURE) PUSH(found, number);
+        if (number >= oldest) PUSH(found, number);
     }
     if (found.count) qsort(found.items, found.count, sizeof(uint32_t), compare_numbers);
     text_free(&listing);
     return found;
+}
+
+Architectures architectures_of_toolkit(const Workspace *workspace) {
+    return architectures_from(workspace, BASE_ARCHITECTURE);
+}
+
+void replace_old_architectures(StagedRecipe *staged, Findings *findings) {
+    Architectures *named = &staged->architectures;
+    if (named->count) qsort(named->items, named->count, sizeof(uint32_t), compare_numbers);
+    if (!named->count || named->items[0] >= BASE_ARCHITECTURE) return;
+    Architectures all = architectures_from(staged->workspace, 1);
+    const uint32_t oldest = all.count ? all.items[0] : 0, wanted = named->items[0];
+    free(all.items);
+    bool is_named = false;
+    for (uint32_t i = 0; i < named->count; i++) {
+        is_named |= named->items[i] == oldest;
+        named->items[i] = MAX(named->items[i], oldest);
+    }
+    if (wanted >= oldest || is_named) return;
+    findings_add(
+        findings,
+        (Finding){.kind = FINDING_COMPILE_ERROR,
+                  .severity = SEVERITY_NOTE,
+                  .message = format_string("this toolkit cannot build for sm_%u", wanted),
+                  .cause = format_string("The code is checked for sm_%u, the oldest that it has.",
+                                         oldest)});
 }
 
 static bool file_may_ask(const char *path) {

@@ -12,6 +12,9 @@ enum { BASE_ARCHITECTURE = 75 };
 /** Those from BASE_ARCHITECTURE up that nvcc builds for, in rising order. Free `items`. */
 Architectures architectures_of_toolkit(const Workspace *workspace);
 
+/** Sorts the named ones, and puts the toolkit's oldest in place of any older, with a note. */
+void replace_old_architectures(StagedRecipe *staged, Findings *findings);
+
 /** Whether any of the user's files that went into `preprocessed`, a file in the workspace, could
  * ask for the architecture. It only saves time: if not, architectures_told_apart() would give one.
  */

@@ -18,6 +18,9 @@ typedef struct {
     Words sources;     ///< `.cu`, and host code in C or C++.
     bool all_are_cuda; ///< Whatever their names.
     Words include_folders;
+    Words system_folders;  ///< Are searched after those.
+    Words forced_headers;  ///< Each source includes them first.
+    Words library_folders; ///< For the linker.
     Words compile_flags; ///< Passed to nvcc as they are, so free of anything that a shell reads.
     Words link_flags;    ///< Likewise.
     const char *prelude; ///< Macros to define before each source and all its headers; or NULL.
@@ -30,6 +33,7 @@ typedef struct {
     Workspace *workspace;
     VECTOR(const StagedSource *) sources;
     Words flags; ///< For every source.
+    Architectures architectures; ///< The recipe's, as far as the toolkit has them.
     Arena arena;
 } StagedRecipe;
 

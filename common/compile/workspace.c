@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *path;
+    bool is_library;
 } Link;
 
 struct Workspace {
@@ -108,7 +109,13 @@ const char *workspace_add_folder(Workspace *workspace, const char *path) {
     const bool is_linked = target && symlink(target, inside(workspace, name)) == 0;
     free(target);
     if (!is_linked) return NULL;
-    PUSH(workspace->links, (Link){name, keep(workspace, copy_string(path))});
+    PUSH(workspace->links, (Link){name, keep(workspace, copy_string(path)), false});
+    return name;
+}
+
+const char *workspace_add_library_folder(Workspace *workspace, const char *path) {
+    const char *name = workspace_add_folder(workspace, path);
+    if (name) LAST(workspace->links).is_library = true;
     return name;
 }
 
@@ -300,6 +307,7 @@ char *workspace_original_path(const Workspace *workspace, const char *path, bool
         const Link *link = &workspace->links.items[i];
         if (!starts_with(name, link->name)) continue;
         const char *rest = name + strlen(link->name);
+        *is_library = link->is_library;
         return equals(link->path, ".") ? copy_string(rest + (*rest == '/'))
                                        : format_string("%s%s", link->path, rest);
     }

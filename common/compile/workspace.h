@@ -46,6 +46,8 @@ const StagedSource *workspace_add_cuda(Workspace *workspace, const char *path, s
                                        Text *problem);
 /** A plain name that stands for a user's folder, for `-I`; NULL if there is no such folder. */
 const char *workspace_add_folder(Workspace *workspace, const char *path);
+/** Likewise for one whose files are not the user's own. */
+const char *workspace_add_library_folder(Workspace *workspace, const char *path);
 
 /** Runs nvcc with `arguments`, which end in NULL. STATUS_FAIL comes with `compile-error` findings;
  * STATUS_SETUP, when nvcc cannot compile even a right file, and STATUS_UNSUPPORTED, when it ran out

@@ -242,7 +242,7 @@ static bool is_among(const Architectures *list, uint32_t architecture) {
 
 /** Those that the toolkit has from `oldest` up, and that the user has named, if they named any. */
 static Architectures candidates_from(const StagedRecipe *staged, uint32_t oldest) {
-    const Architectures *named = &staged->recipe->architectures;
+    const Architectures *named = &staged->architectures;
     Architectures all = architectures_of_toolkit(staged->workspace);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < all.count; i++)
@@ -253,7 +253,7 @@ static Architectures candidates_from(const StagedRecipe *staged, uint32_t oldest
 }
 
 static uint32_t first_architecture(const StagedRecipe *staged) {
-    const Architectures *named = &staged->recipe->architectures;
+    const Architectures *named = &staged->architectures;
     if (named->count <= 1) return named->count ? named->items[0] : BASE_ARCHITECTURE;
     Architectures known = candidates_from(staged, 0);
     const uint32_t first = known.count ? known.items[0] : LAST(*named);
@@ -271,7 +271,7 @@ static Architectures other_architectures(const Batch *batch, uint32_t jobs) {
         may_ask = may_ask_architecture(staged->workspace, preprocessed);
         free(preprocessed);
     }
-    if (!may_ask || staged->recipe->architectures.count == 1) return (Architectures){0};
+    if (!may_ask || staged->architectures.count == 1) return (Architectures){0};
     Architectures others = candidates_from(staged, batch->runs.items->target.architecture);
     keep_architectures_told_apart(staged, &others, jobs);
     if (others.count) memmove(others.items, others.items + 1, --others.count * sizeof(uint32_t));
@@ -308,11 +308,12 @@ bool builds_make(BuildSet *set, const Subject *subject, const Settings *settings
         !has_code(set, subject, result))
         return false;
     settings_tell_stage(settings, "compiling");
+    replace_old_architectures(&set->staged, &result->findings);
     const StagedRecipe *staged = &set->staged;
     const bool has_host_code = subject->link != NULL;
     Batch batch = compile_batch(staged, first_architecture(staged), has_host_code, settings->jobs);
     for (const Compilation *failure;
-         !staged->recipe->architectures.count && (failure = first_failure(&batch));) {
+         !staged->architectures.count && (failure = first_failure(&batch));) {
         const uint32_t needed = architecture_needed(staged, failure);
         if (!needed) break;
         note_need(failure, needed, result);

@@ -122,6 +122,10 @@ Status host_code_link(const Recipe *recipe, Workspace *workspace, const Words *o
         words_append(&arguments, objects);
         words_append(&arguments, &(Words){fixed, COUNT_OF(fixed), 0});
         if (plan.needs_toolkit) PUSH(arguments, "standin/toolkit/toolkit.c");
+        for (uint32_t i = 0; i < recipe->library_folders.count; i++) {
+            const char *link = workspace_add_folder(workspace, recipe->library_folders.items[i]);
+            if (link) PUSH(plan.flags, format_string("-L%s", link));
+        }
         words_append(&arguments, &plan.flags);
         words_append(&arguments, &recipe->link_flags);
         PUSH(arguments, NULL);
