@@ -3,14 +3,17 @@
  */
 #include "standin.h"
 
-enum { PITCH_ALIGNMENT = 512 };
+enum { PITCH_ALIGNMENT = 512, POOL_RELEASE_THRESHOLD = 4 };
+
+/** The default pool, and its one setting, which is kept only to be read back. */
+static struct { uint64_t release_threshold; } pool;
 
 static CudaError allocate(const char *name, void **pointer, MemoryRequest memory, Stream stream) {
     if (!pointer) return standin_fail(name, CUDA_INVALID_VALUE, "the result's address is NULL");
     Request request = {.call = CALL_ALLOCATE, .stream = stream, .memory = memory};
     const Reply reply = standin_exchange(name, &request, NULL);
     if (reply.values[0] && memory.kind != MEMORY_DEVICE)
-        standin_map(reply.values[0], reply.values[1], memory.size);
+        standin_map(reply.values[0], reply.values[1], memory.size, ACCESS_NONE);
     *pointer = as_pointer(reply.values[0]);
     return (CudaError)reply.error;
 }
@@ -42,6 +45,53 @@ CudaError cudaMalloc(void **pointer, size_t size) {
 
 CudaError cudaMallocAsync(void **pointer, size_t size, Stream stream) {
     return allocate(__func__, pointer, (MemoryRequest){0, size, MEMORY_DEVICE, true}, stream);
+}
+
+static CudaError give_pool(const char *name, void **result, int device) {
+    if (!result) return standin_fail(name, CUDA_INVALID_VALUE, "the result's address is NULL");
+    *result = &pool;
+    return standin_check_device(name, device);
+}
+
+static CudaError check_pool(const char *name, const void *handle) {
+    return handle == &pool ? CUDA_OK : standin_fail(name, CUDA_INVALID_VALUE, "it is no pool");
+}
+
+static CudaError copy_pool_setting(const char *name, const void *handle, int attribute,
+                                   uint64_t *to, const uint64_t *from) {
+    if (attribute != POOL_RELEASE_THRESHOLD)
+        standin_refuse("any attribute of a memory pool but its release threshold");
+    if (!to || !from) return standin_fail(name, CUDA_INVALID_VALUE, "the value's address is NULL");
+    const CudaError error = check_pool(name, handle);
+    if (!error) *to = *from;
+    return error;
+}
+
+CudaError cudaDeviceGetDefaultMemPool(void **result, int device) {
+    return give_pool(__func__, result, device);
+}
+
+CudaError cudaDeviceGetMemPool(void **result, int device) {
+    return give_pool(__func__, result, device);
+}
+
+CudaError cudaMemPoolSetAttribute(void *handle, int attribute, const uint64_t *value) {
+    return copy_pool_setting(__func__, handle, attribute, &pool.release_threshold, value);
+}
+
+CudaError cudaMemPoolGetAttribute(void *handle, int attribute, uint64_t *value) {
+    return copy_pool_setting(__func__, handle, attribute, value, &pool.release_threshold);
+}
+
+CudaError cudaMemPoolTrimTo(void *handle, size_t kept) {
+    return check_pool(__func__, handle);
+}
+
+CudaError cudaMallocFromPoolAsync(void **pointer, size_t size, void *handle, Stream stream) {
+    const CudaError error = check_pool(__func__, handle);
+    return error
+               ? error
+               : allocate(__func__, pointer, (MemoryRequest){0, size, MEMORY_DEVICE, true}, stream);
 }
 
 CudaError cudaMallocManaged(void **pointer, size_t size, unsigned flags) {

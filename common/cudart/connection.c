@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -67,13 +68,18 @@ __attribute__((constructor(101))) static void start(void) {
     if (reply.values[0]) standin_begin_rehearsal();
 }
 
-/** Not through write(), which may be the program's own function of that name. */
-static void send_bytes(const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t sent =
-            syscall(SYS_write, REQUEST_DESCRIPTOR, (const char *)bytes + done, size - done);
+/** In one call, so that `lab` wakes once. Not through writev(), which may be the program's own. */
+static void send_request(const Request *request, const void *payload) {
+    struct iovec parts[] = {{(void *)request, sizeof *request},
+                            {(void *)payload, request->payload_size}};
+    while (parts[0].iov_len || parts[1].iov_len) {
+        const ssize_t sent = syscall(SYS_writev, REQUEST_DESCRIPTOR, parts, 2);
         if (sent < 0 && errno != EINTR) lose_connection();
-        if (sent > 0) done += (size_t)sent;
+        for (size_t i = 0, left = sent > 0 ? (size_t)sent : 0; left; i++) {
+            const size_t taken = left < parts[i].iov_len ? left : parts[i].iov_len;
+            parts[i] = (struct iovec){(char *)parts[i].iov_base + taken, parts[i].iov_len - taken};
+            left -= taken;
+        }
     }
 }
 
@@ -137,14 +143,14 @@ Reply standin_send(Request *request, const Parcel *parcel) {
     standin_pause_edges();
     in_exchange = true;
     pthread_mutex_lock(pipe_lock);
-    send_bytes(request, sizeof *request);
-    send_bytes(parcel->payload, request->payload_size);
+    send_request(request, parcel->payload);
     Reply reply;
     receive_bytes(&reply, sizeof reply);
     if (reply.protection_count > PROTECTION_LIMIT || reply.data_size > parcel->data_capacity)
         lose_connection();
     if (reply.replaces_protections)
         standin_replace_protections(reply.protection_count, receive_bytes);
+    standin_change_protections(reply.change_count, receive_bytes);
     receive_bytes(parcel->data, reply.data_size);
     char *output = reply.output_size ? malloc(reply.output_size) : NULL;
     receive_bytes(output, reply.output_size);

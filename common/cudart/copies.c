@@ -22,33 +22,64 @@ typedef struct {
     CopyDirection direction;
 } VolumeCopy;
 
-static void *row_of(const CopyRequest *copy, const CopySide *side, uint64_t row) {
+static char *row_of(const CopyRequest *copy, const CopySide *side, uint64_t row) {
     return as_pointer(side->address + row / copy->height * side->slice_pitch +
                       row % copy->height * side->row_pitch);
 }
 
+/** Moves the next `size` bytes from the source's rows to `packed`, or from there to the other's. */
+static void repack(const CopyRequest *copy, char *packed, uint64_t size, bool packs) {
+    for (uint64_t at = 0, count = 0; at < size; at += count) {
+        const uint64_t row = (copy->done + at) / copy->width;
+        const uint64_t column = (copy->done + at) % copy->width;
+        count = copy->width - column < size - at ? copy->width - column : size - at;
+        if (packs)
+            memcpy(packed + at, row_of(copy, &copy->from, row) + column, count);
+        else
+            memcpy(row_of(copy, &copy->to, row) + column, packed + at, count);
+    }
+}
+
 /** Pageable rows go through a buffer of ours, so that a bad pointer faults here, with the caller
  * on the stack, and not in the middle of an exchange. */
+static CudaError transfer_pieces(const char *name, Request *request, uint64_t size, bool sends) {
+    CopyRequest *copy = &request->copy;
+    char *packed = standin_allocate(size < PIECE_BYTES ? size : PIECE_BYTES);
+    CudaError error = CUDA_OK;
+    for (; !error && copy->done < size; copy->done += PIECE_BYTES) {
+        const uint64_t piece = size - copy->done < PIECE_BYTES ? size - copy->done : PIECE_BYTES;
+        if (sends) repack(copy, packed, piece, true);
+        request->payload_size = sends ? piece : 0;
+        const Reply reply =
+            standin_exchange(name, request, &(Parcel){packed, packed, sends ? 0 : piece});
+        error = (CudaError)reply.error;
+        if (!sends && !error) repack(copy, packed, piece, false);
+    }
+    free(packed);
+    return error;
+}
+
 static CudaError transfer(const char *name, CopyRequest copy, Stream stream) {
-    Request request = {.call = CALL_CHECK_COPY, .stream = stream, .copy = copy};
-    Reply reply = standin_exchange(name, &request, NULL);
+    Request request = {.call = CALL_COPY, .stream = stream, .copy = copy};
     const uint64_t rows = copy.height * copy.depth;
     const uint64_t size = rows * copy.width;
-    if (reply.error || !size) return (CudaError)reply.error;
+    // With no rows to move here and no queue to join, there is nothing to ask first.
+    if (!is_pageable(copy.to.address) && !is_pageable(copy.from.address) &&
+        !standin_has_host_functions())
+        return standin_call(name, request, NULL);
+    request.call = CALL_CHECK_COPY;
+    const Reply plan = standin_exchange(name, &request, NULL);
+    if (plan.error || !size) return (CudaError)plan.error;
 
-    const bool sends = reply.values[0] & PLAN_SENDS;
-    const bool receives = reply.values[0] & PLAN_RECEIVES;
-    if (reply.values[0] & PLAN_BLOCKS) request.copy.is_async = false;
-    char *packed = standin_allocate(sends || receives ? size : 0);
-    for (uint64_t row = 0; sends && row < rows; row++)
-        memcpy(packed + row * copy.width, row_of(&copy, &copy.from, row), copy.width);
+    const bool sends = plan.values[0] & PLAN_SENDS;
+    const bool receives = plan.values[0] & PLAN_RECEIVES;
+    if (plan.values[0] & PLAN_BLOCKS) request.copy.is_async = false;
     request.call = CALL_COPY;
-    request.payload_size = sends && !receives ? size : 0;
-    reply = standin_exchange(name, &request, &(Parcel){packed, packed, receives ? size : 0});
-    for (uint64_t row = 0; receives && !reply.error && row < rows; row++)
-        memcpy(row_of(&copy, &copy.to, row), packed + row * copy.width, copy.width);
-    free(packed);
-    return (CudaError)reply.error;
+    if (sends != receives) return transfer_pieces(name, &request, size, sends);
+    const CudaError error = standin_call(name, request, NULL);
+    for (uint64_t row = 0; sends && !error && row < rows; row++)
+        memmove(row_of(&copy, &copy.to, row), row_of(&copy, &copy.from, row), copy.width);
+    return error;
 }
 
 static CopyRequest plane(const void *to, size_t to_pitch, const void *from, size_t from_pitch,
@@ -59,7 +90,8 @@ static CopyRequest plane(const void *to, size_t to_pitch, const void *from, size
                          height,
                          1,
                          direction,
-                         is_async};
+                         is_async,
+                         0};
 }
 
 static CopyRequest line(const void *to, const void *from, size_t size, CopyDirection direction,
@@ -81,7 +113,7 @@ static CudaError copy_volume(const char *name, const VolumeCopy *copy, bool is_a
                     (CopyRequest){volume_side(copy->to, copy->to_position),
                                   volume_side(copy->from, copy->from_position), copy->extent.width,
                                   copy->extent.height, copy->extent.depth, copy->direction,
-                                  is_async},
+                                  is_async, 0},
                     stream);
 }
 
@@ -114,7 +146,8 @@ static CudaError fill(const char *name, PitchedPointer to, int byte, Extent exte
                               extent.height,
                               extent.depth,
                               COPY_INFERRED,
-                              is_async};
+                              is_async,
+                              0};
     return standin_call(name, (Request){.call = CALL_FILL, .stream = stream, .copy = copy}, NULL);
 }
 
@@ -125,6 +158,12 @@ CudaError cudaMemcpy(void *to, const void *from, size_t size, CopyDirection dire
 CudaError cudaMemcpyAsync(void *to, const void *from, size_t size, CopyDirection direction,
                           Stream stream) {
     return transfer(__func__, line(to, from, size, direction, true), stream);
+}
+
+CudaError cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size) {
+    const CudaError error = standin_check_device(__func__, to_device | from_device);
+    return error ? error
+                 : transfer(__func__, line(to, from, size, COPY_DEVICE_TO_DEVICE, false), 0);
 }
 
 CudaError cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,

@@ -9,7 +9,7 @@ static size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 static unsigned device_flags;
 static int cache_preference;
 
-static CudaError check_device(const char *name, int device) {
+CudaError standin_check_device(const char *name, int device) {
     return device ? standin_fail(name, CUDA_INVALID_DEVICE, "the only device is number 0")
                   : CUDA_OK;
 }
@@ -39,21 +39,21 @@ CudaError cudaChooseDevice(int *device, const void *properties) {
 }
 
 CudaError cudaSetDevice(int device) {
-    return check_device(__func__, device);
+    return standin_check_device(__func__, device);
 }
 
 CudaError cudaInitDevice(int device, unsigned flags, unsigned which_flags) {
-    return check_device(__func__, device);
+    return standin_check_device(__func__, device);
 }
 
 CudaError cudaDeviceCanAccessPeer(int *can, int device, int peer) {
-    const CudaError error = check_device(__func__, device | peer);
+    const CudaError error = standin_check_device(__func__, device | peer);
     return error ? error : give(__func__, can, 0);
 }
 
 CudaError cudaDeviceGetAttribute(int *value, unsigned attribute, int device) {
     uint64_t found = 0;
-    CudaError error = check_device(__func__, device);
+    CudaError error = standin_check_device(__func__, device);
     if (!error)
         error =
             standin_call(__func__, (Request){.call = CALL_ATTRIBUTE, .number = attribute}, &found);
@@ -79,6 +79,10 @@ CudaError cudaDeviceGetCacheConfig(int *preference) {
 }
 
 CudaError cudaDeviceSetSharedMemConfig(int bank_size) {
+    return standin_status(__func__);
+}
+
+CudaError cudaCtxResetPersistingL2Cache(void) {
     return standin_status(__func__);
 }
 

@@ -31,7 +31,7 @@ typedef struct Queued {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t has_changed = PTHREAD_COND_INITIALIZER;
 static Queued *first, *last; ///< The first stays in the queue while it runs.
-static bool has_thread;
+static _Atomic bool has_thread;
 static bool is_wanted;   ///< The host is waiting for the queue.
 static bool has_blocked; ///< A function has outlasted its moment, so others get none.
 
@@ -97,6 +97,10 @@ static bool await_queue(const struct timespec *deadline) {
                               : pthread_cond_wait(&has_changed, &lock)) != ETIMEDOUT)
         continue;
     return !first;
+}
+
+bool standin_has_host_functions(void) {
+    return has_thread;
 }
 
 void standin_add_host_function(const Request *request, HostFunction function) {

@@ -48,11 +48,10 @@ CudaError __cudaPopCallConfiguration(Sizes *grid, Sizes *block, size_t *shared_b
 }
 
 CudaError standin_launch(const char *name, const void *function, Sizes grid, Sizes block,
-                         void **arguments, size_t shared_bytes, Stream stream,
-                         bool is_cooperative) {
+                         void **arguments, size_t shared_bytes, Stream stream, uint32_t traits) {
     Request request = {.call = CALL_LAUNCH,
                        .stream = stream,
-                       .launch = {.is_cooperative = is_cooperative,
+                       .launch = {.traits = traits,
                                   .grid = {grid.x, grid.y, grid.z},
                                   .block = {block.x, block.y, block.z},
                                   .shared_bytes = shared_bytes}};
@@ -81,7 +80,7 @@ CudaError standin_launch(const char *name, const void *function, Sizes grid, Siz
 
 CudaError cudaLaunchKernel(const void *function, Sizes grid, Sizes block, void **arguments,
                            size_t shared_bytes, Stream stream) {
-    return standin_launch(__func__, function, grid, block, arguments, shared_bytes, stream, false);
+    return standin_launch(__func__, function, grid, block, arguments, shared_bytes, stream, 0);
 }
 
 CudaError __cudaLaunchKernel(const void *handle, Sizes grid, Sizes block, void **arguments,
@@ -91,7 +90,8 @@ CudaError __cudaLaunchKernel(const void *handle, Sizes grid, Sizes block, void *
 
 CudaError cudaLaunchCooperativeKernel(const void *function, Sizes grid, Sizes block,
                                       void **arguments, size_t shared_bytes, Stream stream) {
-    return standin_launch(__func__, function, grid, block, arguments, shared_bytes, stream, true);
+    return standin_launch(__func__, function, grid, block, arguments, shared_bytes, stream,
+                          LAUNCH_IS_COOPERATIVE);
 }
 
 CudaError standin_describe_kernel(const char *name, const void *function, uint64_t values[3]) {

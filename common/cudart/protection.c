@@ -20,11 +20,14 @@ static struct {
 
 static _Thread_local uint32_t pauses;
 
+static int rights_for(HostAccess access) {
+    return access == ACCESS_NONE   ? PROT_NONE
+           : access == ACCESS_READ ? PROT_READ
+                                   : PROT_READ | PROT_WRITE;
+}
+
 void standin_protect(uint64_t address, uint64_t size, HostAccess access) {
-    mprotect(as_pointer(address), size,
-             access == ACCESS_NONE   ? PROT_NONE
-             : access == ACCESS_READ ? PROT_READ
-                                     : PROT_READ | PROT_WRITE);
+    mprotect(as_pointer(address), size, rights_for(access));
 }
 
 static void set_edges(bool are_open) {
@@ -54,6 +57,16 @@ void standin_replace_protections(uint32_t count, void (*receive)(void *bytes, si
     }
 }
 
+void standin_change_protections(uint64_t count, void (*receive)(void *bytes, size_t size)) {
+    enum { BATCH = 32 };
+    Protection batch[BATCH];
+    for (uint64_t i = 0; i < count; i++) {
+        if (i % BATCH == 0) receive(batch, (count - i < BATCH ? count - i : BATCH) * sizeof *batch);
+        const Protection *item = &batch[i % BATCH];
+        standin_protect(item->address, item->size, (HostAccess)item->access);
+    }
+}
+
 bool standin_is_protected(const void *memory, size_t size) {
     const uint64_t address = (uintptr_t)memory;
     // Another thread may protect shared memory at any moment.
@@ -65,16 +78,11 @@ bool standin_is_protected(const void *memory, size_t size) {
     return false;
 }
 
-void standin_map(uint64_t address, uint64_t offset, uint64_t size) {
+void standin_map(uint64_t address, uint64_t offset, uint64_t size, HostAccess access) {
     const uint64_t before = address % (uint64_t)sysconf(_SC_PAGESIZE);
-    if (mmap(as_pointer(address - before), before + size, PROT_READ | PROT_WRITE,
+    if (mmap(as_pointer(address - before), before + size, rights_for(access),
              MAP_SHARED | MAP_FIXED, MEMORY_DESCRIPTOR, (off_t)offset) == MAP_FAILED)
         standin_refuse("more pinned or managed memory than this machine can map");
-    // The reply that gave the address also asked for it to be watched, before it was there.
-    for (uint32_t i = 0; i < table.count; i++)
-        if (table.items[i].address - (address - before) < before + size)
-            standin_protect(table.items[i].address, table.items[i].size,
-                            (HostAccess)table.items[i].access);
 }
 
 void standin_unmap(uint64_t address, uint64_t size) {

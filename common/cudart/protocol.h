@@ -149,11 +149,22 @@ typedef struct {
     uint64_t depth;
     uint32_t direction; ///< A CopyDirection.
     uint32_t is_async;
+    uint64_t done; ///< The bytes that earlier pieces have moved.
 } CopyRequest;
+
+/** The most of a copy that one request moves to or from pageable memory. With its header, it fills
+ * a pipe of 256 KiB. */
+enum { PIECE_BYTES = 248 << 10 };
+
+/** The values are bits of a set. */
+typedef enum {
+    LAUNCH_IS_COOPERATIVE = 1,
+    LAUNCH_MAY_START_EARLY = 2, ///< Before the kernel ahead of it in the stream has ended.
+} LaunchTrait;
 
 typedef struct {
     uint32_t kernel;
-    uint32_t is_cooperative;
+    uint32_t traits; ///< A set of LaunchTrait.
     uint32_t grid[3];
     uint32_t block[3];
     uint64_t shared_bytes;
@@ -205,11 +216,13 @@ typedef struct {
 
 enum { PROTECTION_LIMIT = 4096 };
 
-/** Followed by the protections, the data and the output, in that order. */
+/** Followed by the protections, the changes, the data and the output, in that order. The first two
+ * are Protections: all of those on registered memory, and the new ones on memory that is shared. */
 typedef struct {
     uint32_t error; ///< A CudaError.
     uint16_t replaces_protections;
     uint16_t protection_count;
+    uint64_t change_count;
     uint64_t values[3];
     uint64_t data_size;
     uint64_t output_size; ///< What kernels have printed.

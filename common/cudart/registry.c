@@ -112,7 +112,7 @@ void __cudaRegisterManagedVar(void **unit, void **host, const char *device, cons
     const Reply reply = ask(CALL_FIND_VARIABLE, entry, NULL, 0);
     entry->address = reply.values[0];
     entry->size = reply.values[2];
-    standin_map(entry->address, reply.values[1], entry->size);
+    standin_map(entry->address, reply.values[1], entry->size, ACCESS_ANY);
     entry->host = *host = as_pointer(entry->address);
 }
 

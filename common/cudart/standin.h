@@ -65,6 +65,11 @@ CudaError standin_last_error(bool clear);
 void *standin_allocate(size_t size);
 /**@}*/
 
+/** @name device.c */
+/**@{*/
+CudaError standin_check_device(const char *name, int device);
+/**@}*/
+
 /** @name faults.c */
 /**@{*/
 void standin_catch_faults(void);
@@ -85,6 +90,7 @@ typedef struct {
     void *argument;
 } HostFunction;
 
+bool standin_has_host_functions(void);
 void standin_add_host_function(const Request *request, HostFunction function);
 /** Queues the request, or waits, if it must follow a host function that has not ended. True if the
  * call is answered thereby, with `error`; false if the request is still to be sent. */
@@ -94,13 +100,14 @@ bool standin_meet_queue(const Request *request, const void *payload, CudaError *
 /** @name protection.c */
 /**@{*/
 void standin_replace_protections(uint32_t count, void (*receive)(void *bytes, size_t size));
+void standin_change_protections(uint64_t count, void (*receive)(void *bytes, size_t size));
 bool standin_is_protected(const void *memory, size_t size);
 /** Edges are open from the first pause to its resume. */
 void standin_pause_edges(void);
 void standin_resume_edges(void);
 void standin_protect(uint64_t address, uint64_t size, HostAccess access);
 /** Maps `size` bytes of the shared file, from the page at `offset`, so that they hold `address`. */
-void standin_map(uint64_t address, uint64_t offset, uint64_t size);
+void standin_map(uint64_t address, uint64_t offset, uint64_t size, HostAccess access);
 void standin_unmap(uint64_t address, uint64_t size);
 /**@}*/
 
@@ -121,7 +128,7 @@ bool standin_find_variable(const void *symbol, uint64_t *address, uint64_t *size
 /** @name launches.c */
 /**@{*/
 CudaError standin_launch(const char *name, const void *function, Sizes grid, Sizes block,
-                         void **arguments, size_t shared_bytes, Stream stream, bool is_cooperative);
+                         void **arguments, size_t shared_bytes, Stream stream, uint32_t traits);
 /** Fills `values` as CALL_DESCRIBE_KERNEL does. */
 CudaError standin_describe_kernel(const char *name, const void *function, uint64_t values[3]);
 /**@}*/

@@ -3,36 +3,70 @@
  */
 #include <fcntl.h>
 #include <inttypes.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/filled.h"
 #include "program/model.h"
 
 /** Between the module's variables and the buffers that the simulator places. */
 #define SHARED_BEGIN UINT64_C(0x1C0000000000)
-/** No card has this much, so asking for it is an error of the program's and no limit of ours. */
+/** Managed memory may exceed the card's, but not by this much. */
 #define IMPOSSIBLE_SIZE (UINT64_C(1) << 38)
 
-/** Each is a mapping in every run, and Linux allows a process 65,530. */
-enum { MOST_SHARED = 8192 };
+/** Each costs the program two mappings, and Linux allows a process 65,530. */
+enum { MOST_SHARED = 30000 };
+/** We have as few for all trials together, so small allocations share a window on the file. */
+enum { WINDOW_BYTES = 64 << 20, MOST_IN_WINDOW = 4 << 20 };
 
-static bool holds(uint64_t start, uint64_t size, uint64_t address) {
-    return address - start < size;
+/** Those that overlap count as equal. */
+static int compare_places(const void *first, const void *second) {
+    const Allocation *a = first, *b = second;
+    return overlap(range_of(a), range_of(b)) ? 0 : a->address < b->address ? -1 : 1;
+}
+
+Allocation *allocation_in(const Runtime *runtime, Range range) {
+    const Allocation key = {.address = range.address, .size = range.size};
+    Allocation *const *found = tfind(&key, &runtime->by_address, compare_places);
+    return found ? *found : NULL;
 }
 
 Allocation *allocation_at(const Runtime *runtime, uint64_t address) {
-    for (uint32_t i = runtime->allocations.count; i--;) {
-        Allocation *allocation = &runtime->allocations.items[i];
-        if (holds(allocation->address, allocation->size, address)) return allocation;
-    }
-    return NULL;
+    return allocation_in(runtime, (Range){address, 1});
+}
+
+Allocation *add_allocation(Runtime *runtime, Allocation made) {
+    Allocation *allocation = allocate(1, sizeof made);
+    *allocation = made;
+    allocation->index = runtime->allocations.count;
+    PUSH(runtime->allocations, allocation);
+    if (made.mirror) PUSH(runtime->registered, allocation);
+    if (!tsearch(allocation, &runtime->by_address, compare_places)) refuse_size(runtime);
+    runtime->bytes_of_kind[made.kind] += made.size;
+    runtime->in_stream_count += made.is_in_stream;
+    return allocation;
+}
+
+bool charge_allocation(Runtime *runtime, Allocation *allocation, uint64_t bytes) {
+    bytes = MIN(bytes, allocation->size - allocation->charged);
+    allocation->charged += bytes;
+    runtime->charged_bytes += bytes;
+    if (runtime->charged_bytes > runtime->options.limits.of[LIMIT_MEMORY]) refuse_size(runtime);
+    return !runtime->is_over;
+}
+
+Limits limits_for_simulator(const Runtime *runtime) {
+    Limits limits = runtime->options.limits;
+    limits.of[LIMIT_MEMORY] = MAX(limits.of[LIMIT_MEMORY], 4 * IMPOSSIBLE_SIZE);
+    return limits;
 }
 
 MemoryKind memory_kind(const Runtime *runtime, uint64_t address) {
-    if (is_pageable(address) && !runtime->registered_count) return MEMORY_PAGEABLE;
+    if (is_pageable(address) && !runtime->registered.count) return MEMORY_PAGEABLE;
     const Allocation *allocation = allocation_at(runtime, address);
     return allocation ? allocation->kind : is_pageable(address) ? MEMORY_PAGEABLE : MEMORY_DEVICE;
 }
@@ -47,6 +81,23 @@ static uint64_t mapped_size(const Runtime *runtime, const Allocation *allocation
                     runtime->page_size);
 }
 
+static char *map_end_of_file(const Runtime *runtime, uint64_t size) {
+    void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, runtime->memory_file,
+                         (off_t)runtime->file_size);
+    return mapping == MAP_FAILED ? NULL : mapping;
+}
+
+static char *find_in_window(Runtime *runtime, uint64_t size) {
+    if (!runtime->windows.count ||
+        runtime->file_size + size > runtime->window_offset + WINDOW_BYTES) {
+        char *window = map_end_of_file(runtime, WINDOW_BYTES);
+        if (!window) return NULL;
+        PUSH(runtime->windows, window);
+        runtime->window_offset = runtime->file_size;
+    }
+    return LAST(runtime->windows) + (runtime->file_size - runtime->window_offset);
+}
+
 /** Gives it pages at the end of the file, and returns our address of its first byte, or NULL. */
 static void *map_allocation(Runtime *runtime, Allocation *allocation) {
     const uint64_t size = mapped_size(runtime, allocation);
@@ -55,24 +106,41 @@ static void *map_allocation(Runtime *runtime, Allocation *allocation) {
         return NULL;
     const off_t end = (off_t)(runtime->file_size + size);
     if (file.st_size < end && ftruncate(runtime->memory_file, end) != 0) return NULL;
-    void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, runtime->memory_file,
-                         (off_t)runtime->file_size);
-    if (mapping == MAP_FAILED) return NULL;
+    char *mapping =
+        size > MOST_IN_WINDOW ? map_end_of_file(runtime, size) : find_in_window(runtime, size);
+    if (!mapping) return NULL;
     allocation->mapping = mapping;
     allocation->file_offset = runtime->file_size;
     runtime->file_size += size;
     runtime->shared_count++;
-    return (char *)mapping + allocation->address % runtime->page_size;
+    return mapping + allocation->address % runtime->page_size;
 }
 
-void unmap_allocation(const Runtime *runtime, const Allocation *allocation) {
+static void discard_allocation(Runtime *runtime, Allocation *allocation) {
+    tdelete(allocation, &runtime->by_address, compare_places);
+    LAST(runtime->allocations)->index = allocation->index;
+    runtime->allocations.items[allocation->index] = LAST(runtime->allocations);
+    runtime->allocations.count--;
+    drop_claims(runtime, allocation);
+    if (allocation->mapping) {
+        const uint64_t size = mapped_size(runtime, allocation);
+        if (size > MOST_IN_WINDOW) munmap(allocation->mapping, size);
+        fallocate(runtime->memory_file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                  (off_t)allocation->file_offset, (off_t)size);
+    }
+    free(allocation->claims.items);
     free(allocation->mirror);
     free(allocation->before_launch);
-    if (!allocation->mapping) return;
-    const uint64_t size = mapped_size(runtime, allocation);
-    munmap(allocation->mapping, size);
-    fallocate(runtime->memory_file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-              (off_t)allocation->file_offset, (off_t)size);
+    free(allocation);
+}
+
+void discard_allocations(Runtime *runtime) {
+    while (runtime->allocations.count) discard_allocation(runtime, LAST(runtime->allocations));
+    for (uint32_t i = 0; i < runtime->windows.count; i++)
+        munmap(runtime->windows.items[i], WINDOW_BYTES);
+    free(runtime->windows.items);
+    free(runtime->allocations.items);
+    free(runtime->registered.items);
 }
 
 static CudaError refuse_mapping(Runtime *runtime) {
@@ -103,36 +171,58 @@ char *name_allocation(Runtime *runtime) {
     return allocated_variable(site->text, ordinal);
 }
 
+static CudaError check_room(Runtime *runtime, MemoryKind kind, uint64_t size) {
+    const SimCard card = sim_card(runtime->module);
+    const uint64_t total = kind == MEMORY_DEVICE   ? card.memory_bytes
+                           : kind == MEMORY_PINNED ? IMPOSSIBLE_SIZE / 2
+                                                   : IMPOSSIBLE_SIZE;
+    const uint64_t left = total - MIN(total, runtime->bytes_of_kind[kind]);
+    if (size <= left) return CUDA_OK;
+    if (kind != MEMORY_DEVICE)
+        return fail_call(runtime, CUDA_OUT_OF_MEMORY, "the host has no room for %" PRIu64 " bytes",
+                         size);
+    return fail_call(runtime, CUDA_OUT_OF_MEMORY,
+                     "it asks for %" PRIu64 " bytes, and the simulated sm_%u card has %" PRIu64
+                     " free; -arch chooses the card",
+                     size, card.architecture, left);
+}
+
+/** Gives it its address and its bytes. */
+static CudaError place_allocation(Runtime *runtime, Allocation *made, const char *name) {
+    SimAllocation buffer = {.name = name, .size = made->size, .origin = made->origin};
+    if (made->kind != MEMORY_DEVICE) {
+        buffer.address = made->address = SHARED_BEGIN + runtime->next_shared_address;
+        runtime->next_shared_address += round_up(made->size, GUARD_BYTES) + GUARD_BYTES;
+        if (SHARED_BEGIN + runtime->next_shared_address < SIM_HEAP_BEGIN)
+            buffer.bytes = map_allocation(runtime, made);
+        if (!buffer.bytes) return refuse_mapping(runtime);
+    }
+    const uint64_t address = sim_allocate(runtime->sim, &buffer);
+    if (address) made->address = address;
+    if (made->address) {
+        Allocation *allocation = add_allocation(runtime, *made);
+        // A large one costs only what is touched.
+        charge_allocation(runtime, allocation, made->size < LAZY_BYTES ? made->size : 0);
+        if (address && made->mapping) begin_untouched(runtime, allocation);
+        // The program maps it closed, so the reply need not tell of the watch.
+        if (made->mapping) allocation->watch = range_of(allocation);
+    }
+    return address ? CUDA_OK
+                   : refuse_call(runtime, REFUSAL_RESOURCE,
+                                 "this machine cannot set aside %" PRIu64 " bytes", made->size);
+}
+
 CudaError serve_allocate(Runtime *runtime) {
     const MemoryRequest *wanted = &runtime->request->memory;
     char *name = name_allocation(runtime);
     CudaError error = wanted->in_stream ? serve_stream_mark(runtime) : CUDA_OK;
-    if (wanted->size >= IMPOSSIBLE_SIZE)
-        error =
-            fail_call(runtime, CUDA_OUT_OF_MEMORY, "no card has %" PRIu64 " bytes", wanted->size);
-    else if (wanted->size > runtime->options.limits.of[LIMIT_MEMORY] - runtime->allocated_bytes)
-        error = refuse_size(runtime);
-
+    if (!error) error = check_room(runtime, wanted->kind, wanted->size);
     Allocation made = {.size = wanted->size, .kind = wanted->kind, .origin = runtime->site.line};
     made.is_in_stream = wanted->in_stream && !error;
     if (made.is_in_stream) made.ready = (Moment){runtime->traced.stream, runtime->timeline.ticks};
-    SimAllocation buffer = {.name = name, .size = made.size, .origin = made.origin};
-    if (!error && made.size && made.kind != MEMORY_DEVICE) {
-        buffer.address = made.address = SHARED_BEGIN + runtime->next_shared_address;
-        runtime->next_shared_address += round_up(made.size, GUARD_BYTES) + GUARD_BYTES;
-        if (SHARED_BEGIN + runtime->next_shared_address < SIM_HEAP_BEGIN)
-            buffer.bytes = map_allocation(runtime, &made);
-        if (!buffer.bytes) error = refuse_mapping(runtime);
-    }
-    if (!error && made.size) {
-        runtime->reply.values[0] = made.address = sim_allocate(runtime->sim, &buffer);
-        runtime->reply.values[1] = made.file_offset;
-        runtime->allocated_bytes += made.size;
-        PUSH(runtime->allocations, made);
-        runtime->in_stream_count += made.is_in_stream;
-        if (!made.address) error = refuse_size(runtime);
-        if (!error && made.mapping) begin_watch(runtime, &made, true);
-    }
+    if (!error && made.size) error = place_allocation(runtime, &made, name);
+    runtime->reply.values[0] = made.address;
+    runtime->reply.values[1] = made.file_offset;
     free(name);
     return error;
 }
@@ -158,22 +248,19 @@ void check_allocated(Runtime *runtime, const Allocation *allocation) {
     free(name);
 }
 
-void release_allocation(Runtime *runtime, const Allocation *allocation) {
-    if (is_host_visible(allocation)) {
-        hand_over_results(runtime);
-        drop_uses(runtime, range_of(allocation));
-    }
-    const Allocation gone = *allocation;
-    runtime->allocations.items[allocation - runtime->allocations.items] =
-        LAST(runtime->allocations);
-    runtime->allocations.count--;
-    sim_free(runtime->sim, gone.address);
-    end_watch(runtime, &gone);
-    unmap_allocation(runtime, &gone);
-    runtime->shared_count -= gone.mapping != NULL;
-    runtime->registered_count -= gone.mirror != NULL;
-    runtime->in_stream_count -= gone.is_in_stream;
-    runtime->allocated_bytes -= gone.size;
+void release_allocation(Runtime *runtime, Allocation *allocation) {
+    if (is_host_visible(allocation)) hand_over_results(runtime);
+    sim_free(runtime->sim, allocation->address);
+    Allocations *registered = &runtime->registered;
+    for (uint32_t i = 0; allocation->mirror && i < registered->count; i++)
+        if (registered->items[i] == allocation)
+            registered->items[i] = registered->items[--registered->count];
+    runtime->shared_count -= allocation->mapping != NULL;
+    runtime->untouched_count -= allocation->untouched.size != 0;
+    runtime->in_stream_count -= allocation->is_in_stream;
+    runtime->bytes_of_kind[allocation->kind] -= allocation->size;
+    runtime->charged_bytes -= allocation->charged;
+    discard_allocation(runtime, allocation);
 }
 
 /** Whatever is still using the memory races with its release, which is the current operation. */
@@ -186,7 +273,7 @@ static void check_release(Runtime *runtime, const Allocation *allocation, const 
 CudaError serve_free(Runtime *runtime) {
     const MemoryRequest *wanted = &runtime->request->memory;
     if (!wanted->address) return CUDA_OK;
-    const Allocation *allocation = allocation_at(runtime, wanted->address);
+    Allocation *allocation = allocation_at(runtime, wanted->address);
     if (!allocation || allocation->address != wanted->address || allocation->is_variable ||
         allocation->mirror)
         return fail_call(runtime, CUDA_INVALID_VALUE,
@@ -237,7 +324,7 @@ CudaError serve_find_variable(Runtime *runtime) {
         Allocation made = {variable->address, variable->size, MEMORY_MANAGED, .is_variable = true};
         void *bytes = map_allocation(runtime, &made);
         if (!bytes) return refuse_mapping(runtime);
-        PUSH(runtime->allocations, made);
+        add_allocation(runtime, made);
         if (!sim_share(runtime->sim, variable->address, bytes)) return refuse_size(runtime);
     }
     const Allocation *shared = allocation_at(runtime, variable->address);
@@ -248,16 +335,16 @@ CudaError serve_find_variable(Runtime *runtime) {
 }
 
 CudaError serve_memory_info(Runtime *runtime) {
-    runtime->reply.values[1] = runtime->options.limits.of[LIMIT_MEMORY];
-    runtime->reply.values[0] = runtime->reply.values[1] - runtime->allocated_bytes;
+    runtime->reply.values[1] = sim_card(runtime->module).memory_bytes;
+    runtime->reply.values[0] = runtime->reply.values[1] - runtime->bytes_of_kind[MEMORY_DEVICE];
     return CUDA_OK;
 }
 
 CudaError serve_device_reset(Runtime *runtime) {
     serve_device_wait(runtime);
     for (uint32_t i = runtime->allocations.count; i--;)
-        if (!runtime->allocations.items[i].is_variable)
-            release_allocation(runtime, &runtime->allocations.items[i]);
+        if (!runtime->allocations.items[i]->is_variable)
+            release_allocation(runtime, runtime->allocations.items[i]);
     for (uint32_t i = 0; i < runtime->streams.count; i++)
         runtime->streams.items[i].is_destroyed = runtime->streams.items[i].number != 0;
     for (uint32_t i = 0; i < runtime->events.count; i++)

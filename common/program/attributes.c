@@ -3,53 +3,59 @@
  */
 #include "program/model.h"
 
-enum { ATTRIBUTE_MAJOR = 75, ATTRIBUTE_MINOR = 76, ATTRIBUTE_END = 200 };
+enum { ATTRIBUTE_END = 200 };
 
 /** By `cudaDeviceAttr`. The card has none of the features that are left out, such as textures. */
 static const uint32_t attributes[ATTRIBUTE_END] = {
-    [1] = SIM_THREADS_PER_BLOCK,                // MaxThreadsPerBlock
-    [2] = SIM_THREADS_PER_BLOCK,                // MaxBlockDimX
-    [3] = SIM_THREADS_PER_BLOCK,                // MaxBlockDimY
-    [4] = MOST_BLOCK_DEPTH,                     // MaxBlockDimZ
-    [5] = INT32_MAX,                            // MaxGridDimX
-    [6] = MOST_GRID_HEIGHT,                     // MaxGridDimY
-    [7] = MOST_GRID_HEIGHT,                     // MaxGridDimZ
-    [8] = SHARED_BYTES_PER_BLOCK,               // MaxSharedMemoryPerBlock
-    [9] = 65536,                                // TotalConstantMemory
-    [10] = SIM_WARP_SIZE,                       // WarpSize
-    [11] = INT32_MAX,                           // MaxPitch
-    [12] = 65536,                               // MaxRegistersPerBlock
-    [13] = 1000000,                             // ClockRate: nominal, since programs divide by it
-    [14] = 512,                                 // TextureAlignment
-    [15] = true,                                // GpuOverlap
-    [16] = SIM_MULTIPROCESSORS,                 // MultiProcessorCount
-    [19] = true,                                // CanMapHostMemory
-    [31] = true,                                // ConcurrentKernels
-    [36] = 1000000,                             // MemoryClockRate: nominal
-    [37] = 256,                                 // GlobalMemoryBusWidth: nominal
-    [38] = 4 << 20,                             // L2CacheSize: nominal
-    [39] = SIM_THREADS_PER_MULTIPROCESSOR,      // MaxThreadsPerMultiProcessor
-    [40] = 2,                                   // AsyncEngineCount
-    [41] = true,                                // UnifiedAddressing
-    [81] = SIM_SHARED_BYTES_PER_MULTIPROCESSOR, // MaxSharedMemoryPerMultiprocessor
-    [82] = 65536,                               // MaxRegistersPerMultiprocessor
-    [83] = true,                                // ManagedMemory
-    [89] = true,                                // ConcurrentManagedAccess
-    [95] = true,                                // CooperativeLaunch
-    [97] = SIM_SHARED_BYTES_PER_MULTIPROCESSOR, // MaxSharedMemoryPerBlockOptin
-    [99] = true,                                // HostRegisterSupported
-    [106] = SIM_BLOCKS_PER_MULTIPROCESSOR,      // MaxBlocksPerMultiprocessor
-    [115] = true,                               // MemoryPoolsSupported
+    [1] = SIM_THREADS_PER_BLOCK,  // MaxThreadsPerBlock
+    [2] = SIM_THREADS_PER_BLOCK,  // MaxBlockDimX
+    [3] = SIM_THREADS_PER_BLOCK,  // MaxBlockDimY
+    [4] = MOST_BLOCK_DEPTH,       // MaxBlockDimZ
+    [5] = INT32_MAX,              // MaxGridDimX
+    [6] = MOST_GRID_HEIGHT,       // MaxGridDimY
+    [7] = MOST_GRID_HEIGHT,       // MaxGridDimZ
+    [8] = SHARED_BYTES_PER_BLOCK, // MaxSharedMemoryPerBlock
+    [9] = 65536,                  // TotalConstantMemory
+    [10] = SIM_WARP_SIZE,         // WarpSize
+    [11] = INT32_MAX,             // MaxPitch
+    [12] = 65536,                 // MaxRegistersPerBlock
+    [13] = 1000000,               // ClockRate: nominal, since programs divide by it
+    [14] = 512,                   // TextureAlignment
+    [15] = true,                  // GpuOverlap
+    [16] = SIM_MULTIPROCESSORS,   // MultiProcessorCount
+    [19] = true,                  // CanMapHostMemory
+    [31] = true,                  // ConcurrentKernels
+    [36] = 1000000,               // MemoryClockRate: nominal
+    [37] = 256,                   // GlobalMemoryBusWidth: nominal
+    [38] = 4 << 20,               // L2CacheSize: nominal
+    [40] = 2,                     // AsyncEngineCount
+    [41] = true,                  // UnifiedAddressing
+    [78] = true,                  // StreamPrioritiesSupported
+    [82] = 65536,                 // MaxRegistersPerMultiprocessor
+    [83] = true,                  // ManagedMemory
+    [89] = true,                  // ConcurrentManagedAccess
+    [95] = true,                  // CooperativeLaunch
+    [99] = true,                  // HostRegisterSupported
+    [115] = true,                 // MemoryPoolsSupported
 };
+
+static uint32_t attribute_of(SimCard card, uint64_t which) {
+    switch (which) {
+    case 39: return card.threads_per_multiprocessor; // MaxThreadsPerMultiProcessor
+    case 75: return card.architecture / 10;          // ComputeCapabilityMajor
+    case 76: return card.architecture % 10;          // ComputeCapabilityMinor
+    case 81: return card.shared_per_multiprocessor;  // MaxSharedMemoryPerMultiprocessor
+    case 97: return card.shared_per_block;           // MaxSharedMemoryPerBlockOptin
+    case 106: return card.blocks_per_multiprocessor; // MaxBlocksPerMultiprocessor
+    case 111: return card.shared_reserved;           // ReservedSharedMemoryPerBlock
+    default: return attributes[which];
+    }
+}
 
 CudaError serve_attribute(Runtime *runtime) {
     const uint64_t which = runtime->request->number;
     if (!which || which >= ATTRIBUTE_END)
         return fail_call(runtime, CUDA_INVALID_VALUE, "there is no such attribute");
-    // The card is of whichever generation the program was compiled for.
-    const uint32_t target = runtime->module->target ? runtime->module->target : 75;
-    runtime->reply.values[0] = which == ATTRIBUTE_MAJOR   ? target / 10
-                               : which == ATTRIBUTE_MINOR ? target % 10
-                                                          : attributes[which];
+    runtime->reply.values[0] = attribute_of(sim_card(runtime->module), which);
     return CUDA_OK;
 }

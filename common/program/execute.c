@@ -107,6 +107,9 @@ static bool start(Attendance *run) {
         theirs[which] = ends[!we_write];
         if (which != PIPE_START) fcntl(run->ours[which], F_SETFL, O_NONBLOCK);
     }
+    // A whole piece of a copy then passes in one turn. If the system refuses, it takes several.
+    fcntl(run->ours[PIPE_REQUESTS], F_SETPIPE_SZ, PIECE_BYTES);
+    fcntl(run->ours[PIPE_REPLIES], F_SETPIPE_SZ, PIECE_BYTES);
     Words command = {0};
     PUSH(command, run->execution->runtime.trial->build->host->executable);
     words_append(&command, &run->execution->arguments);
@@ -267,8 +270,7 @@ static uint64_t run_once(const Execution *execution, Evidence *evidence, bool *m
     Attendance run = {.execution = execution,
                       .evidence = evidence,
                       .runtime = runtime_create(&options, evidence),
-                      .feed = feed_open(execution->input),
-                      .reader.payload_limit = options.limits.of[LIMIT_MEMORY]};
+                      .feed = feed_open(execution->input)};
     if (run.runtime && start(&run)) {
         runtime_attach(run.runtime, run.child);
         serve(&run);

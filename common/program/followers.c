@@ -39,7 +39,8 @@ static void follow(void *context, uint32_t index) {
         run->is_missing = launch.kernel->parameters.items[i].size != own->parameters.items[i].size;
     if (run->is_missing) return;
 
-    const SimOptions options = trial_sim_options(trial, &runtime->options.limits);
+    const Limits limits = limits_for_simulator(runtime);
+    const SimOptions options = trial_sim_options(trial, &limits);
     Sim *sim = sim_borrow(runtime->sim, trial->build->module, &options);
     sim_begin_operation(sim, NULL, runtime->site.line);
     run->end = sim_launch(sim, &launch);

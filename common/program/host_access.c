@@ -11,19 +11,19 @@
 /** free() and its kin look just before the pointer that they are given. */
 enum { HEADER_BYTES = 8 };
 
-static bool may_be_signal(const Runtime *runtime, uint64_t address) {
-    for (uint32_t i = 0; i < runtime->uses.count; i++)
-        if (runtime->uses.items[i].may_signal &&
-            overlap(runtime->uses.items[i].range, (Range){address, 1}))
+static bool may_be_signal(const Allocation *allocation, uint64_t address) {
+    for (uint32_t i = 0; i < allocation->claims.count; i++)
+        if (allocation->claims.items[i].may_signal &&
+            overlap(allocation->claims.items[i].range, (Range){address, 1}))
             return true;
     return false;
 }
 
 /** False, with nothing done, if the access races with no pending work. */
-static bool check_race(Runtime *runtime, const Allocation *allocation) {
+static bool check_race(Runtime *runtime, Allocation *allocation) {
     const FaultRequest *fault = &runtime->request->fault;
     if (!sim_would_race(runtime->sim, fault->address, 1, fault->is_write)) return false;
-    if (may_be_signal(runtime, fault->address)) {
+    if (may_be_signal(allocation, fault->address)) {
         refuse_call(runtime, REFUSAL_FEATURE,
                     "the simulator does not support the host sharing memory with a running kernel "
                     "that has fences or system atomics; if the host should have waited for the "
@@ -32,15 +32,15 @@ static bool check_race(Runtime *runtime, const Allocation *allocation) {
     }
     sim_touch(runtime->sim, fault->address, 1, fault->is_write);
     // One finding tells the story, and the rest of the loop can run at full speed.
-    drop_uses(runtime, range_of(allocation));
+    drop_claims(runtime, allocation);
     end_watch(runtime, allocation);
     return true;
 }
 
 /** Whether the page must stay watched after this access. */
-static bool check_definedness(Runtime *runtime, const Allocation *allocation, Range page) {
+static bool check_definedness(Runtime *runtime, Allocation *allocation, Range page) {
     const FaultRequest *fault = &runtime->request->fault;
-    if (!watch_in(runtime, allocation)) return false;
+    if (!allocation->watch.size) return false;
     const Delivery delivery = fault->is_direct ? DELIVERY_READ : DELIVERY_COPY;
     const bool is_over = fault->is_write || sim_deliver(runtime->sim, fault->address, 1, delivery);
     if (!is_over && !sim_find_undefined(runtime->sim, &page.address, &page.size)) return false;
@@ -52,9 +52,12 @@ static bool check_definedness(Runtime *runtime, const Allocation *allocation, Ra
     return false;
 }
 
-static void check_access(Runtime *runtime, const Allocation *allocation) {
+static void check_access(Runtime *runtime, Allocation *allocation) {
     const FaultRequest *fault = &runtime->request->fault;
     Sim *sim = runtime->sim;
+    prepare_to_touch(runtime, allocation, (Range){fault->address, 1});
+    if (runtime->request->role == ROLE_FUNCTION)
+        PUSH(runtime->function_pages, (Range){fault->address, 1});
     begin_host_work(runtime);
     uint64_t *values = runtime->reply.values;
     values[0] = FAULT_OPEN_PAGE;
@@ -68,7 +71,7 @@ static void check_access(Runtime *runtime, const Allocation *allocation) {
     if (check_definedness(runtime, allocation, page) ||
         sim_would_race(sim, first, page.size, false))
         values[1] = ACCESS_NONE;
-    else if (sim_would_race(sim, first, page.size, true) || watch_in(runtime, allocation))
+    else if (sim_would_race(sim, first, page.size, true) || allocation->watch.size)
         values[1] = ACCESS_READ;
     if (values[1] == ACCESS_NONE || (values[1] == ACCESS_READ && fault->is_write))
         values[0] = FAULT_ALLOW_ONE;
@@ -77,8 +80,8 @@ static void check_access(Runtime *runtime, const Allocation *allocation) {
 /** Whether the address is on a page that pending work shares with other things of the program's. */
 static bool is_at_edge(const Runtime *runtime, uint64_t address) {
     const Range page = {address / runtime->page_size * runtime->page_size, runtime->page_size};
-    for (uint32_t i = 0; runtime->options.watches_edges && i < runtime->allocations.count; i++) {
-        const Allocation *allocation = &runtime->allocations.items[i];
+    for (uint32_t i = 0; runtime->options.watches_edges && i < runtime->registered.count; i++) {
+        const Allocation *allocation = runtime->registered.items[i];
         if (overlap(range_of(allocation), page) &&
             !overlap(whole_pages_of(runtime, allocation), page))
             return runtime->edge_steps_left > 0;
@@ -86,9 +89,9 @@ static bool is_at_edge(const Runtime *runtime, uint64_t address) {
     return false;
 }
 
-static void check_edge(Runtime *runtime, const Allocation *allocation) {
+static void check_edge(Runtime *runtime, Allocation *allocation) {
     runtime->reply.values[0] = FAULT_AT_EDGE;
-    runtime->protections_are_stale |= --runtime->edge_steps_left == 0;
+    runtime->registered_are_stale |= --runtime->edge_steps_left == 0;
     if (!allocation) return;
     begin_host_work(runtime);
     check_race(runtime, allocation);
@@ -163,7 +166,7 @@ CudaError serve_fault(Runtime *runtime) {
         }
         return refuse_call(runtime, REFUSAL_RESOURCE, "the program ran out of processor time");
     }
-    const Allocation *allocation = allocation_at(runtime, fault->address);
+    Allocation *allocation = allocation_at(runtime, fault->address);
     if (fault->signal == SIGSEGV && is_at_edge(runtime, fault->address))
         check_edge(runtime, allocation);
     else if (fault->signal == SIGSEGV && is_host_visible(allocation))

@@ -55,10 +55,12 @@ CudaError serve_allow_shared(Runtime *runtime) {
     const PtxFunction *kernel = requested_kernel(runtime);
     if (!kernel) return refuse_garbage(runtime);
     const uint64_t bytes = runtime->request->launch.shared_bytes;
-    if (bytes > INT32_MAX || bytes + kernel->shared_bytes > SIM_SHARED_BYTES_PER_MULTIPROCESSOR)
+    const SimCard card = sim_card(runtime->module);
+    if (bytes > INT32_MAX || bytes + kernel->shared_bytes > card.shared_per_block)
         return fail_call(runtime, CUDA_INVALID_VALUE,
-                         "a block of the simulated card has at most %d bytes of shared memory",
-                         SIM_SHARED_BYTES_PER_MULTIPROCESSOR);
+                         "a block has at most %u bytes of shared memory on sm_%u; -arch chooses "
+                         "the card",
+                         card.shared_per_block, card.architecture);
     runtime->shared_bounds[kernel->number] = (uint32_t)bytes + 1;
     return CUDA_OK;
 }
@@ -70,7 +72,7 @@ CudaError serve_occupancy(Runtime *runtime) {
     if (launch->block[0] <= most_threads(kernel) &&
         launch->shared_bytes <= most_dynamic_shared(runtime, kernel))
         runtime->reply.values[0] = sim_blocks_per_multiprocessor(
-            launch->block[0], kernel->shared_bytes + launch->shared_bytes);
+            runtime->module, launch->block[0], kernel->shared_bytes + launch->shared_bytes);
     return CUDA_OK;
 }
 
@@ -102,9 +104,10 @@ static CudaError check_sizes(Runtime *runtime, const PtxFunction *kernel) {
                          " bytes of dynamic shared memory, and may have %u",
                          kernel->name, launch->shared_bytes, most_dynamic_shared(runtime, kernel));
     const uint32_t resident =
-        SIM_MULTIPROCESSORS * sim_blocks_per_multiprocessor(
-                                  (uint32_t)threads, kernel->shared_bytes + launch->shared_bytes);
-    if (launch->is_cooperative && (uint64_t)grid[0] * grid[1] * grid[2] > resident)
+        SIM_MULTIPROCESSORS *
+        sim_blocks_per_multiprocessor(runtime->module, (uint32_t)threads,
+                                      kernel->shared_bytes + launch->shared_bytes);
+    if (launch->traits & LAUNCH_IS_COOPERATIVE && (uint64_t)grid[0] * grid[1] * grid[2] > resident)
         return fail_call(runtime, CUDA_COOPERATIVE_TOO_LARGE,
                          "the simulated card holds only %u such blocks at once", resident);
     return CUDA_OK;
@@ -114,16 +117,17 @@ static CudaError check_sizes(Runtime *runtime, const PtxFunction *kernel) {
 static bool use_memory(Runtime *runtime, const PtxFunction *kernel, Moment moment) {
     bool reads_pinned = false;
     SimTouch touch;
-    const bool has_any =
-        runtime->shared_count || runtime->registered_count || runtime->in_stream_count;
-    for (uint32_t i = 0; has_any && sim_touched(runtime->sim, i, &touch); i++) {
+    for (uint32_t i = 0; sim_touched(runtime->sim, i, &touch); i++) {
         Allocation *allocation = allocation_at(runtime, touch.extent.address);
+        if (!allocation) continue;
         check_allocated(runtime, allocation);
+        charge_allocation(runtime, allocation, touch.tally->stores * sizeof(uint32_t));
         if (!is_host_visible(allocation)) continue;
+        end_untouched(runtime, allocation);
         const Tally *tally = touch.tally;
         const bool writes = tally->stores || tally->atomics;
         reads_pinned |= allocation->kind == MEMORY_PINNED && (tally->loads || tally->atomics);
-        if (writes) note_device_write(runtime, allocation);
+        if (writes) note_device_write(runtime, allocation, range_of(allocation));
         if (writes && allocation->mirror) push_changes(runtime, allocation);
         add_use(runtime, (Use){range_of(allocation), moment, writes,
                                tally->atomics_by_scope[SCOPE_SYSTEM] || kernel->uses & USES_FENCE});
@@ -135,10 +139,12 @@ static bool use_memory(Runtime *runtime, const PtxFunction *kernel, Moment momen
  */
 static void digest_shared_input(Runtime *runtime) {
     uint64_t *digest = &runtime->evidence->input_digest;
-    for (uint32_t i = 0; i < runtime->allocations.count; i++)
-        if (is_host_visible(&runtime->allocations.items[i]))
-            *digest = hash_combine(*digest,
-                                   sim_digest(runtime->sim, runtime->allocations.items[i].address));
+    for (uint32_t i = 0; i < runtime->allocations.count; i++) {
+        const Allocation *allocation = runtime->allocations.items[i];
+        if (is_host_visible(allocation))
+            *digest =
+                hash_combine(*digest, digest_touched(runtime, allocation, range_of(allocation)));
+    }
 }
 
 /** Threads print in any order, so the lines are summed. */
@@ -189,7 +195,7 @@ static void note_end(Runtime *runtime, LaunchEnd end, bool reads_pinned) {
 
 static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     Sim *sim = runtime->sim;
-    if (runtime->request->launch.is_cooperative) {
+    if (runtime->request->launch.traits & LAUNCH_IS_COOPERATIVE) {
         launch->grid_workspace =
             sim_allocate(sim, &(SimAllocation){.name = "grid barrier", .size = WORKSPACE_BYTES});
         begin_host_work(runtime);
@@ -197,6 +203,8 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     }
     pull_all_registered(runtime);
     if (!runtime->evidence->launches) digest_shared_input(runtime);
+    prepare_for_launch(runtime);
+    if (runtime->is_over) return;
     const Moment moment = runtime->fault_moment = begin_work(runtime, stream, NULL);
     FollowedLaunch *followed = followers_launch(runtime, launch);
     const LaunchEnd end = sim_launch(sim, launch);
@@ -219,9 +227,20 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     if (launch->grid_workspace) sim_free(sim, launch->grid_workspace);
 }
 
+/** Kernels overlap so only from sm_90. The toolkit's own wait for the one ahead before they touch
+ * memory, so for them the usual order is right. */
+static bool may_overlap_unchecked(const Runtime *runtime, const PtxFunction *kernel) {
+    const PtxModule *module = runtime->module;
+    return runtime->request->launch.traits & LAUNCH_MAY_START_EARLY && module->target >= 90 &&
+           !module->files.items[module->locations.items[kernel->location].file].is_library;
+}
+
 CudaError serve_launch(Runtime *runtime) {
     const PtxFunction *kernel = requested_kernel(runtime);
     if (!kernel) return refuse_garbage(runtime);
+    if (may_overlap_unchecked(runtime, kernel))
+        return refuse_call(runtime, REFUSAL_FEATURE,
+                           "the simulator does not support programmatic dependent launch");
     uint32_t stream = 0;
     CudaError error = check_sizes(runtime, kernel);
     if (!error) error = find_stream(runtime, &stream);

@@ -21,7 +21,7 @@ static const char *const library_prefixes[] = {
 static const char toolkit_functions[] =
     "cudaRuntimeGetVersion cudaDriverGetVersion cudaGetDeviceProperties cudaGetDeviceProperties_v2 "
     "cudaFuncGetAttributes cudaPointerGetAttributes cudaLaunchKernelExC cudaMemPrefetchAsync "
-    "cudaMemAdvise";
+    "cudaMemAdvise cudaStreamSetAttribute";
 
 static const char unordered_streams[] = "cudaStreamCreateWithFlags cudaStreamCreateWithPriority";
 

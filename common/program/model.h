@@ -10,6 +10,19 @@
 typedef struct {
     uint64_t address;
     uint64_t size;
+} Range;
+
+/** One or more Uses of an allocation. */
+typedef struct {
+    Range range;
+    Past until;
+    bool writes;
+    bool may_signal;
+} Claim;
+
+typedef struct {
+    uint64_t address;
+    uint64_t size;
     MemoryKind kind;
     bool is_variable;
     void *mapping; ///< Our view of its pages, if the program shares them.
@@ -17,15 +30,34 @@ typedef struct {
     HostLine origin;
     uint8_t *mirror;        ///< Our copy of it, if it is the program's own and registered.
     uint8_t *before_launch; ///< The mirror as the latest launch found it.
-    bool has_news;          ///< The device has written it since the host last waited.
     bool is_in_stream;      ///< It is from cudaMallocAsync,
     Moment ready;           ///< and may be used only by what follows this.
+    uint32_t index;         ///< In the runtime's list.
+    uint64_t charged;       ///< How much of it counts against LIMIT_MEMORY.
+    Range untouched;        ///< See untouched.c.
+    uint32_t pattern;
+
+    // See watching.c.
+    VECTOR(Claim) claims;
+    Range watch;
+    Range news;  ///< What the device has written since the host last waited.
+    Range stale; ///< Where the program's protections are out of date.
+    bool is_listed_as_claimed;
 } Allocation;
 
-typedef struct {
-    uint64_t address;
-    uint64_t size;
-} Range;
+typedef VECTOR(Allocation *) Allocations;
+typedef VECTOR(uint64_t) Addresses;
+
+static inline uint64_t end_of(Range range) {
+    return range.address + range.size;
+}
+
+/** The smallest range that holds both. */
+static inline Range hull_of(Range a, Range b) {
+    if (!a.size || !b.size) return a.size ? a : b;
+    const uint64_t first = MIN(a.address, b.address);
+    return (Range){first, MAX(end_of(a), end_of(b)) - first};
+}
 
 static inline Range range_of(const Allocation *allocation) {
     return (Range){allocation->address, allocation->size};
@@ -70,6 +102,14 @@ typedef struct {
     Asking asking_time;
 } EventState;
 
+/** The operation of a copy that comes in pieces. */
+typedef struct {
+    uint64_t call;       ///< The number of the call that brought the latest piece,
+    uint32_t thread;     ///< who made it,
+    uint32_t operations; ///< and how many operations had begun by then.
+    Moment moment;
+} CopyInHand;
+
 /** CUDA 13 changed some error codes. */
 enum { FIRST_ISA_OF_CUDA_13 = 9 };
 enum { MOST_WRITERS = 4, ACTOR_SIZE = 2 * CALL_NAME_SIZE };
@@ -93,6 +133,7 @@ struct Runtime {
 
     Timeline timeline;
     VECTOR(StreamState) streams; ///< In step with the timeline's.
+    VECTOR(uint32_t) thread_streams;
     uint32_t created_streams;
     VECTOR(EventState) events;
     VECTOR(Moment) operations; ///< By the simulator's number. The host's own have tick 0.
@@ -100,21 +141,28 @@ struct Runtime {
     uint32_t function_stream;  ///< Of the host function that is running.
     Past signalled;            ///< Has ended for a host function, which may have told the host so.
 
-    VECTOR(Allocation) allocations; ///< The live ones.
+    Allocations allocations; ///< The live ones.
+    Allocations registered;  ///< Those that have a mirror.
+    void *by_address;        ///< All of them again, for tsearch().
     VECTOR(CallSite) allocation_sites;
-    VECTOR(Use) uses;
-    VECTOR(Range) watches;
-    VECTOR(uint64_t) written;  ///< The addresses of the allocations that have news.
+    // Those with claims, with news and with a stale range. Some may have been freed since.
+    Addresses claimed, written, stale;
+    VECTOR(Range) function_pages; ///< Opened for the host function that is running.
+    uint32_t registered_claims;
+    CopyInHand copy;
     uint32_t watch_steps_left; ///< Single steps are slow, so a run has only so many of each kind.
     uint32_t edge_steps_left;
     bool has_edges;
-    bool protections_are_stale;
+    bool registered_are_stale;
     uint32_t shared_count;
-    uint32_t registered_count;
     uint32_t in_stream_count;
-    uint64_t allocated_bytes;
+    uint64_t bytes_of_kind[MEMORY_KIND_COUNT];
+    uint64_t charged_bytes;
+    uint32_t untouched_count; ///< Of allocations that have such a range.
     uint64_t next_shared_address;
     uint64_t file_size;
+    VECTOR(char *) windows;
+    uint64_t window_offset; ///< Of the latest, in the file.
     uint64_t page_size;
     int memory_file;
     pid_t process;
@@ -159,13 +207,34 @@ Allocation *allocation_at(const Runtime *runtime, uint64_t address);
 /** The variable that the line being served allocates or registers, to free(); NULL if not plain. */
 char *name_allocation(Runtime *runtime);
 CudaError refuse_size(Runtime *runtime);
-void release_allocation(Runtime *runtime, const Allocation *allocation);
+/** Returns the lasting copy. */
+Allocation *add_allocation(Runtime *runtime, Allocation made);
+/** One that is live and overlaps the range, or NULL. */
+Allocation *allocation_in(const Runtime *runtime, Range range);
+/** Counts that many more of its bytes as in use. False, with the run refused, past the limit. */
+bool charge_allocation(Runtime *runtime, Allocation *allocation, uint64_t bytes);
+/** The limits for a simulator, which leave it to charge_allocation() to count memory. */
+Limits limits_for_simulator(const Runtime *runtime);
+void release_allocation(Runtime *runtime, Allocation *allocation);
 /** Reports the current operation if it uses stream-ordered memory that may not be there yet. */
 void check_allocated(Runtime *runtime, const Allocation *allocation);
 MemoryKind memory_kind(const Runtime *runtime, uint64_t address);
 /** "`d_sum`", or "the allocation" if it has no name. To free(). */
 char *describe_extent(const SimExtent *extent);
-void unmap_allocation(const Runtime *runtime, const Allocation *allocation);
+/** For the end of the run. */
+void discard_allocations(Runtime *runtime);
+
+// untouched.c
+/** For pinned or managed memory that has just been allocated. */
+void begin_untouched(Runtime *runtime, Allocation *allocation);
+/** Must come before anything uses the range. `allocation` may be NULL. */
+void prepare_to_touch(Runtime *runtime, Allocation *allocation, Range range);
+/** Prepares all that the launch's arguments point into. */
+void prepare_for_launch(Runtime *runtime);
+/** For an allocation that a kernel has touched, prepared or not. */
+void end_untouched(Runtime *runtime, Allocation *allocation);
+/** Like sim_digest_range(), but it leaves untouched memory so. */
+uint64_t digest_touched(const Runtime *runtime, const Allocation *allocation, Range range);
 
 // registered.c
 Handler serve_register_host, serve_unregister_host;
@@ -226,18 +295,18 @@ Handler serve_fault;
 
 // watching.c
 void add_use(Runtime *runtime, Use use);
-/** Forgets the uses that the host has waited for, and those that overlap `gone`. */
-void drop_uses(Runtime *runtime, Range gone);
-/** The allocation's watch, or NULL. */
-Range *watch_in(const Runtime *runtime, const Allocation *allocation);
-void begin_watch(Runtime *runtime, const Allocation *allocation, bool is_fresh);
-void end_watch(Runtime *runtime, const Allocation *allocation);
-void note_device_write(Runtime *runtime, Allocation *allocation);
-/** For when the host has waited: drops the uses that are over, and watches what they left. */
+void drop_claims(Runtime *runtime, Allocation *allocation);
+void end_watch(Runtime *runtime, Allocation *allocation);
+void note_device_write(Runtime *runtime, Allocation *allocation, Range range);
+/** For when the host has waited: drops the claims that are over, and watches what they left. */
 void hand_over_results(Runtime *runtime);
+
+// protections.c
+/** Has the next reply bring the range's pages up to date. */
+void protect_anew(Runtime *runtime, Allocation *allocation, Range range);
 /** The pages on which nothing else of the program's lies. */
 Range whole_pages_of(const Runtime *runtime, const Allocation *allocation);
-/** Appends the Protections for the uses and watches. */
+/** Appends the reply's Protections, and fills in their counts. */
 void append_protections(Runtime *runtime, Text *protections);
 
 #endif

@@ -7,7 +7,7 @@
 #include "program/model.h"
 
 /** Handles are never used twice, so a stale one is always noticed. */
-enum { FIRST_STREAM_HANDLE = 1 << 20, FIRST_EVENT_HANDLE = 1 << 24, MOST_STREAMS = 1 << 14 };
+enum { FIRST_STREAM_HANDLE = 1 << 20, FIRST_EVENT_HANDLE = 1 << 24, MOST_STREAMS = 1 << 20 };
 enum { LAGGING_QUERIES = 16, MOST_QUERIES_IN_A_ROW = 1000 };
 
 static Past *past_of(const Runtime *runtime, uint32_t stream) {
@@ -21,6 +21,7 @@ static CudaError add_stream(Runtime *runtime, StreamState state, bool blocks, ui
                            MOST_STREAMS);
     *stream = timeline_add_stream(&runtime->timeline, blocks);
     PUSH(runtime->streams, state);
+    if (!state.number) PUSH(runtime->thread_streams, *stream);
     return CUDA_OK;
 }
 
@@ -32,8 +33,10 @@ CudaError find_stream(Runtime *runtime, uint32_t *stream) {
     if (handle == STREAM_LEGACY) return CUDA_OK;
     if (handle == STREAM_PER_THREAD) {
         const uint32_t thread = runtime->request->thread;
-        for (*stream = 1; *stream < runtime->streams.count; ++*stream)
+        for (uint32_t i = runtime->thread_streams.count; i--;) {
+            *stream = runtime->thread_streams.items[i];
             if (runtime->streams.items[*stream].thread == thread) return CUDA_OK;
+        }
         return add_stream(runtime, (StreamState){.thread = thread}, true, stream);
     }
     const uint64_t index = handle - FIRST_STREAM_HANDLE;
@@ -274,7 +277,11 @@ CudaError serve_function_begin(Runtime *runtime) {
 
 CudaError serve_function_end(Runtime *runtime) {
     // Pages that were opened for the function are not open for the host.
-    runtime->protections_are_stale = true;
+    while (runtime->function_pages.count) {
+        const Range page = runtime->function_pages.items[--runtime->function_pages.count];
+        Allocation *allocation = allocation_at(runtime, page.address);
+        if (allocation) protect_anew(runtime, allocation, page);
+    }
     return CUDA_OK;
 }
 

@@ -40,9 +40,8 @@ void push_registered(Runtime *runtime, const Allocation *allocation, Range range
 }
 
 void pull_all_registered(Runtime *runtime) {
-    for (uint32_t i = 0; runtime->registered_count && i < runtime->allocations.count; i++) {
-        Allocation *allocation = &runtime->allocations.items[i];
-        if (!allocation->mirror) continue;
+    for (uint32_t i = 0; i < runtime->registered.count; i++) {
+        Allocation *allocation = runtime->registered.items[i];
         // Memory that the program has freed and left registered does no harm while no kernel uses
         // it.
         read_process(runtime, allocation->mirror, range_of(allocation));
@@ -68,10 +67,9 @@ CudaError serve_register_host(Runtime *runtime) {
     if (!range.address || !range.size || range.address + range.size < range.address ||
         overlap(range, (Range){DEVICE_BEGIN, DEVICE_END - DEVICE_BEGIN}))
         return fail_call(runtime, CUDA_INVALID_VALUE, "it takes ordinary host memory");
-    for (uint32_t i = 0; i < runtime->allocations.count; i++)
-        if (overlap(range_of(&runtime->allocations.items[i]), range))
-            return fail_call(runtime, CUDA_ALREADY_REGISTERED, "the memory is registered already");
-    if (range.size > runtime->options.limits.of[LIMIT_MEMORY] - runtime->allocated_bytes)
+    if (allocation_in(runtime, range))
+        return fail_call(runtime, CUDA_ALREADY_REGISTERED, "the memory is registered already");
+    if (range.size > runtime->options.limits.of[LIMIT_MEMORY] - runtime->charged_bytes)
         return refuse_size(runtime);
     if (!open_process(runtime))
         return refuse_call(runtime, REFUSAL_RESOURCE,
@@ -93,15 +91,13 @@ CudaError serve_register_host(Runtime *runtime) {
                                                                          .has_values = true,
                                                                          .origin = made.origin});
     free(name);
-    PUSH(runtime->allocations, made);
-    runtime->allocated_bytes += made.size;
-    runtime->registered_count++;
+    charge_allocation(runtime, add_allocation(runtime, made), made.size);
     return address ? CUDA_OK : refuse_size(runtime);
 }
 
 CudaError serve_unregister_host(Runtime *runtime) {
     const uint64_t address = runtime->request->memory.address;
-    const Allocation *allocation = allocation_at(runtime, address);
+    Allocation *allocation = allocation_at(runtime, address);
     if (!allocation || !allocation->mirror)
         return fail_call(runtime, CUDA_NOT_REGISTERED, "the memory is not registered");
     if (allocation->address != address)

@@ -10,7 +10,7 @@ enum { SMALL_PAYLOAD = 1 << 16 };
 
 static uint64_t payload_bound(const RequestReader *reader) {
     switch (reader->request.call) {
-    case CALL_COPY: return reader->payload_limit;
+    case CALL_COPY: return PIECE_BYTES;
     case CALL_EFFECT:
     case CALL_FAIL:
     case CALL_REFUSE:

@@ -7,9 +7,8 @@
 #include "base/text.h"
 #include "cudart/protocol.h"
 
-/** Start with `{.payload_limit = ...}`, and free `payload` when done. */
+/** Start with zero, and free `payload` when done. */
 typedef struct {
-    uint64_t payload_limit;
     Request request;
     Text payload;
     size_t header_bytes;

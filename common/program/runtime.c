@@ -182,10 +182,7 @@ static CudaError dispatch(Runtime *runtime) {
 
 static void append_reply(Runtime *runtime, Text *reply) {
     Text protections = {0};
-    if (runtime->protections_are_stale) append_protections(runtime, &protections);
-    runtime->reply.replaces_protections = runtime->protections_are_stale;
-    runtime->reply.protection_count = (uint16_t)(protections.length / sizeof(Protection));
-    runtime->protections_are_stale = false;
+    append_protections(runtime, &protections);
     runtime->reply.data_size = runtime->data.length;
     // As on a card, what kernels print appears when the host next waits.
     runtime->reply.output_size = runtime->traced.has_waited ? runtime->printed.length : 0;
@@ -210,7 +207,8 @@ bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload
     runtime->reply.error = runtime->traced.error = dispatch(runtime);
     runtime->traced.value = runtime->reply.values[0];
     const Observer *observer = &runtime->options.observer;
-    if (observer->observe && !runtime->traced.launch)
+    const bool is_later_piece = request->call == CALL_COPY && request->copy.done;
+    if (observer->observe && !runtime->traced.launch && !is_later_piece)
         observer->observe(observer->context, &runtime->traced);
     if (runtime->traced.has_waited) {
         hand_over_results(runtime);
@@ -266,7 +264,8 @@ Runtime *runtime_create(const RuntimeOptions *options, Evidence *evidence) {
     runtime->shared_bounds = allocate(runtime->module->functions.count + 1, sizeof(uint32_t));
     timeline_add_stream(&runtime->timeline, true);
     PUSH(runtime->streams, (StreamState){0});
-    SimOptions for_sim = trial_sim_options(options->trial, &options->limits);
+    const Limits limits = limits_for_simulator(runtime);
+    SimOptions for_sim = trial_sim_options(options->trial, &limits);
     for_sim.precedes = operation_precedes;
     for_sim.context = runtime;
     runtime->sim = sim_create(runtime->module, &for_sim);
@@ -279,8 +278,7 @@ int runtime_memory_file(const Runtime *runtime) {
 
 void runtime_destroy(Runtime *runtime) {
     sim_destroy(runtime->sim);
-    for (uint32_t i = 0; i < runtime->allocations.count; i++)
-        unmap_allocation(runtime, &runtime->allocations.items[i]);
+    discard_allocations(runtime);
     close(runtime->memory_file);
     if (runtime->process_memory >= 0) close(runtime->process_memory);
     for (uint32_t i = 0; i < runtime->events.count; i++)
@@ -289,12 +287,13 @@ void runtime_destroy(Runtime *runtime) {
     free(runtime->streams.items);
     free(runtime->events.items);
     free(runtime->operations.items);
-    free(runtime->allocations.items);
+    free(runtime->thread_streams.items);
     free(runtime->allocation_sites.items);
     free(runtime->signalled.pending.items);
-    free(runtime->watches.items);
+    free(runtime->claimed.items);
     free(runtime->written.items);
-    free(runtime->uses.items);
+    free(runtime->stale.items);
+    free(runtime->function_pages.items);
     free(runtime->shared_bounds);
     text_free(&runtime->data);
     text_free(&runtime->printed);

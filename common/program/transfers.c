@@ -1,5 +1,8 @@
 /** @file
  * Copies and fills, and which of them make the host wait.
+ *
+ * A large copy to or from pageable memory comes as one request for each piece, so that neither
+ * process holds a second copy of it. The pieces make up one operation.
  */
 #include <inttypes.h>
 #include <stdlib.h>
@@ -46,7 +49,7 @@ static bool is_empty(const CopyRequest *copy) {
 /** The allocation that holds all of one side, if there is one. Its bytes are then `range`. */
 static Allocation *allocation_of(const Runtime *runtime, const CopySide *side, Range *range) {
     *range = (Range){side->address, 0};
-    if (is_pageable(side->address) && !runtime->registered_count) return NULL;
+    if (is_pageable(side->address) && !runtime->registered.count) return NULL;
     span_of(&runtime->request->copy, side, &range->size);
     Allocation *allocation = allocation_at(runtime, side->address);
     return allocation && range->size <= allocation->address + allocation->size - side->address
@@ -132,8 +135,19 @@ static void use_side(Runtime *runtime, const CopySide *side, Moment moment, bool
     Allocation *allocation = allocation_of(runtime, side, &range);
     check_allocated(runtime, allocation);
     if (!is_host_visible(allocation)) return;
-    if (writes) note_device_write(runtime, allocation);
+    if (writes) note_device_write(runtime, allocation, range);
     add_use(runtime, (Use){range, moment, writes, false});
+}
+
+/** False, with the run refused, if there is no memory for it. */
+static bool prepare_side(Runtime *runtime, const CopySide *side, bool writes) {
+    const CopyRequest *copy = &runtime->request->copy;
+    Range range;
+    Allocation *allocation = allocation_of(runtime, side, &range);
+    prepare_to_touch(runtime, allocation, range);
+    if (allocation && writes)
+        charge_allocation(runtime, allocation, copy->height * copy->depth * copy->width);
+    return !runtime->is_over;
 }
 
 static void pull_row(Runtime *runtime, Range row) {
@@ -146,56 +160,62 @@ static void push_row(Runtime *runtime, Range row) {
         push_registered(runtime, allocation_at(runtime, row.address), row);
 }
 
-static void move_rows(Runtime *runtime, bool to_program, bool from_program) {
+/** Moves the bytes of `piece`, which counts through the rows as if they were packed. */
+static void move_rows(Runtime *runtime, Range piece, bool to_program, bool from_program) {
     if (from_program && to_program) return; // It moves those itself.
     const CopyRequest *copy = &runtime->request->copy;
     Evidence *evidence = runtime->evidence;
     if (from_program && !evidence->launches)
         evidence->input_digest =
             hash_bytes(evidence->input_digest, runtime->payload->data, runtime->payload->length);
-    uint8_t *buffer = allocate(to_program ? copy->width : 1, 1);
-    for (uint64_t row = 0; row < copy->height * copy->depth; row++) {
-        const Range to = {row_of(copy, &copy->to, row), copy->width};
-        const Range from = {row_of(copy, &copy->from, row), copy->width};
+    uint8_t *buffer = reallocate(NULL, to_program ? MIN(copy->width, piece.size) : 1, 1);
+    for (uint64_t at = piece.address, size = 0; at < end_of(piece); at += size) {
+        const uint64_t row = at / copy->width, column = at % copy->width;
+        size = MIN(copy->width - column, end_of(piece) - at);
+        const Range to = {row_of(copy, &copy->to, row) + column, size};
+        const Range from = {row_of(copy, &copy->from, row) + column, size};
         if (!from_program) pull_row(runtime, from);
         if (from_program) {
-            sim_write(runtime->sim, to.address, runtime->payload->data + row * to.size, to.size);
+            sim_write(runtime->sim, to.address, runtime->payload->data + at - piece.address, size);
         } else if (to_program) {
-            sim_read(runtime->sim, from.address, buffer, from.size);
-            add_to_results(runtime, sim_digest_range(runtime->sim, from.address, from.size));
-            sim_deliver(runtime->sim, from.address, from.size, DELIVERY_COPY);
-            text_append_bytes(&runtime->data, buffer, from.size);
+            sim_read(runtime->sim, from.address, buffer, size);
+            add_to_results(runtime, sim_digest_range(runtime->sim, from.address, size));
+            sim_deliver(runtime->sim, from.address, size, DELIVERY_COPY);
+            text_append_bytes(&runtime->data, buffer, size);
         } else {
-            sim_copy(runtime->sim, to.address, from.address, to.size);
+            sim_copy(runtime->sim, to.address, from.address, size);
         }
         if (!to_program) push_row(runtime, to);
     }
     free(buffer);
 }
 
-CudaError serve_copy(Runtime *runtime) {
-    const CopyRequest *copy = &runtime->request->copy;
-    uint32_t stream = 0;
-    const CudaError error = check_copy(runtime, &stream);
-    if (error || is_empty(copy)) return error;
-    const MemoryKind to = kind_of(runtime, &copy->to), from = kind_of(runtime, &copy->from);
-    const uint64_t size = copy->height * copy->depth * copy->width;
-    if (runtime->payload->length != (from == MEMORY_PAGEABLE && to != MEMORY_PAGEABLE ? size : 0))
-        return refuse_garbage(runtime);
+/** The simulator stops tracking which bytes are written only when one write covers them all. */
+static void write_whole_buffer(Runtime *runtime, uint64_t size) {
+    Range range;
+    const Allocation *allocation = allocation_of(runtime, &runtime->request->copy.to, &range);
+    if (allocation && allocation->size == size && !allocation->mirror)
+        sim_fill(runtime->sim, allocation->address, 0, size);
+}
 
-    // A staged copy returns when the data have left the host's buffer, and may have a tail that is
-    // still on its way. Only a stream that does not wait for this one can tell.
-    const bool is_staged = !copy->is_async && from == MEMORY_PAGEABLE && to == MEMORY_DEVICE;
-    const bool has_tail = is_staged && runtime->host->may_skip_default;
-    const bool on_device = to == MEMORY_DEVICE && from == MEMORY_DEVICE;
-    const bool blocks = always_blocks(to, from) || (!copy->is_async && !has_tail && !on_device);
-    if (is_staged || blocks) {
+/** Begins the copy's operation, unless nothing has happened since its last piece. */
+static void begin_piece(Runtime *runtime, uint32_t stream, bool waits_first, bool has_tail) {
+    const Request *request = runtime->request;
+    CopyInHand *hand = &runtime->copy;
+    const bool goes_on = request->copy.done && hand->call + 1 == runtime->call_count &&
+                         hand->thread == request->thread &&
+                         hand->operations == runtime->operations.count;
+    hand->call = runtime->call_count;
+    if (goes_on) return;
+    if (waits_first) {
         timeline_enqueue(&runtime->timeline, stream);
         await_stream(runtime, stream);
     }
-    const bool is_alone = (is_staged || blocks) && timeline_is_idle(&runtime->timeline);
+    const bool is_alone = waits_first && timeline_is_idle(&runtime->timeline);
     if (is_alone && has_tail) sim_retire_operations(runtime->sim);
-    const Moment moment = begin_work(runtime, stream, runtime->request->name);
+    hand->moment = begin_work(runtime, stream, request->name);
+    hand->thread = request->thread;
+    hand->operations = runtime->operations.count;
     if (is_alone && !has_tail) sim_retire_operations(runtime->sim);
     if (has_tail)
         sim_advise(
@@ -204,14 +224,42 @@ CudaError serve_copy(Runtime *runtime) {
             "this stream does not wait for them. Copy in that stream, or call "
             "cudaDeviceSynchronize() after the copy.",
             NULL);
+}
+
+CudaError serve_copy(Runtime *runtime) {
+    const CopyRequest *copy = &runtime->request->copy;
+    uint32_t stream = 0;
+    const CudaError error = check_copy(runtime, &stream);
+    if (error || is_empty(copy)) return error;
+    const MemoryKind to = kind_of(runtime, &copy->to), from = kind_of(runtime, &copy->from);
+    const bool to_program = to == MEMORY_PAGEABLE, from_program = from == MEMORY_PAGEABLE;
+    const uint64_t size = copy->height * copy->depth * copy->width;
+    const Range piece = {copy->done,
+                         MIN(size - copy->done, to_program != from_program ? PIECE_BYTES : size)};
+    if (copy->done >= size ||
+        runtime->payload->length != (from_program && !to_program ? piece.size : 0))
+        return refuse_garbage(runtime);
+    if (!copy->done &&
+        !(prepare_side(runtime, &copy->to, true) && prepare_side(runtime, &copy->from, false)))
+        return CUDA_INVALID_VALUE;
+
+    // A staged copy returns when the data have left the host's buffer, and may have a tail that is
+    // still on its way. Only a stream that does not wait for this one can tell.
+    const bool is_staged = !copy->is_async && from_program && to == MEMORY_DEVICE;
+    const bool has_tail = is_staged && runtime->host->may_skip_default;
+    const bool on_device = to == MEMORY_DEVICE && from == MEMORY_DEVICE;
+    const bool blocks = always_blocks(to, from) || (!copy->is_async && !has_tail && !on_device);
+    begin_piece(runtime, stream, !copy->done && (is_staged || blocks), has_tail);
     if (!runtime->fault) {
-        if (to != MEMORY_DEVICE && from != MEMORY_PAGEABLE)
+        if (!copy->done && to != MEMORY_DEVICE && !from_program)
             note_writers(runtime, (Range){copy->from.address, copy->width});
-        move_rows(runtime, to == MEMORY_PAGEABLE, from == MEMORY_PAGEABLE);
+        if (!copy->done && piece.size < size) write_whole_buffer(runtime, size);
+        move_rows(runtime, piece, to_program, from_program);
+        if (end_of(piece) < size) return CUDA_OK;
     }
     spend_time(runtime, stream, TRANSFER_NANOSECONDS + size / BYTES_PER_NANOSECOND);
-    use_side(runtime, &copy->to, moment, true);
-    use_side(runtime, &copy->from, moment, false);
+    use_side(runtime, &copy->to, runtime->copy.moment, true);
+    use_side(runtime, &copy->from, runtime->copy.moment, false);
     if (blocks) await_stream(runtime, stream);
     // Even if it is another stream's, a fault has kept the data from moving.
     return blocks ? runtime->fault : CUDA_OK;
@@ -223,7 +271,7 @@ CudaError serve_fill(Runtime *runtime) {
     CudaError error = find_stream(runtime, &stream);
     if (error || is_empty(fill)) return error;
     error = check_side(runtime, &fill->to, "destination", true);
-    if (error) return error;
+    if (error || !prepare_side(runtime, &fill->to, true)) return error;
 
     const Moment moment = begin_work(runtime, stream, runtime->request->name);
     const uint64_t rows = fill->height * fill->depth;

@@ -1,148 +1,138 @@
 /** @file
  * Which pages of pinned, managed and registered memory the host may not touch unseen.
  *
- * A Use is a range that pending work reads or writes: touching it may be a race. A watch is a range
- * with undefined bytes in it: reading those is a fault. A watch starts when the memory is
+ * A claim is a range that pending work reads or writes: touching it may be a race. It may be wider
+ * and last longer than the work, since the simulator judges each access that it catches. A watch is
+ * a range with undefined bytes in it: reading those is a fault. A watch starts when the memory is
  * allocated, and again when the host has waited for work that wrote it. It ends at the host's first
  * write, after which taint_memory.c tells by their pattern which bytes have been written.
  */
+#include <stdlib.h>
+
 #include "program/model.h"
 
-enum { MOST_WATCHES = 256, MOST_FRESH_WATCHES = 32 };
+/** An allocation's further uses widen its claims, so each costs the same. */
+enum { MOST_CLAIMS = 16 };
+/** In a larger allocation, a watch begins anew only where the device wrote. */
+enum { MOST_BYTES_SEARCHED = 1 << 16 };
 
 /** Past this, results count as different in every trial. */
 #define MOST_DIGESTED_BYTES (UINT64_C(1) << 31)
 
+/** The claim to add the use to, or NULL for a new one. */
+static Claim *claim_for(const Allocation *allocation, Use use) {
+    Claim *best = NULL;
+    uint64_t least_growth = UINT64_MAX;
+    for (uint32_t i = 0; i < allocation->claims.count; i++) {
+        Claim *claim = &allocation->claims.items[i];
+        if (claim->writes != use.writes || claim->may_signal != use.may_signal) continue;
+        if (claim->range.address == use.range.address && claim->range.size == use.range.size)
+            return claim;
+        const uint64_t growth = hull_of(claim->range, use.range).size - claim->range.size;
+        if (growth >= least_growth) continue;
+        least_growth = growth;
+        best = claim;
+    }
+    return allocation->claims.count < MOST_CLAIMS ? NULL : best;
+}
+
 void add_use(Runtime *runtime, Use use) {
-    runtime->protections_are_stale = true;
-    for (uint32_t i = 0; i < runtime->uses.count; i++) {
-        Use *known = &runtime->uses.items[i];
-        if (known->range.address == use.range.address && known->range.size == use.range.size &&
-            known->moment.stream == use.moment.stream && known->writes == use.writes) {
-            known->moment = use.moment;
-            known->may_signal |= use.may_signal;
-            return;
-        }
+    Allocation *allocation = allocation_at(runtime, use.range.address);
+    Claim *claim = claim_for(allocation, use);
+    if (!claim) {
+        PUSH(allocation->claims, (Claim){.writes = use.writes, .may_signal = use.may_signal});
+        claim = &LAST(allocation->claims);
+        runtime->registered_claims += allocation->mirror != NULL;
     }
-    if (runtime->uses.count < PROTECTION_LIMIT - MOST_WATCHES)
-        PUSH(runtime->uses, use);
-    else
+    claim->range = hull_of(claim->range, use.range);
+    timeline_add(&runtime->timeline, &claim->until, use.moment);
+    protect_anew(runtime, allocation, use.range);
+    if (!allocation->is_listed_as_claimed) PUSH(runtime->claimed, allocation->address);
+    allocation->is_listed_as_claimed = true;
+    if (runtime->registered_claims > PROTECTION_LIMIT)
         refuse_call(runtime, REFUSAL_FEATURE,
-                    "the simulator does not support pending work on more than %d ranges of pinned "
-                    "or managed memory",
-                    PROTECTION_LIMIT - MOST_WATCHES);
+                    "the simulator does not support pending work on more than %d ranges of "
+                    "registered memory",
+                    PROTECTION_LIMIT);
 }
 
-void drop_uses(Runtime *runtime, Range gone) {
+static void drop_claim(Runtime *runtime, Allocation *allocation, uint32_t index) {
+    Claim *claim = &allocation->claims.items[index];
+    protect_anew(runtime, allocation, claim->range);
+    free(claim->until.pending.items);
+    *claim = allocation->claims.items[--allocation->claims.count];
+    runtime->registered_claims -= allocation->mirror != NULL;
+}
+
+void drop_claims(Runtime *runtime, Allocation *allocation) {
+    while (allocation->claims.count) drop_claim(runtime, allocation, 0);
+}
+
+static void drop_ended_claims(Runtime *runtime) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < runtime->uses.count; i++) {
-        const Use use = runtime->uses.items[i];
-        if (!overlap(use.range, gone) && !timeline_has_ended(&runtime->timeline, use.moment, NULL))
-            runtime->uses.items[kept++] = use;
+    for (uint32_t i = 0; i < runtime->claimed.count; i++) {
+        Allocation *allocation = allocation_at(runtime, runtime->claimed.items[i]);
+        if (!allocation) continue;
+        for (uint32_t k = allocation->claims.count; k--;)
+            if (timeline_has_awaited(&runtime->timeline, &allocation->claims.items[k].until))
+                drop_claim(runtime, allocation, k);
+        allocation->is_listed_as_claimed = allocation->claims.count != 0;
+        if (allocation->is_listed_as_claimed) runtime->claimed.items[kept++] = allocation->address;
     }
-    runtime->protections_are_stale |= kept < runtime->uses.count;
-    runtime->uses.count = kept;
+    runtime->claimed.count = kept;
 }
 
-Range *watch_in(const Runtime *runtime, const Allocation *allocation) {
-    for (uint32_t i = 0; i < runtime->watches.count; i++)
-        if (overlap(runtime->watches.items[i], range_of(allocation)))
-            return &runtime->watches.items[i];
-    return NULL;
+static void move_watch(Runtime *runtime, Allocation *allocation, Range now) {
+    const Range before = allocation->watch, both = hull_of(before, now);
+    allocation->watch = now;
+    if (!overlap(before, now)) {
+        protect_anew(runtime, allocation, both);
+        return;
+    }
+    const uint64_t first = MAX(before.address, now.address), end = MIN(end_of(before), end_of(now));
+    protect_anew(runtime, allocation, (Range){both.address, first - both.address});
+    protect_anew(runtime, allocation, (Range){end, end_of(both) - end});
 }
 
-static void remove_watch(Runtime *runtime, const Allocation *allocation) {
-    Range *watch = watch_in(runtime, allocation);
-    if (!watch) return;
-    *watch = runtime->watches.items[--runtime->watches.count];
-    runtime->protections_are_stale = true;
-}
-
-void end_watch(Runtime *runtime, const Allocation *allocation) {
-    remove_watch(runtime, allocation);
+void end_watch(Runtime *runtime, Allocation *allocation) {
+    move_watch(runtime, allocation, (Range){0});
     sim_forget_results(runtime->sim, allocation->address);
 }
 
-void begin_watch(Runtime *runtime, const Allocation *allocation, bool is_fresh) {
-    remove_watch(runtime, allocation);
-    Range range = range_of(allocation);
-    if (!sim_find_undefined(runtime->sim, &range.address, &range.size)) return;
-    if (runtime->watches.count >= (is_fresh ? MOST_FRESH_WATCHES : MOST_WATCHES)) {
-        sim_forget_results(runtime->sim, allocation->address);
-        return;
-    }
-    PUSH(runtime->watches, range);
-    runtime->protections_are_stale = true;
+static void watch_results(Runtime *runtime, Allocation *allocation, Range news) {
+    Range range = allocation->size <= MOST_BYTES_SEARCHED ? range_of(allocation)
+                                                          : hull_of(news, allocation->watch);
+    if (!overlap(range, allocation->untouched) &&
+        !sim_find_undefined(runtime->sim, &range.address, &range.size))
+        range = (Range){0};
+    move_watch(runtime, allocation, range);
 }
 
-void note_device_write(Runtime *runtime, Allocation *allocation) {
-    if (!allocation->has_news) PUSH(runtime->written, allocation->address);
-    allocation->has_news = true;
+void note_device_write(Runtime *runtime, Allocation *allocation, Range range) {
+    if (!allocation->news.size) PUSH(runtime->written, allocation->address);
+    allocation->news = hull_of(allocation->news, range);
 }
 
 void hand_over_results(Runtime *runtime) {
-    drop_uses(runtime, (Range){0});
+    drop_ended_claims(runtime);
     for (uint32_t i = 0; i < runtime->written.count; i++) {
         Allocation *allocation = allocation_at(runtime, runtime->written.items[i]);
-        if (!allocation || !allocation->has_news) continue;
-        allocation->has_news = false;
-        note_writers(runtime, range_of(allocation));
-        runtime->digested_bytes += allocation->size;
+        if (!allocation || !allocation->news.size) continue;
+        const Range news = allocation->news;
+        allocation->news = (Range){0};
+        note_writers(runtime, news);
+        runtime->digested_bytes += news.size;
         add_to_results(runtime, runtime->digested_bytes < MOST_DIGESTED_BYTES
-                                    ? sim_digest(runtime->sim, allocation->address)
+                                    ? digest_touched(runtime, allocation, news)
                                     : runtime->options.trial->input_seed);
         // Registered memory is not watched for long, so it counts as copied to the host.
         if (allocation->mirror) {
             begin_host_work(runtime);
-            sim_deliver(runtime->sim, allocation->address, allocation->size, DELIVERY_COPY);
+            sim_deliver(runtime->sim, news.address, news.size, DELIVERY_COPY);
             sim_forget_results(runtime->sim, allocation->address);
         } else {
-            begin_watch(runtime, allocation, false);
+            watch_results(runtime, allocation, news);
         }
     }
     runtime->written.count = 0;
-}
-
-static void append_pages(Text *protections, uint64_t first, uint64_t end, HostAccess access,
-                         bool is_edge) {
-    const Protection protection = {first, end - first, access, is_edge};
-    if (first < end && protections->length < PROTECTION_LIMIT * sizeof protection)
-        text_append_bytes(protections, &protection, sizeof protection);
-}
-
-Range whole_pages_of(const Runtime *runtime, const Allocation *allocation) {
-    const uint64_t page = runtime->page_size, end = allocation->address + allocation->size;
-    // Memory that we have mapped shares its pages with nothing.
-    const uint64_t first = allocation->mirror ? round_up(allocation->address, page)
-                                              : allocation->address / page * page;
-    const uint64_t last = allocation->mirror ? end / page * page : round_up(end, page);
-    return (Range){first, last > first ? last - first : 0};
-}
-
-static void append_range(Runtime *runtime, Text *protections, Range range, HostAccess access) {
-    const uint64_t first = range.address / runtime->page_size * runtime->page_size;
-    const uint64_t end = round_up(range.address + range.size, runtime->page_size);
-    const Allocation *registered =
-        is_pageable(range.address) ? allocation_at(runtime, range.address) : NULL;
-    const Range whole =
-        registered ? whole_pages_of(runtime, registered) : (Range){first, end - first};
-    const uint64_t inner_first = MIN(MAX(first, whole.address), end);
-    const uint64_t inner_end = MAX(MIN(end, whole.address + whole.size), inner_first);
-    append_pages(protections, inner_first, inner_end, access, false);
-    if (first == inner_first && inner_end == end) return;
-    runtime->has_edges = true;
-    if (!runtime->options.watches_edges || !runtime->edge_steps_left) return;
-    append_pages(protections, first, inner_first, access, true);
-    append_pages(protections, inner_end, end, access, true);
-}
-
-void append_protections(Runtime *runtime, Text *protections) {
-    // They are applied in order, so the stricter ones come last.
-    for (uint32_t writes = 0; writes < 2; writes++)
-        for (uint32_t i = 0; i < runtime->uses.count; i++)
-            if (runtime->uses.items[i].writes == writes)
-                append_range(runtime, protections, runtime->uses.items[i].range,
-                             writes ? ACCESS_NONE : ACCESS_READ);
-    for (uint32_t i = 0; i < runtime->watches.count; i++)
-        append_range(runtime, protections, runtime->watches.items[i], ACCESS_NONE);
 }

@@ -151,6 +151,12 @@ static void decode_active_mask(Statement *statement, uint32_t opcode) {
     emit(statement, (Instruction){.opcode = (uint8_t)opcode, .d = d});
 }
 
+/** A launch begins only when those ahead of it have ended, so there is nothing to wait for. */
+static void decode_grid_dependency(Statement *statement, uint32_t unused) {
+    (void)unused;
+    require_choice(statement, "wait launch_dependents");
+}
+
 const DecoderEntry control_decoders[] = {
     {"bra", decode_jump, OP_JUMP},
     {"brx", decode_jump_table, OP_JUMP_IF},
@@ -158,6 +164,7 @@ const DecoderEntry control_decoders[] = {
     {"exit", decode_bare, OP_EXIT},
     {"trap", decode_bare, OP_TRAP},
     {"nanosleep", decode_sleep, OP_SLEEP},
+    {"griddepcontrol", decode_grid_dependency, 0},
     {"call", decode_call, OP_CALL},
     {"bar", decode_barrier, true},
     {"barrier", decode_barrier, false},

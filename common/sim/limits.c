@@ -3,6 +3,7 @@
  */
 #include <inttypes.h>
 
+#include "ptx/module.h"
 #include "sim/sim.h"
 
 const char *schedule_name(Schedule schedule) {
@@ -18,11 +19,41 @@ bool schedule_from_name(const char *name, Schedule *schedule) {
     return false;
 }
 
-uint32_t sim_blocks_per_multiprocessor(uint32_t block_threads, uint64_t shared_bytes) {
+/** From "Technical Specifications per Compute Capability" in the programming guide. The memory is
+ * that of a common card of the kind. A row holds until the next. */
+static const struct {
+    uint32_t architecture, threads, blocks, shared_kib, block_shared_kib, memory_gib;
+} cards[] = {
+    {50, 2048, 32, 64, 48, 4},      {52, 2048, 32, 96, 48, 12},     {53, 2048, 32, 64, 48, 4},
+    {60, 2048, 32, 64, 48, 16},     {61, 2048, 32, 96, 48, 11},     {62, 2048, 32, 64, 48, 8},
+    {70, 2048, 32, 96, 96, 16},     {75, 1024, 16, 64, 64, 15},     {80, 2048, 32, 164, 163, 40},
+    {86, 1536, 16, 100, 99, 24},    {87, 1536, 16, 164, 163, 32},   {88, 1536, 16, 100, 99, 12},
+    {89, 1536, 24, 100, 99, 24},    {90, 2048, 32, 228, 227, 80},   {100, 2048, 32, 228, 227, 180},
+    {101, 1536, 24, 228, 227, 128}, {103, 2048, 32, 228, 227, 180}, {110, 1536, 24, 228, 227, 128},
+    {120, 1536, 24, 100, 99, 32},
+};
+
+SimCard sim_card(const PtxModule *module) {
+    const uint32_t architecture = module->target ? module->target : 75;
+    size_t row = 0;
+    while (row + 1 < COUNT_OF(cards) && cards[row + 1].architecture <= architecture) row++;
+    return (SimCard){.architecture = architecture,
+                     .threads_per_multiprocessor = cards[row].threads,
+                     .blocks_per_multiprocessor = cards[row].blocks,
+                     .shared_per_multiprocessor = cards[row].shared_kib << 10,
+                     .shared_per_block = cards[row].block_shared_kib << 10,
+                     .shared_reserved = architecture >= 80 ? 1024 : 0,
+                     .memory_bytes = (uint64_t)cards[row].memory_gib << 30};
+}
+
+uint32_t sim_blocks_per_multiprocessor(const PtxModule *module, uint32_t block_threads,
+                                       uint64_t shared_bytes) {
+    const SimCard card = sim_card(module);
     const uint64_t threads = round_up(MAX(block_threads, 1), SIM_WARP_SIZE);
-    const uint64_t by_threads = SIM_THREADS_PER_MULTIPROCESSOR / threads;
-    const uint64_t by_memory = SIM_SHARED_BYTES_PER_MULTIPROCESSOR / MAX(shared_bytes, 1);
-    return (uint32_t)MIN(MIN(by_threads, by_memory), SIM_BLOCKS_PER_MULTIPROCESSOR);
+    const uint64_t by_threads = card.threads_per_multiprocessor / threads;
+    const uint64_t by_memory =
+        card.shared_per_multiprocessor / MAX(shared_bytes + card.shared_reserved, 1);
+    return (uint32_t)MIN(MIN(by_threads, by_memory), card.blocks_per_multiprocessor);
 }
 
 static const struct {

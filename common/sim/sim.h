@@ -40,18 +40,25 @@ typedef enum {
 const char *schedule_name(Schedule schedule);
 bool schedule_from_name(const char *name, Schedule *schedule);
 
-/** The simulated card holds as many blocks at once as a Tesla T4. */
-enum {
-    SIM_WARP_SIZE = 32,
-    SIM_MULTIPROCESSORS = 40,
-    SIM_THREADS_PER_MULTIPROCESSOR = 1024,
-    SIM_BLOCKS_PER_MULTIPROCESSOR = 16,
-    SIM_SHARED_BYTES_PER_MULTIPROCESSOR = 64 * 1024,
-    SIM_THREADS_PER_BLOCK = 1024,
-};
+/** Whatever its architecture, the simulated card has as many multiprocessors as a Tesla T4. */
+enum { SIM_WARP_SIZE = 32, SIM_MULTIPROCESSORS = 40, SIM_THREADS_PER_BLOCK = 1024 };
 
+/** What the card has that depends on its architecture. */
+typedef struct {
+    uint32_t architecture; ///< 75 for sm_75.
+    uint32_t threads_per_multiprocessor;
+    uint32_t blocks_per_multiprocessor;
+    uint32_t shared_per_multiprocessor;
+    uint32_t shared_per_block; ///< The most that a kernel can opt in to.
+    uint32_t shared_reserved;  ///< What the system takes for each block.
+    uint64_t memory_bytes;
+} SimCard;
+
+/** The card for which the module was built. */
+SimCard sim_card(const struct PtxModule *module);
 /** How many such blocks one multiprocessor holds. `shared_bytes` is static plus dynamic. */
-uint32_t sim_blocks_per_multiprocessor(uint32_t block_threads, uint64_t shared_bytes);
+uint32_t sim_blocks_per_multiprocessor(const struct PtxModule *module, uint32_t block_threads,
+                                       uint64_t shared_bytes);
 
 typedef enum {
     LIMIT_SOURCE,       ///< Bytes in a source file.
@@ -145,7 +152,11 @@ typedef struct {
 #define SIM_HEAP_BEGIN UINT64_C(0x200000000000)
 #define SIM_HEAP_END UINT64_C(0x400000000000)
 
-/** The new buffer's address, or 0 past LIMIT_MEMORY. It starts uninitialised. */
+enum { SIM_MARKED_BYTES = 4096 };
+
+/** The new buffer's address, or 0 past LIMIT_MEMORY or what this machine can reserve. It starts
+ * uninitialised. If the host shares it, its first SIM_MARKED_BYTES get the pattern that says so,
+ * and the caller repeats those through the rest before that is used. */
 uint64_t sim_allocate(Sim *sim, const SimAllocation *allocation);
 /** False unless `address` is the start of a live buffer. */
 bool sim_free(Sim *sim, uint64_t address);

@@ -39,7 +39,8 @@ static bool feed(Client *client, const char *bytes, size_t size) {
             return false;
         Reply head;
         memcpy(&head, reply.data, sizeof head);
-        assert(reply.length == sizeof head + head.protection_count * sizeof(Protection) +
+        assert(reply.length == sizeof head +
+                                   (head.protection_count + head.change_count) * sizeof(Protection) +
                                    head.data_size + head.output_size);
         if (head.values[0] > UINT16_MAX)
             client->handles[client->handle_count++ % REMEMBERED] = head.values[0];
@@ -106,7 +107,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     options.limits.of[LIMIT_THREADS] = 256;
     Evidence evidence = {0};
     Client client = {.runtime = runtime_create(&options, &evidence),
-                     .reader.payload_limit = MEMORY_LIMIT,
                      .next = bytes,
                      .end = bytes + size};
     assert(client.runtime);

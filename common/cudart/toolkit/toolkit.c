@@ -34,6 +34,8 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
         .sharedMemPerBlockOptin = (size_t)attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
         .sharedMemPerMultiprocessor =
             (size_t)attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+        .reservedSharedMemPerBlock = (size_t)attribute(cudaDevAttrReservedSharedMemoryPerBlock),
+        .streamPrioritiesSupported = attribute(cudaDevAttrStreamPrioritiesSupported),
         .totalConstMem = (size_t)attribute(cudaDevAttrTotalConstantMemory),
         .memPitch = (size_t)attribute(cudaDevAttrMaxPitch),
         .textureAlignment = (size_t)attribute(cudaDevAttrTextureAlignment),
@@ -102,25 +104,39 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
     return (cudaError_t)error;
 }
 
+/** As a set of LaunchTrait. Hints about caches and priority have none. */
+static uint32_t traits_of(const cudaLaunchAttribute *given) {
+    enum { CARVEOUT = 14 }; // Older toolkits have no name for it.
+    switch ((int)given->id) {
+    case cudaLaunchAttributeIgnore:
+    case cudaLaunchAttributeAccessPolicyWindow:
+    case cudaLaunchAttributeSynchronizationPolicy:
+    case cudaLaunchAttributePriority:
+    case CARVEOUT: return 0;
+    case cudaLaunchAttributeCooperative: return given->val.cooperative ? LAUNCH_IS_COOPERATIVE : 0;
+    case cudaLaunchAttributeProgrammaticStreamSerialization:
+        return given->val.programmaticStreamSerializationAllowed ? LAUNCH_MAY_START_EARLY : 0;
+    case cudaLaunchAttributeClusterDimension: standin_refuse("a launch in clusters");
+    default: standin_refuse("a launch attribute for clusters, events, graphs or memory domains");
+    }
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id,
+                                   const cudaStreamAttrValue *value) {
+    if (!value || traits_of(&(cudaLaunchAttribute){.id = id, .val = *value}))
+        return (cudaError_t)standin_fail(__func__, CUDA_INVALID_VALUE, "it is no stream's setting");
+    return (cudaError_t)standin_call(
+        __func__, (Request){.call = CALL_STREAM_FLAGS, .stream = (Stream)stream}, NULL);
+}
+
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *launch, const void *function,
                                 void **arguments) {
-    bool is_cooperative = false;
-    for (unsigned i = 0; i < launch->numAttrs; i++) {
-        const cudaLaunchAttribute *given = &launch->attrs[i];
-        if (given->id == cudaLaunchAttributeCooperative)
-            is_cooperative = given->val.cooperative;
-        else if (given->id == cudaLaunchAttributeProgrammaticStreamSerialization
-                     ? given->val.programmaticStreamSerializationAllowed
-                     : given->id != cudaLaunchAttributeIgnore &&
-                           given->id != cudaLaunchAttributePriority)
-            standin_refuse(
-                "cudaLaunchKernelEx with an attribute other than cooperative or priority");
-    }
+    uint32_t traits = 0;
+    for (unsigned i = 0; i < launch->numAttrs; i++) traits |= traits_of(&launch->attrs[i]);
     const Sizes grid = {launch->gridDim.x, launch->gridDim.y, launch->gridDim.z};
     const Sizes block = {launch->blockDim.x, launch->blockDim.y, launch->blockDim.z};
     return (cudaError_t)standin_launch("cudaLaunchKernelEx", function, grid, block, arguments,
-                                       launch->dynamicSmemBytes, (Stream)launch->stream,
-                                       is_cooperative);
+                                       launch->dynamicSmemBytes, (Stream)launch->stream, traits);
 }
 
 /** Hints move no data here, since both processes map the same pages. */

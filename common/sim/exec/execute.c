@@ -37,7 +37,8 @@ static uint64_t special_value(Sim *sim, const Thread *thread, Special special) {
     switch (special) {
     case SPECIAL_LANE: return thread->index % SIM_WARP_SIZE;
     case SPECIAL_WARP: return thread->index / SIM_WARP_SIZE;
-    case SPECIAL_WARP_COUNT: return SIM_THREADS_PER_MULTIPROCESSOR / SIM_WARP_SIZE;
+    case SPECIAL_WARP_COUNT:
+        return sim_card(sim->module).threads_per_multiprocessor / SIM_WARP_SIZE;
     case SPECIAL_LANES_EQUAL: return own;
     case SPECIAL_LANES_BELOW: return own - 1;
     case SPECIAL_LANES_UP_TO: return own | (own - 1);

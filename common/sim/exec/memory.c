@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/filled.h"
 #include "sim/detect/taint.h"
 
 /** The first buffers lie so far apart that no 32-bit index reaches from one to another. */
@@ -90,30 +91,37 @@ uint64_t sim_allocate(Sim *sim, const SimAllocation *allocation) {
         allocation->address ? allocation->address : sim->exec.next_address + spacing;
     if (!has_room(sim, size) || (!allocation->address && address + 2 * size >= SIM_HEAP_END))
         return 0;
+    const uint64_t padded = round_up(size, sizeof(uint32_t));
+    uint8_t *undefined =
+        allocation->has_values ? NULL : allocate_filled(size, padded, NEVER_WRITTEN);
+    uint8_t *bytes = allocation->bytes
+                         ? allocation->bytes
+                         : allocate_filled(size, padded, undefined ? SLOT_POISON & 0xFF : 0);
+    if (!bytes || (!undefined && !allocation->has_values)) {
+        if (!allocation->bytes) free(bytes);
+        free(undefined);
+        return 0;
+    }
     if (!allocation->address)
         sim->exec.next_address = address + 2 * size / GUARD_BYTES * GUARD_BYTES;
 
-    Region *region =
-        add_region(sim, (Region){
-                            .address = address,
-                            .size = size,
-                            .bytes = allocation->bytes ? allocation->bytes : allocate_padded(size),
-                            .name = name_buffer(sim, allocation),
-                            .element_size = allocation->element_size,
-                            .origin = keep_host_line(sim, allocation->origin),
-                            .is_buffer = true,
-                            .has_name = allocation->name != NULL,
-                            .is_read_only = allocation->read_only,
-                            .is_system_shared = allocation->system_shared,
-                            .is_borrowed = allocation->bytes != NULL,
-                            .is_host_visible = allocation->bytes != NULL,
-                        });
-    if (allocation->has_values) return address;
-    region->undefined = memset(allocate_padded(size), NEVER_WRITTEN, size);
-    if (region->is_host_visible)
-        mark_unwritten(region, 0, size);
-    else
-        memset(region->bytes, SLOT_POISON & 0xFF, size);
+    Region *region = add_region(sim, (Region){
+                                         .address = address,
+                                         .size = size,
+                                         .bytes = bytes,
+                                         .undefined = undefined,
+                                         .name = name_buffer(sim, allocation),
+                                         .element_size = allocation->element_size,
+                                         .origin = keep_host_line(sim, allocation->origin),
+                                         .is_buffer = true,
+                                         .has_name = allocation->name != NULL,
+                                         .is_read_only = allocation->read_only,
+                                         .is_system_shared = allocation->system_shared,
+                                         .is_borrowed = allocation->bytes != NULL,
+                                         .is_host_visible = allocation->bytes != NULL,
+                                     });
+    if (undefined && region->is_host_visible)
+        mark_unwritten(region, 0, MIN(size, SIM_MARKED_BYTES));
     return address;
 }
 

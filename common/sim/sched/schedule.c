@@ -46,8 +46,9 @@ static void choose_window(Scheduler *scheduler) {
                                                            [SCHEDULE_STALE] = 1024};
     const Run *run = scheduler->run;
     const SimLaunch *launch = &run->launch;
-    const uint32_t each = sim_blocks_per_multiprocessor(
-        run->block_threads, (uint64_t)launch->kernel->shared_bytes + launch->dynamic_shared_bytes);
+    const uint32_t each = sim_blocks_per_multiprocessor(scheduler->sim->module, run->block_threads,
+                                                        (uint64_t)launch->kernel->shared_bytes +
+                                                            launch->dynamic_shared_bytes);
     scheduler->most_window = (uint64_t)SIM_MULTIPROCESSORS * MAX(each, 1);
     if (launch->resident_blocks)
         scheduler->most_window = MIN(scheduler->most_window, launch->resident_blocks);
