@@ -121,14 +121,14 @@ static void discard_allocation(Runtime *runtime, Allocation *allocation) {
     LAST(runtime->allocations)->index = allocation->index;
     runtime->allocations.items[allocation->index] = LAST(runtime->allocations);
     runtime->allocations.count--;
-    drop_claims(runtime, allocation);
+    drop_holds(runtime, allocation);
     if (allocation->mapping) {
         const uint64_t size = mapped_size(runtime, allocation);
         if (size > MOST_IN_WINDOW) munmap(allocation->mapping, size);
         fallocate(runtime->memory_file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
                   (off_t)allocation->file_offset, (off_t)size);
     }
-    free(allocation->claims.items);
+    free(allocation->holds.items);
     free(allocation->mirror);
     free(allocation->before_launch);
     free(allocation);

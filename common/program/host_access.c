@@ -12,9 +12,9 @@
 enum { HEADER_BYTES = 8 };
 
 static bool may_be_signal(const Allocation *allocation, uint64_t address) {
-    for (uint32_t i = 0; i < allocation->claims.count; i++)
-        if (allocation->claims.items[i].may_signal &&
-            overlap(allocation->claims.items[i].range, (Range){address, 1}))
+    for (uint32_t i = 0; i < allocation->holds.count; i++)
+        if (allocation->holds.items[i].may_signal &&
+            overlap(allocation->holds.items[i].range, (Range){address, 1}))
             return true;
     return false;
 }
@@ -32,7 +32,7 @@ static bool check_race(Runtime *runtime, Allocation *allocation) {
     }
     sim_touch(runtime->sim, fault->address, 1, fault->is_write);
     // One finding tells the story, and the rest of the loop can run at full speed.
-    drop_claims(runtime, allocation);
+    drop_holds(runtime, allocation);
     end_watch(runtime, allocation);
     return true;
 }

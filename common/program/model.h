@@ -18,7 +18,7 @@ typedef struct {
     Past until;
     bool writes;
     bool may_signal;
-} Claim;
+} Hold;
 
 typedef struct {
     uint64_t address;
@@ -38,11 +38,11 @@ typedef struct {
     uint32_t pattern;
 
     // See watching.c.
-    VECTOR(Claim) claims;
+    VECTOR(Hold) holds;
     Range watch;
     Range news;  ///< What the device has written since the host last waited.
     Range stale; ///< Where the program's protections are out of date.
-    bool is_listed_as_claimed;
+    bool is_listed_as_held;
 } Allocation;
 
 typedef VECTOR(Allocation *) Allocations;
@@ -145,10 +145,10 @@ struct Runtime {
     Allocations registered;  ///< Those that have a mirror.
     void *by_address;        ///< All of them again, for tsearch().
     VECTOR(CallSite) allocation_sites;
-    // Those with claims, with news and with a stale range. Some may have been freed since.
-    Addresses claimed, written, stale;
+    // Those with holds, with news and with a stale range. Some may have been freed since.
+    Addresses held, written, stale;
     VECTOR(Range) function_pages; ///< Opened for the host function that is running.
-    uint32_t registered_claims;
+    uint32_t registered_holds;
     CopyInHand copy;
     uint32_t watch_steps_left; ///< Single steps are slow, so a run has only so many of each kind.
     uint32_t edge_steps_left;
@@ -256,6 +256,7 @@ typedef struct {
     Findings findings;
     Refusal refusal;
     VECTOR(BufferDigest) results;
+    bool is_order_free;
     bool is_missing; ///< The follower's build has no such kernel.
 } FollowedLaunch;
 
@@ -295,10 +296,10 @@ Handler serve_fault;
 
 // watching.c
 void add_use(Runtime *runtime, Use use);
-void drop_claims(Runtime *runtime, Allocation *allocation);
+void drop_holds(Runtime *runtime, Allocation *allocation);
 void end_watch(Runtime *runtime, Allocation *allocation);
 void note_device_write(Runtime *runtime, Allocation *allocation, Range range);
-/** For when the host has waited: drops the claims that are over, and watches what they left. */
+/** For when the host has waited: drops the holds that are over, and watches what they left. */
 void hand_over_results(Runtime *runtime);
 
 // protections.c

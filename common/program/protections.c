@@ -1,5 +1,5 @@
 /** @file
- * Turns claims and watches into the page protections that a reply brings to the program.
+ * Turns holds and watches into the page protections that a reply brings to the program.
  *
  * For memory that we have mapped, a reply has only the pages that have changed. Registered memory
  * may share a page with anything, so the program keeps a table of it, which is replaced whole.
@@ -27,8 +27,8 @@ Range whole_pages_of(const Runtime *runtime, const Allocation *allocation) {
     return (Range){first, last > first ? last - first : 0};
 }
 
-static HostAccess access_under(const Claim *claim) {
-    return claim->writes ? ACCESS_NONE : ACCESS_READ;
+static HostAccess access_under(const Hold *hold) {
+    return hold->writes ? ACCESS_NONE : ACCESS_READ;
 }
 
 /** Ends `run` where `pages` begin or end, and lets it have no more access than they do. */
@@ -45,9 +45,9 @@ static void append_changes(const Runtime *runtime, const Allocation *allocation,
         Protection run = {at, end_of(stale) - at, ACCESS_ANY, false};
         restrict_run(&run, pages_of(runtime, allocation->watch), ACCESS_NONE);
         restrict_run(&run, pages_of(runtime, allocation->untouched), ACCESS_NONE);
-        for (uint32_t i = 0; i < allocation->claims.count; i++) {
-            const Claim *claim = &allocation->claims.items[i];
-            restrict_run(&run, pages_of(runtime, claim->range), access_under(claim));
+        for (uint32_t i = 0; i < allocation->holds.count; i++) {
+            const Hold *hold = &allocation->holds.items[i];
+            restrict_run(&run, pages_of(runtime, hold->range), access_under(hold));
         }
         text_append_bytes(changes, &run, sizeof run);
         at += run.size;
@@ -61,14 +61,13 @@ static void append_pages(Text *table, uint64_t first, uint64_t end, HostAccess a
         text_append_bytes(table, &protection, sizeof protection);
 }
 
-static void append_claim(Runtime *runtime, const Allocation *registered, const Claim *claim,
-                         Text *table) {
-    const Range pages = pages_of(runtime, claim->range),
-                whole = whole_pages_of(runtime, registered);
+static void append_hold(Runtime *runtime, const Allocation *registered, const Hold *hold,
+                        Text *table) {
+    const Range pages = pages_of(runtime, hold->range), whole = whole_pages_of(runtime, registered);
     const uint64_t first = pages.address, end = end_of(pages);
     const uint64_t inner_first = MIN(MAX(first, whole.address), end);
     const uint64_t inner_end = MAX(MIN(end, end_of(whole)), inner_first);
-    const HostAccess access = access_under(claim);
+    const HostAccess access = access_under(hold);
     append_pages(table, inner_first, inner_end, access, false);
     if (first == inner_first && inner_end == end) return;
     runtime->has_edges = true;
@@ -82,9 +81,9 @@ static void append_table(Runtime *runtime, Text *table) {
     for (uint32_t writes = 0; writes < 2; writes++)
         for (uint32_t i = 0; i < runtime->registered.count; i++) {
             const Allocation *registered = runtime->registered.items[i];
-            for (uint32_t k = 0; k < registered->claims.count; k++)
-                if (registered->claims.items[k].writes == writes)
-                    append_claim(runtime, registered, &registered->claims.items[k], table);
+            for (uint32_t k = 0; k < registered->holds.count; k++)
+                if (registered->holds.items[k].writes == writes)
+                    append_hold(runtime, registered, &registered->holds.items[k], table);
         }
 }
 

@@ -1,7 +1,7 @@
 /** @file
  * Which pages of pinned, managed and registered memory the host may not touch unseen.
  *
- * A claim is a range that pending work reads or writes: touching it may be a race. It may be wider
+ * A hold is a range that pending work reads or writes: touching it may be a race. It may be wider
  * and last longer than the work, since the simulator judges each access that it catches. A watch is
  * a range with undefined bytes in it: reading those is a fault. A watch starts when the memory is
  * allocated, and again when the host has waited for work that wrote it. It ends at the host's first
@@ -11,75 +11,75 @@
 
 #include "program/model.h"
 
-/** An allocation's further uses widen its claims, so each costs the same. */
-enum { MOST_CLAIMS = 16 };
+/** An allocation's further uses widen its holds, so each costs the same. */
+enum { MOST_HOLDS = 16 };
 /** In a larger allocation, a watch begins anew only where the device wrote. */
 enum { MOST_BYTES_SEARCHED = 1 << 16 };
 
 /** Past this, results count as different in every trial. */
 #define MOST_DIGESTED_BYTES (UINT64_C(1) << 31)
 
-/** The claim to add the use to, or NULL for a new one. */
-static Claim *claim_for(const Allocation *allocation, Use use) {
-    Claim *best = NULL;
+/** The hold to add the use to, or NULL for a new one. */
+static Hold *hold_for(const Allocation *allocation, Use use) {
+    Hold *best = NULL;
     uint64_t least_growth = UINT64_MAX;
-    for (uint32_t i = 0; i < allocation->claims.count; i++) {
-        Claim *claim = &allocation->claims.items[i];
-        if (claim->writes != use.writes || claim->may_signal != use.may_signal) continue;
-        if (claim->range.address == use.range.address && claim->range.size == use.range.size)
-            return claim;
-        const uint64_t growth = hull_of(claim->range, use.range).size - claim->range.size;
+    for (uint32_t i = 0; i < allocation->holds.count; i++) {
+        Hold *hold = &allocation->holds.items[i];
+        if (hold->writes != use.writes || hold->may_signal != use.may_signal) continue;
+        if (hold->range.address == use.range.address && hold->range.size == use.range.size)
+            return hold;
+        const uint64_t growth = hull_of(hold->range, use.range).size - hold->range.size;
         if (growth >= least_growth) continue;
         least_growth = growth;
-        best = claim;
+        best = hold;
     }
-    return allocation->claims.count < MOST_CLAIMS ? NULL : best;
+    return allocation->holds.count < MOST_HOLDS ? NULL : best;
 }
 
 void add_use(Runtime *runtime, Use use) {
     Allocation *allocation = allocation_at(runtime, use.range.address);
-    Claim *claim = claim_for(allocation, use);
-    if (!claim) {
-        PUSH(allocation->claims, (Claim){.writes = use.writes, .may_signal = use.may_signal});
-        claim = &LAST(allocation->claims);
-        runtime->registered_claims += allocation->mirror != NULL;
+    Hold *hold = hold_for(allocation, use);
+    if (!hold) {
+        PUSH(allocation->holds, (Hold){.writes = use.writes, .may_signal = use.may_signal});
+        hold = &LAST(allocation->holds);
+        runtime->registered_holds += allocation->mirror != NULL;
     }
-    claim->range = hull_of(claim->range, use.range);
-    timeline_add(&runtime->timeline, &claim->until, use.moment);
+    hold->range = hull_of(hold->range, use.range);
+    timeline_add(&runtime->timeline, &hold->until, use.moment);
     protect_anew(runtime, allocation, use.range);
-    if (!allocation->is_listed_as_claimed) PUSH(runtime->claimed, allocation->address);
-    allocation->is_listed_as_claimed = true;
-    if (runtime->registered_claims > PROTECTION_LIMIT)
+    if (!allocation->is_listed_as_held) PUSH(runtime->held, allocation->address);
+    allocation->is_listed_as_held = true;
+    if (runtime->registered_holds > PROTECTION_LIMIT)
         refuse_call(runtime, REFUSAL_FEATURE,
                     "the simulator does not support pending work on more than %d ranges of "
                     "registered memory",
                     PROTECTION_LIMIT);
 }
 
-static void drop_claim(Runtime *runtime, Allocation *allocation, uint32_t index) {
-    Claim *claim = &allocation->claims.items[index];
-    protect_anew(runtime, allocation, claim->range);
-    free(claim->until.pending.items);
-    *claim = allocation->claims.items[--allocation->claims.count];
-    runtime->registered_claims -= allocation->mirror != NULL;
+static void drop_hold(Runtime *runtime, Allocation *allocation, uint32_t index) {
+    Hold *hold = &allocation->holds.items[index];
+    protect_anew(runtime, allocation, hold->range);
+    free(hold->until.pending.items);
+    *hold = allocation->holds.items[--allocation->holds.count];
+    runtime->registered_holds -= allocation->mirror != NULL;
 }
 
-void drop_claims(Runtime *runtime, Allocation *allocation) {
-    while (allocation->claims.count) drop_claim(runtime, allocation, 0);
+void drop_holds(Runtime *runtime, Allocation *allocation) {
+    while (allocation->holds.count) drop_hold(runtime, allocation, 0);
 }
 
-static void drop_ended_claims(Runtime *runtime) {
+static void drop_ended_holds(Runtime *runtime) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < runtime->claimed.count; i++) {
-        Allocation *allocation = allocation_at(runtime, runtime->claimed.items[i]);
+    for (uint32_t i = 0; i < runtime->held.count; i++) {
+        Allocation *allocation = allocation_at(runtime, runtime->held.items[i]);
         if (!allocation) continue;
-        for (uint32_t k = allocation->claims.count; k--;)
-            if (timeline_has_awaited(&runtime->timeline, &allocation->claims.items[k].until))
-                drop_claim(runtime, allocation, k);
-        allocation->is_listed_as_claimed = allocation->claims.count != 0;
-        if (allocation->is_listed_as_claimed) runtime->claimed.items[kept++] = allocation->address;
+        for (uint32_t k = allocation->holds.count; k--;)
+            if (timeline_has_awaited(&runtime->timeline, &allocation->holds.items[k].until))
+                drop_hold(runtime, allocation, k);
+        allocation->is_listed_as_held = allocation->holds.count != 0;
+        if (allocation->is_listed_as_held) runtime->held.items[kept++] = allocation->address;
     }
-    runtime->claimed.count = kept;
+    runtime->held.count = kept;
 }
 
 static void move_watch(Runtime *runtime, Allocation *allocation, Range now) {
@@ -114,7 +114,7 @@ void note_device_write(Runtime *runtime, Allocation *allocation, Range range) {
 }
 
 void hand_over_results(Runtime *runtime) {
-    drop_ended_claims(runtime);
+    drop_ended_holds(runtime);
     for (uint32_t i = 0; i < runtime->written.count; i++) {
         Allocation *allocation = allocation_at(runtime, runtime->written.items[i]);
         if (!allocation || !allocation->news.size) continue;
