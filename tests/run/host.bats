@@ -42,7 +42,7 @@ host_case() {
     host_case 3 graph
     [[ $output == *"host.cu:$line: unsupported: "*"\`cudaGraphCreate\`"* ]]
     host_case 3 cublas
-    [[ $output == *"host.cu:$line: unsupported: "*"\`cublasCreate\`"* ]]
+    [[ $output == *"host.cu:$line: unsupported: "*"\`cublasSaxpy\`"* ]]
 }
 
 @test "a program without end meets a limit that names its flag" {

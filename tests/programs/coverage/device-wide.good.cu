@@ -1,4 +1,5 @@
 // expect: clean
+// flags: -arch=sm_90
 // Thrust's and CUB's device-wide algorithms give the standard library's answers. Its argument is the
 // number of items.
 #include <algorithm>

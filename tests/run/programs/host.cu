@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern "C" int cublasCreate_v2(void **handle);
+extern "C" int cublasSaxpy_v2(void **handle);
 
 __global__ void race(int *cell) {
     *cell += 1; // [race]
@@ -43,7 +43,7 @@ static void refusals(const char *what) {
     int *flag;
     cudaGraph_t graph;
     if (!strcmp(what, "graph")) cudaGraphCreate(&graph, 0);                    // [graph]
-    if (!strcmp(what, "cublas")) cublasCreate_v2(&handle);                     // [cublas]
+    if (!strcmp(what, "cublas")) cublasSaxpy_v2(&handle);                      // [cublas]
     for (volatile bool spins = !strcmp(what, "spin"); spins;) continue;        // [spin]
     for (bool calls = !strcmp(what, "calls"); calls;) cudaDeviceSynchronize(); // [calls] NOLINT
     for (volatile bool prints = !strcmp(what, "flood"); prints;) puts("and more");
