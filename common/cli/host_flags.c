@@ -128,8 +128,11 @@ static void take_compiler_option(Options *options, const char *spelling, const c
     static const struct {
         const char *start;
         FlagTaker *take;
-    } own[] = {{"-D", take_definition},     {"-U", take_undefinition}, {"-I", take_include_folder},
-               {"-L", take_library_folder}, {"-l", take_library}};
+    } own[] = {{"-D", take_definition},
+               {"-U", take_undefinition},
+               {"-I", take_include_folder},
+               {"-L", take_library_folder},
+               {"-l", take_library}};
     static const char *const impossible = "-Wp -Wa -m32 -mx32 -fplugin* -fopenacc -fsyntax-only";
     // These choose warnings, speed or tooling, and a right program means the same without them.
     static const char *const harmless =

@@ -52,13 +52,12 @@ void replace_old_architectures(StagedRecipe *staged, Findings *findings) {
         named->items[i] = MAX(named->items[i], oldest);
     }
     if (wanted >= oldest || is_named) return;
-    findings_add(
-        findings,
-        (Finding){.kind = FINDING_COMPILE_ERROR,
-                  .severity = SEVERITY_NOTE,
-                  .message = format_string("this toolkit cannot build for sm_%u", wanted),
-                  .cause = format_string("The code is checked for sm_%u, the oldest that it has.",
-                                         oldest)});
+    findings_add(findings,
+                 (Finding){.kind = FINDING_COMPILE_ERROR,
+                           .severity = SEVERITY_NOTE,
+                           .message = format_string("this toolkit cannot build for sm_%u", wanted),
+                           .cause = format_string(
+                               "The code is checked for sm_%u, the oldest that it has.", oldest)});
 }
 
 static bool file_may_ask(const char *path) {

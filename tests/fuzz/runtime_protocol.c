@@ -39,9 +39,9 @@ static bool feed(Client *client, const char *bytes, size_t size) {
             return false;
         Reply head;
         memcpy(&head, reply.data, sizeof head);
-        assert(reply.length == sizeof head +
-                                   (head.protection_count + head.change_count) * sizeof(Protection) +
-                                   head.data_size + head.output_size);
+        assert(reply.length ==
+               sizeof head + (head.protection_count + head.change_count) * sizeof(Protection) +
+                   head.data_size + head.output_size);
         if (head.values[0] > UINT16_MAX)
             client->handles[client->handle_count++ % REMEMBERED] = head.values[0];
         text_free(&reply);
@@ -106,9 +106,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     options.limits.of[LIMIT_MEMORY] = MEMORY_LIMIT;
     options.limits.of[LIMIT_THREADS] = 256;
     Evidence evidence = {0};
-    Client client = {.runtime = runtime_create(&options, &evidence),
-                     .next = bytes,
-                     .end = bytes + size};
+    Client client = {
+        .runtime = runtime_create(&options, &evidence), .next = bytes, .end = bytes + size};
     assert(client.runtime);
     if (take_byte(&client) % 4 == 0)
         feed(&client, (const char *)client.next, (size_t)(client.end - client.next));

@@ -74,7 +74,7 @@ needs_header() {
 @test "a Makefile's line works as it is" {
     cd "$BATS_TEST_TMPDIR"
     mkdir "system headers" lib
-    echo '#define FROM_SYSTEM 1' >"system headers/system.h"
+    echo '#define FROM_SYSTEM 1' >"system headers/course.h"
     echo '#define FORCED 20' >forced.h
     echo 'int from_library(void) { return 300; }' >library.c
     "${LAB_NVCC:-nvcc}" -Wno-deprecated-gpu-targets -lib library.c -o lib/libcourse.a

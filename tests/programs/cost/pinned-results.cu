@@ -2,7 +2,7 @@
 // Fetches results into a pinned buffer in 4 KiB pieces, and reads each. Its argument is the count.
 #include <cstdlib>
 int main(int argc, char **argv) {
-    const long n = argc > 1 ? atol(argv[1]) : 2000;
+    const long n = argc > 1 ? strtol(argv[1], nullptr, 10) : 2000;
     char *h, *d;
     cudaMallocHost(&h, n * 4096);
     cudaMalloc(&d, 4096);

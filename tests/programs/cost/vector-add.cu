@@ -6,7 +6,7 @@ __global__ void add(const float *a, const float *b, float *sum, int n) {
     if (i < n) sum[i] = a[i] + b[i];
 }
 int main(int argc, char **argv) {
-    const int n = argc > 1 ? atoi(argv[1]) : 1 << 16;
+    const int n = argc > 1 ? (int)strtol(argv[1], nullptr, 10) : 1 << 16;
     const size_t bytes = n * sizeof(float);
     float *host[3], *device[3];
     for (int k = 0; k < 3; k++) {

@@ -2,7 +2,9 @@
 // The launch may begin before the one ahead of it has ended, which cards do only from sm_90.
 __device__ int count;
 
-__global__ void add() { atomicAdd(&count, 1); }
+__global__ void add() {
+    atomicAdd(&count, 1);
+}
 
 int main() {
     cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};

@@ -1,7 +1,7 @@
 // expect: clean
 // flags: -arch=sm_90
-// Thrust's and CUB's device-wide algorithms give the standard library's answers. Its argument is the
-// number of items.
+// Thrust's and CUB's device-wide algorithms give the standard library's answers. Its argument is
+// the number of items.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -19,11 +19,15 @@
 constexpr int bins = 64;
 
 struct Descending {
-    __host__ __device__ bool operator()(int left, int right) const { return left > right; }
+    __host__ __device__ bool operator()(int left, int right) const {
+        return left > right;
+    }
 };
 
 struct IsOdd {
-    __host__ __device__ bool operator()(int value) const { return value % 2; }
+    __host__ __device__ bool operator()(int value) const {
+        return value % 2;
+    }
 };
 
 static int failures;
@@ -36,8 +40,8 @@ static void compare(const char *name, const thrust::device_vector<int> &got,
     failures += seen != want;
 }
 
-int main(int argc, char **argv) {
-    const int count = argc > 1 ? atoi(argv[1]) : 300;
+int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): that fails the test.
+    const int count = argc > 1 ? (int)strtol(argv[1], nullptr, 10) : 300;
     std::vector<int> input(count), want(count), counts(bins);
     for (int i = 0; i < count; i++) counts[input[i] = i * 37 % bins]++;
     const thrust::device_vector<int> items(input.begin(), input.end());

@@ -14,7 +14,7 @@ __global__ void branch_on_managed(const int *cell, int *out) {
 }
 
 __global__ void read_first(const char *bytes, int *out) {
-    *out = bytes[0]; // fault
+    *out = bytes[0] == 0; // fault
 }
 
 int main() {

@@ -6,10 +6,15 @@
 
 constexpr size_t mebibyte = 1 << 20;
 
-__global__ void put(int *cell, int value) { *cell = value; }
-__global__ void put_through(int **where, int value) { **where = value; }
+__global__ void put(int *cell, int value) {
+    *cell = value;
+}
+__global__ void put_through(int **where, int value) {
+    **where = value;
+}
 
-static void do_nothing(void *) {}
+static void do_nothing(void *) {
+}
 
 static void copy_in_pieces() {
     const size_t width = 70001, height = 9, host_pitch = 70020, size = host_pitch * height;
