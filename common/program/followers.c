@@ -58,6 +58,7 @@ static void follow(void *context, uint32_t index) {
     run->is_order_free = sim_is_order_free(sim);
     evidence->is_order_free &= run->is_order_free;
     sim_take_findings(sim, &run->findings);
+    excuse_work_in_place(runtime, own, &run->findings);
     refusal_adopt(&run->refusal, sim_refusal(sim));
     SimTouch touch;
     for (uint32_t i = 0; run->end == LAUNCH_FINISHED && sim_touched(sim, i, &touch); i++)

@@ -212,6 +212,11 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     sim_take_tale(sim, &runtime->evidence->tale);
     take_printed(runtime);
     note_end(runtime, end, use_memory(runtime, launch->kernel, moment));
+    Findings found = {0};
+    sim_take_findings(sim, &found);
+    excuse_work_in_place(runtime, launch->kernel, &found);
+    findings_merge(&runtime->evidence->findings, &found);
+    findings_free(&found);
     followers_report(runtime, followed, launch->kernel);
 
     const Tally *global = &sim_work(sim)->global;
@@ -232,7 +237,7 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
 static bool may_overlap_unchecked(const Runtime *runtime, const PtxFunction *kernel) {
     const PtxModule *module = runtime->module;
     return runtime->request->launch.traits & LAUNCH_MAY_START_EARLY && module->target >= 90 &&
-           !module->files.items[module->locations.items[kernel->location].file].is_library;
+           !is_toolkits(module, kernel);
 }
 
 CudaError serve_launch(Runtime *runtime) {

@@ -71,6 +71,10 @@ static inline bool is_host_visible(const Allocation *allocation) {
     return allocation && (allocation->mapping || allocation->mirror);
 }
 
+static inline bool is_toolkits(const PtxModule *module, const PtxFunction *kernel) {
+    return module->files.items[module->locations.items[kernel->location].file].is_library;
+}
+
 /** How often the host has been told "not ready". */
 typedef struct {
     uint32_t tick;  ///< The latest work that it asked about,
@@ -264,6 +268,10 @@ typedef struct {
 FollowedLaunch *followers_launch(Runtime *runtime, const SimLaunch *launch);
 /** Just after it. Frees `runs`. */
 void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction *kernel);
+
+// in_place.c
+/** For the findings of the launch that is being served. */
+void excuse_work_in_place(const Runtime *runtime, const PtxFunction *kernel, Findings *findings);
 
 // transfers.c
 Handler serve_check_copy, serve_copy, serve_fill;
