@@ -79,6 +79,8 @@ static const Flag table[] = {
      "write the page that shows each fault, and lets you be the scheduler",
      .text = &given.reports.html, .on = &given.settings.is_for_page, .is_path = true},
 
+    {"--keep-going", NULL, FOR_RUN, "check it all, however long the program runs after an error",
+     .on = &given.settings.keeps_going, .replays = true},
     {"--max-host-seconds", "N", FOR_RUN, "a limit on host code",
      .number = &given.program.host_seconds, .least = 1, .replays = true},
     {"--max-calls", "N", FOR_RUN, "a limit on calls to the runtime",

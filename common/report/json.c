@@ -91,6 +91,7 @@ static void put_finding(JsonWriter *json, const Result *result, const Finding *f
     if (finding->is_optimized) json_put_bool(json, "optimized", true);
     if (finding->architecture) json_put_unsigned(json, "architecture", finding->architecture);
     json_put_unsigned(json, "instances", finding->instances);
+    if (finding->summed_up) json_put_unsigned(json, "summed_up", finding->summed_up);
     put_places(json, finding);
     put_steps(json, finding);
     json_end_object(json);
@@ -122,6 +123,10 @@ static void put_search(JsonWriter *json, const SearchTotals *search) {
     if (!search->coverage.is_complete) json_put_unsigned(json, "bound", search->coverage.bound);
     json_put_bool(json, "waits_cut", search->coverage.cuts_waits);
     json_end_object(json);
+}
+
+static const char *unchecked_reason(const Unchecked *unchecked) {
+    return unchecked->is_interrupted ? "interrupt" : "error";
 }
 
 void report_as_json(const Result *result, Text *text) {
@@ -159,6 +164,14 @@ void report_as_json(const Result *result, Text *text) {
         json_put_string(json, "message", result->refusal.message);
         put_optional(json, "file", result->refusal.file);
         json_put_unsigned(json, "line", result->refusal.line);
+        json_end_object(json);
+    }
+    if (result->unchecked.message) {
+        json_begin_object(json, "unchecked");
+        json_put_string(json, "reason", unchecked_reason(&result->unchecked));
+        json_put_string(json, "message", result->unchecked.message);
+        json_put_unsigned(json, "trials_completed", result->unchecked.trials_completed);
+        json_put_unsigned(json, "trials_planned", result->unchecked.trials_planned);
         json_end_object(json);
     }
     if (result->gpu != GPU_NOT_ASKED) {
@@ -200,6 +213,10 @@ void report_as_marks(const Result *result, Text *text) {
     if (result->refusal.message) {
         text_printf(text, "unsupported\t%s\t", refusal_names[result->refusal.kind]);
         end_row(text, result->refusal.message);
+    }
+    if (result->unchecked.message) {
+        text_printf(text, "unchecked\t%s\t", unchecked_reason(&result->unchecked));
+        end_row(text, result->unchecked.message);
     }
     text_mend_utf8(text);
 }

@@ -71,6 +71,8 @@ struct Block {
     uint32_t index[3];
     uint32_t place; ///< Among the resident ones.
     Signals heard;  ///< In global memory, by any of its threads.
+    uint64_t turn;  ///< How many of its launch started before it.
+    uint64_t instructions;
     uint64_t accesses[MOST_COUNTERS];
     Warp warps[WARPS_PER_BLOCK];
     Thread *threads;

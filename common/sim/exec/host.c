@@ -7,6 +7,7 @@
 
 #include "sim/detect/race.h"
 #include "sim/detect/taint.h"
+#include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
 #include "sim/sched/launch.h"
 #include "sim/shortcuts/shortcuts.h"
@@ -21,6 +22,7 @@ static Region *live_region(const Sim *sim, uint64_t address, uint64_t size) {
 /** To the race detector, an operation of the host is one block of one thread. */
 static void check_host_access(Sim *sim, Region *region, uint64_t address, uint64_t size,
                               bool writes) {
+    if (writes) footprint_use(sim, region, size);
     region->generation += writes;
     if (writes && size == region->size) region->writer = NULL;
     if (!sim->options.precedes || region->is_read_only) return;
@@ -43,7 +45,8 @@ static void check_host_access(Sim *sim, Region *region, uint64_t address, uint64
                      .reads = !writes,
                      .writes = writes,
                      .changes = writes};
-    for (; size; size -= access.size, access.offset += access.size) {
+    for (; size && !sim->exec.footprint.is_exceeded;
+         size -= access.size, access.offset += access.size) {
         access.size = 16;
         while (access.size > size || access.offset % access.size) access.size /= 2;
         detect_races(&access);

@@ -6,6 +6,7 @@
 
 #include "sim/count/count.h"
 #include "sim/detect/taint.h"
+#include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
 #include "sim/exec/thread.h"
 #include "sim/sched/launch.h"
@@ -45,6 +46,7 @@ void block_start(Sim *sim, uint64_t number) {
     *block = (Block){
         .serial = log_block(sim, number),
         .tick = 1,
+        .turn = run->sched.blocks_ended + run->sched.resident.count,
         .place = run->sched.resident.count,
         .live = run->block_threads,
         .index = {(uint32_t)(number % grid.x), (uint32_t)(number / grid.x % grid.y),
@@ -94,6 +96,8 @@ void blocks_retire(Sim *sim, bool all) {
             thread_release(sim, &block->threads[k]);
         }
         log_of(sim, block->serial)->has_ended = true;
+        run->sched.blocks_ended += !block->live;
+        sample_add(&run->sched.sample, block->turn, block->instructions);
         count_block_accesses(sim, block->accesses);
         dismiss_block(run, block);
         PUSH(run->sched.spare_blocks, block);
@@ -107,6 +111,7 @@ void blocks_free_spare(Sim *sim) {
         Block *block = run->sched.spare_blocks.items[--run->sched.spare_blocks.count];
         for (uint32_t i = 0; i < run->exec.shared_layout.count; i++) {
             shadow_free(&block->shared[i]);
+            footprint_release(sim, &block->shared[i]);
             free(block->shared[i].bytes);
             free(block->shared[i].undefined);
         }

@@ -15,6 +15,7 @@
 #include "sim/explain/tale.h"
 #include "sim/lanes/run.h"
 #include "sim/sched/director.h"
+#include "sim/sched/pulse.h"
 #include "sim/shortcuts/shortcuts.h"
 
 static void prepare_first_frame(Sim *sim) {
@@ -68,6 +69,7 @@ static void run_by_threads(Sim *sim) {
     while (sim->exec.freed_by_kernel.count)
         region_release(sim, sim->exec.freed_by_kernel.items[--sim->exec.freed_by_kernel.count]);
     free(run->sched.resident.items);
+    free(run->sched.sample.costs.items);
     free(run->sched.spare_blocks.items);
     for (uint32_t i = 0; i < sim->count.tallied.count; i++)
         if (sim->count.tallied.items[i]->reach[true].end)
@@ -91,7 +93,7 @@ static void run_kernel(Sim *sim) {
     const uint64_t effects =
         sim->exec.bytes_printed + sim->exec.clock_reads + sim->exec.regions.count;
     const bool is_proven = may_run_by_warps(sim) && run_by_warps(sim);
-    if (!is_proven) run_by_threads(sim);
+    if (!is_proven && !run->is_over) run_by_threads(sim);
     sim->shortcuts.has_unproven_launch |= !is_proven;
     free(run->exec.first_frame);
     free(run->exec.shared_index);
@@ -166,8 +168,9 @@ LaunchEnd launch_directed(Sim *sim, const SimLaunch *launch, Director *director)
         refuse_at_limit(sim, NULL, LIMIT_THREADS);
     else if (!run->root || run->block_count + sim->detect.blocks.count > INT32_MAX)
         refuse_launch(sim, NULL, copy_string("the program is too large for the simulator"));
-    else
+    else if (pulse_first(sim))
         run_kernel(sim);
+    pulse_last(sim);
     if (sim->options.has_doubt) claim_launch(sim);
     if (run->launch.route) sim->sched = chooser;
     const LaunchEnd end = run->end;
