@@ -37,6 +37,7 @@ struct Vigil {
     uint64_t launch; ///< Counted from 1 in each run.
     Pulse latest;
     bool has_error;
+    bool defers_errors;
     bool is_stopped;
     bool is_running;
     bool is_complete;
@@ -109,7 +110,7 @@ static void start_deadline(Vigil *vigil) {
 static void see_error(SimMonitor *monitor, const Finding *finding) {
     Vigil *vigil = (Vigil *)monitor;
     // Only a checker can say what a lab's findings mean, and which of them it must conceal.
-    if (vigil->all->has_rubric) return;
+    if (vigil->all->has_rubric || vigil->defers_errors) return;
     pthread_mutex_lock(&vigil->all->lock);
     start_deadline(vigil);
     // The real run waits for its followers at each launch, so this is no matter of timing.
@@ -225,6 +226,10 @@ void vigil_begin_run(Vigil *vigil) {
         if (vigil->all->each[i].has_error) vigil->deadline = 2 * vigil->work + WORK_AFTER_ERROR;
     if (!vigil->is_stopped) vigil->launch = 0;
     pthread_mutex_unlock(&vigil->all->lock);
+}
+
+void vigil_defer_errors(Vigil *vigil, bool defers) {
+    if (vigil) vigil->defers_errors = defers;
 }
 
 bool vigil_goes_on(Vigil *vigil, uint64_t work, const Findings *findings) {

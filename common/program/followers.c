@@ -55,7 +55,7 @@ static void follow(void *context, uint32_t index) {
     const SimOptions options = trial_sim_options(trial, &limits);
     Sim *sim = sim_borrow(runtime->sim, trial->build->module, &options);
     sim_begin_operation(sim, NULL, runtime->site.line);
-    run->end = sim_launch(sim, &launch);
+    run->end = launch_under(trial, sim, &launch);
     run->is_order_free = sim_is_order_free(sim);
     evidence->is_order_free &= run->is_order_free;
     sim_take_findings(sim, &run->findings);

@@ -208,7 +208,7 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     if (runtime->is_over) return;
     const Moment moment = runtime->fault_moment = begin_work(runtime, stream, NULL);
     FollowedLaunch *followed = followers_launch(runtime, launch);
-    const LaunchEnd end = sim_launch(sim, launch);
+    const LaunchEnd end = launch_under(runtime->options.trial, sim, launch);
     runtime->evidence->launches++;
     sim_take_tale(sim, &runtime->evidence->tale);
     take_printed(runtime);

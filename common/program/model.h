@@ -270,6 +270,8 @@ FollowedLaunch *followers_launch(Runtime *runtime, const SimLaunch *launch);
 void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction *kernel);
 
 // in_place.c
+/** sim_launch(), but no race that may yet be excused is shown, or ends the run. */
+LaunchEnd launch_under(const Trial *trial, Sim *sim, const SimLaunch *launch);
 /** For the findings of the launch that is being served. */
 void excuse_work_in_place(const Runtime *runtime, const PtxFunction *kernel, Findings *findings);
 
