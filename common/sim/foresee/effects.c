@@ -115,7 +115,8 @@ static bool stays_inside(const Flow *flow, Extremes range, uint32_t size) {
     const Extreme extent = range.most - range.least + size;
     const uint64_t first = (uint64_t)range.least;
     if (space_of(first) == SPACE_LOCAL) return extent <= flow->from->function->bytes_below;
-    if (space_of(first) == SPACE_SHARED) return extent <= SIM_SHARED_BYTES_PER_MULTIPROCESSOR;
+    if (space_of(first) == SPACE_SHARED)
+        return extent <= sim_card(flow->inquiry->sim->module).shared_per_block;
     return extent <= UINT64_MAX && region_at(flow, first, (uint64_t)extent);
 }
 
