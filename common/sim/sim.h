@@ -41,18 +41,25 @@ typedef enum {
 const char *schedule_name(Schedule schedule);
 bool schedule_from_name(const char *name, Schedule *schedule);
 
-/** The simulated card holds as many blocks at once as a Tesla T4. */
-enum {
-    SIM_WARP_SIZE = 32,
-    SIM_MULTIPROCESSORS = 40,
-    SIM_THREADS_PER_MULTIPROCESSOR = 1024,
-    SIM_BLOCKS_PER_MULTIPROCESSOR = 16,
-    SIM_SHARED_BYTES_PER_MULTIPROCESSOR = 64 * 1024,
-    SIM_THREADS_PER_BLOCK = 1024,
-};
+/** Whatever its architecture, the simulated card has as many multiprocessors as a Tesla T4. */
+enum { SIM_WARP_SIZE = 32, SIM_MULTIPROCESSORS = 40, SIM_THREADS_PER_BLOCK = 1024 };
 
+/** What the card has that depends on its architecture. */
+typedef struct {
+    uint32_t architecture; ///< 75 for sm_75.
+    uint32_t threads_per_multiprocessor;
+    uint32_t blocks_per_multiprocessor;
+    uint32_t shared_per_multiprocessor;
+    uint32_t shared_per_block; ///< The most that a kernel can opt in to.
+    uint32_t shared_reserved;  ///< What the system takes for each block.
+    uint64_t memory_bytes;
+} SimCard;
+
+/** The card for which the module was built. */
+SimCard sim_card(const struct PtxModule *module);
 /** How many such blocks one multiprocessor holds. `shared_bytes` is static plus dynamic. */
-uint32_t sim_blocks_per_multiprocessor(uint32_t block_threads, uint64_t shared_bytes);
+uint32_t sim_blocks_per_multiprocessor(const struct PtxModule *module, uint32_t block_threads,
+                                       uint64_t shared_bytes);
 
 typedef enum {
     LIMIT_SOURCE,       ///< Bytes in a source file.
@@ -118,6 +125,8 @@ typedef struct {
     Path *record;       ///< Gets every choice that is made; may be NULL.
     uint8_t unset_byte; ///< What local variables hold before they are set.
     uint32_t shortcuts;
+    uint32_t jobs; ///< The cores that a launch by whole warps may use, once it has run this long:
+    uint32_t steps_before_sharing;
     /** Set if ranges overlap that nothing orders. The run must then be made again without them. */
     bool *has_doubt;
     bool counts_conflicts; ///< The caller reads `bank_conflicts` and `lane_collisions`.
@@ -163,7 +172,11 @@ typedef struct {
 #define SIM_HEAP_BEGIN UINT64_C(0x200000000000)
 #define SIM_HEAP_END UINT64_C(0x400000000000)
 
-/** The new buffer's address, or 0 past LIMIT_MEMORY. It starts uninitialised. */
+enum { SIM_MARKED_BYTES = 4096 };
+
+/** The new buffer's address, or 0 past LIMIT_MEMORY or what this machine can reserve. It starts
+ * uninitialised. If the host shares it, its first SIM_MARKED_BYTES get the pattern that says so,
+ * and the caller repeats those through the rest before that is used. */
 uint64_t sim_allocate(Sim *sim, const SimAllocation *allocation);
 /** False unless `address` is the start of a live buffer. */
 bool sim_free(Sim *sim, uint64_t address);
@@ -264,6 +277,8 @@ LaunchEnd sim_launch(Sim *sim, const SimLaunch *launch);
 bool sim_would_repeat(const Sim *sim, const SimLaunch *launch);
 /** Whether every launch so far has been shown to give the same under every schedule. */
 bool sim_is_order_free(const Sim *sim);
+/** How many launches have been shared among cores. */
+uint32_t sim_shared_launches(const Sim *sim);
 /** Turns the shortcuts off from the next operation on. Earlier ones may still raise a doubt. */
 void sim_stop_shortcuts(Sim *sim);
 

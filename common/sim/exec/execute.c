@@ -36,7 +36,8 @@ uint64_t special_value(Sim *sim, const uint32_t block_index[3], uint64_t block, 
     switch (special) {
     case SPECIAL_LANE: return thread % SIM_WARP_SIZE;
     case SPECIAL_WARP: return thread / SIM_WARP_SIZE;
-    case SPECIAL_WARP_COUNT: return SIM_THREADS_PER_MULTIPROCESSOR / SIM_WARP_SIZE;
+    case SPECIAL_WARP_COUNT:
+        return sim_card(sim->module).threads_per_multiprocessor / SIM_WARP_SIZE;
     case SPECIAL_LANES_EQUAL: return own;
     case SPECIAL_LANES_BELOW: return own - 1;
     case SPECIAL_LANES_UP_TO: return own | (own - 1);
