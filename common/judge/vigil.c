@@ -147,6 +147,7 @@ static bool take_pulse(SimMonitor *monitor, const Pulse *pulse) {
     vigil->launch += pulse->is_first;
     vigil->latest = *pulse;
     tell_position(vigil);
+    monitor->has_deadline = vigil->all->ends_after_error && vigil->deadline;
     const bool goes_on = add_work(vigil, pulse->work);
     pthread_mutex_unlock(&vigil->all->lock);
     return goes_on;
@@ -170,7 +171,7 @@ Vigils *vigils_begin(Trial *trials, uint32_t count, const Settings *settings, bo
     all->allowance = allowance_create(&settings->limits);
     for (uint32_t i = 0; i < count; i++) {
         trials[i].vigil = &all->each[i];
-        all->each[i] = (Vigil){.monitor = {take_pulse, see_error, claim_memory},
+        all->each[i] = (Vigil){.monitor = {take_pulse, see_error, claim_memory, false},
                                .all = all,
                                .index = i,
                                .trial = &trials[i]};

@@ -26,6 +26,8 @@ struct SimMonitor {
     /** The simulator is about to hold up to this much memory in all, or 0 when it is destroyed.
      * This may wait until there is room. */
     void (*claim_memory)(SimMonitor *monitor, uint64_t bytes);
+    /** It will stop the run after a certain amount of work, so that must be told exactly. */
+    bool has_deadline;
 };
 
 #endif

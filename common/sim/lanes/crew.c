@@ -30,6 +30,7 @@ bool crew_is_worthwhile(const Lanes *engine, uint64_t blocks_ended) {
     for (uint32_t i = 0; i < sim->count.tallied.count; i++)
         atomics += sim->count.tallied.items[i]->tally->atomics;
     const uint64_t room = limit_for_one_simulator(&sim->options.limits);
+    if (sim->options.monitor && sim->options.monitor->has_deadline) return false;
     return sim->run.block_count >= 4 * blocks_ended &&
            steps < (double)lanes_most_steps(engine) / 2 &&
            atomics * LEAST_STEPS_PER_ATOMIC < engine->steps &&

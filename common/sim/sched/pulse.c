@@ -59,7 +59,9 @@ bool pulse_launch(Sim *sim) {
 }
 
 bool pulse_tentatively(Sim *sim, uint64_t steps, uint64_t steps_before) {
-    return goes_on(sim, MAX(steps, FREE_STEPS) - MAX(steps_before, FREE_STEPS), false);
+    const uint64_t work = MAX(steps, FREE_STEPS) - MAX(steps_before, FREE_STEPS);
+    sim->run.sched.work_told += work;
+    return goes_on(sim, work, false);
 }
 
 void pulse_last(Sim *sim) {
