@@ -26,14 +26,35 @@ static uint8_t unwritten_byte(uint64_t offset) {
     return pattern[offset % WORD];
 }
 
+// Large buffers are gone through eight bytes at a time, where those are all alike.
+#define EIGHT_NEVER_WRITTEN (UINT64_MAX / UINT8_MAX * NEVER_WRITTEN)
+
+static uint64_t eight_unwritten_bytes(void) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < 8; i++) bytes |= (uint64_t)unwritten_byte(i) << 8 * i;
+    return bytes;
+}
+
+/** Their taints, if eight bytes start here and lie before `end`; otherwise 1, which is a mixture.
+ */
+static uint64_t eight_taints(const Region *region, uint64_t at, uint64_t end) {
+    return at % 8 == 0 && at + 8 <= end ? load_bytes(region->undefined + at, 8) : 1;
+}
+
 void mark_unwritten(const Region *region, uint64_t offset, uint64_t size) {
-    for (uint64_t i = offset; i < offset + size; i++)
-        if (region->undefined[i] == NEVER_WRITTEN) region->bytes[i] = unwritten_byte(i);
+    const uint64_t pattern = eight_unwritten_bytes();
+    for (uint64_t i = offset; i < offset + size; i++) {
+        const uint64_t taints = eight_taints(region, i, offset + size);
+        if (taints == EIGHT_NEVER_WRITTEN) store_bytes(region->bytes + i, pattern, 8);
+        if (!taints || taints == EIGHT_NEVER_WRITTEN)
+            i += 7;
+        else if (region->undefined[i] == NEVER_WRITTEN)
+            region->bytes[i] = unwritten_byte(i);
+    }
 }
 
 /** `by_word` trusts the byte's own word to tell, as it can if the word is one number. */
 static bool host_has_written(const Region *region, uint64_t offset, bool by_word) {
-    if (region->bytes[offset] != unwritten_byte(offset)) return true;
     const uint64_t first = by_word ? offset / WORD * WORD : offset - MIN(offset, NEIGHBOURHOOD);
     const uint64_t end = MIN(by_word ? first + WORD : offset + NEIGHBOURHOOD, region->size);
     for (uint64_t i = first; i < end; i++)
@@ -44,14 +65,24 @@ static bool host_has_written(const Region *region, uint64_t offset, bool by_word
 static uint8_t taint_in(const Region *region, uint64_t offset, uint32_t size) {
     const uint8_t taint = region->undefined[offset];
     if (taint != NEVER_WRITTEN || !region->is_host_visible) return taint;
+    if (region->bytes[offset] != unwritten_byte(offset)) return 0;
     const bool by_word = size >= WORD && !is_padding(region, offset | (WORD - 1));
     return host_has_written(region, offset, by_word) ? 0 : taint;
 }
 
 void notice_host_writes(const Region *region, uint64_t offset, uint64_t size) {
     if (!region->is_host_visible || !region->undefined) return;
-    for (uint64_t i = offset; i < offset + size; i++)
-        if (region->undefined[i]) region->undefined[i] = taint_in(region, i, 1);
+    const uint64_t pattern = eight_unwritten_bytes();
+    for (uint64_t i = offset; i < offset + size; i++) {
+        const uint64_t taints = eight_taints(region, i, offset + size);
+        const bool are_written =
+            taints == EIGHT_NEVER_WRITTEN && load_bytes(region->bytes + i, 8) != pattern;
+        if (are_written) store_bytes(region->undefined + i, 0, 8);
+        if (!taints || are_written)
+            i += 7;
+        else if (region->undefined[i])
+            region->undefined[i] = taint_in(region, i, 1);
+    }
 }
 
 bool is_still_undefined(Access access) {
