@@ -121,6 +121,7 @@ uint64_t sim_allocate(Sim *sim, const SimAllocation *allocation) {
                                          .is_borrowed = allocation->bytes != NULL,
                                          .is_host_visible = allocation->bytes != NULL,
                                      });
+    if (size < LAZY_BYTES) footprint_use(sim, region, size);
     if (undefined && region->is_host_visible)
         mark_unwritten(region, 0, MIN(size, SIM_MARKED_BYTES));
     return address;

@@ -79,7 +79,9 @@ HOT void count_sweep(const Team *team, const Sweep *sweep, const Site *site) {
     }
     const Opcode opcode = site->instruction->opcode;
     const Reach old = region->reach[opcode != OP_LOAD];
-    if (opcode != OP_LOAD || low < old.begin || high + sweep->size > old.end)
+    // An atomic whose result is used may be a wait for a block that has yet to run.
+    const bool only_writes = opcode == OP_STORE || instruction_is_blind(site->instruction);
+    if (only_writes || low < old.begin || high + sweep->size > old.end)
         note_lane_progress(team->engine);
     extend_reach(region, opcode, low, high + sweep->size);
 }

@@ -114,7 +114,7 @@ static void go_back_to_start(Lanes *engine) {
     watches_clear(engine, false);
     engine->tag = FIRST_TAG;
     engine->steps = run->instructions = 0;
-    if (!run->is_over) run->sched.blocks_ended = 0;
+    if (!run->is_over) run->sched.blocks_ended = run->sched.work_told = 0;
     counts_begin(engine->sim);
 }
 
