@@ -20,15 +20,22 @@ EOF
 chmod +x "$LAB_NVCC"
 
 seconds() {
+    local program=$programs/$1.cu wanted=0 status=0
+    if [[ $1 == racy-lines ]]; then
+        program=$scratch/$1.cu wanted=1
+        bash "$here/../programs/waits/many-races.bash" "$2" >"$program"
+    fi
     : >"$scratch/compiling"
-    command time -o "$scratch/all" -f '%U %S' "$lab" run "$programs/$1.cu" --jobs 1 -- "$2" \
-        >"$scratch/report" </dev/null || { cat "$scratch/report" >&2 && return 1; }
+    LAB_QUIET=1 command time -q -o "$scratch/all" -f '%U %S' "$lab" run "$program" --jobs 1 -- "$2" \
+        >"$scratch/report" </dev/null || status=$?
+    ((status == wanted)) || { cat "$scratch/report" >&2 && return 1; }
     awk 'NR == 1 { total = $1 + $2 } NR > 1 { total -= $1 + $2 } END { printf "%.2f", total }' \
         "$scratch/all" "$scratch/compiling"
 }
 
 printf '%-18s %8s %8s %8s %8s %7s\n' program size seconds size seconds factor
-for row in stream-per-item:2000 pinned-chunks:4000 pinned-results:2000 managed-per-item:2000; do
+for row in stream-per-item:2000 pinned-chunks:4000 pinned-results:2000 managed-per-item:2000 \
+    racy-lines:160; do
     name=${row%:*} size=${row#*:}
     small=$(seconds "$name" "$size")
     large=$(seconds "$name" $((10 * size)))

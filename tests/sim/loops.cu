@@ -11,6 +11,7 @@ __device__ __noinline__ void bump(int *cell) {
     atomicAdd(cell, 1);
 }
 
+// NOLINTBEGIN(bugprone-too-small-loop-variable,bugprone-infinite-loop): these are the faults.
 extern "C" __global__ void narrow_counter(int *cells, int n) {
     for (unsigned char i = 0; i < n; i++) cells[i] += 1; // narrow_counter
 }
@@ -32,6 +33,8 @@ extern "C" __global__ void inner_is_honest(int *cells, int n) {
         for (int i = 0; i < n; i++) cells[i] += cells[i + 1] > 3 ? 1 : 2;
     }
 }
+
+// NOLINTEND(bugprone-too-small-loop-variable,bugprone-infinite-loop)
 
 extern "C" __global__ void with_barrier(int *cells, int n) {
     for (int half = n; half >= 0; half /= 2) { // with_barrier

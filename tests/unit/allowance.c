@@ -26,7 +26,7 @@ static void grow(void *context, uint32_t index) {
     uint64_t own = 0;
     for (; own + STEP <= needed; own += STEP) {
         allowance_claim(ledger->allowance, &claim, own + STEP);
-        ledger->excesses += (ledger->held += STEP) > LIMIT;
+        ledger->excesses += atomic_fetch_add(&ledger->held, STEP) + STEP > LIMIT;
         sched_yield();
     }
     ledger->held -= own;

@@ -31,11 +31,12 @@ typedef struct {
 
 static Standpoint newcomer_at_start(Newcomer *newcomer, const Run *run, uint64_t number) {
     const Dim3 grid = run->launch.grid;
-    const uint64_t block = number / run->block_threads;
+    const uint32_t threads = MAX(run->block_threads, 1);
+    const uint64_t block = number / threads;
     *newcomer =
         (Newcomer){{.stack = &newcomer->stack,
                     .block = &newcomer->block,
-                    .index = (uint32_t)(number % run->block_threads)},
+                    .index = (uint32_t)(number % threads)},
                    {.index = {(uint32_t)(block % grid.x), (uint32_t)(block / grid.x % grid.y),
                               (uint32_t)(block / grid.x / grid.y)}},
                    {.bytes = run->exec.first_frame}};
@@ -86,12 +87,13 @@ static bool stays_in_loop(Inquiry *inquiry, const Standpoint *from, uint32_t hea
     const Arrival first = flow_to(inquiry, from, now, header, 0);
     const Arrival second =
         is_sure(first) ? flow_to(inquiry, &at_header, first.slots, header, 0) : (Arrival){0};
-    bool stays = is_sure(second);
+    bool stays = first.slots && is_sure(second);
     for (uint32_t i = 0; stays && i < from->function->slots.count; i++)
         now[i] = trend_through(first.slots[i], second.slots[i]);
     // Later laps may have a shorter way round than this one, and then more of them are needed.
     for (uint64_t length = second.shortest; stays;) {
-        const uint64_t laps = instructions == ALL_LAPS ? ALL_LAPS : instructions / length + 1;
+        const uint64_t laps =
+            instructions == ALL_LAPS ? ALL_LAPS : instructions / MAX(length, 1) + 1;
         const uint64_t shortest = induct(inquiry, &at_header, now, laps);
         stays = shortest > 0;
         if (shortest >= length || laps == ALL_LAPS) break;

@@ -78,9 +78,9 @@ uint32_t trend_outcomes(Trend predicate) {
     return fixed_bits(predicate) ? 1U << (predicate.base & 1) : 3;
 }
 
-static bool spans_over(Trend outer, Trend inner) {
-    return outer.span == UINT64_MAX ||
-           (inner.span <= outer.span && inner.low - outer.low <= outer.span - inner.span);
+static bool spans_over(Trend wide, Trend narrow) {
+    return wide.span == UINT64_MAX ||
+           (narrow.span <= wide.span && narrow.low - wide.low <= wide.span - narrow.span);
 }
 
 bool trend_join(Trend *trend, Trend other) {
@@ -164,7 +164,7 @@ static uint64_t inverse_of(uint64_t odd) {
 static bool is_never_zero(Trend trend, uint32_t width, uint64_t laps) {
     const uint32_t bits = MIN(trend.bits, width), twos = trailing_zeros(trend.step);
     if (trailing_zeros(trend.base) < MIN(twos, bits)) return true;
-    if (twos >= bits) return false;
+    if (!trend.step || twos >= bits) return false;
     const uint64_t first_zero = (-trend.base >> twos) * inverse_of(trend.step >> twos);
     return (first_zero & mask_of(bits - twos)) > laps;
 }
