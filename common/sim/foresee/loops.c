@@ -87,7 +87,7 @@ static bool stays_in_loop(Inquiry *inquiry, const Standpoint *from, uint32_t hea
     const Arrival first = flow_to(inquiry, from, now, header, 0);
     const Arrival second =
         is_sure(first) ? flow_to(inquiry, &at_header, first.slots, header, 0) : (Arrival){0};
-    bool stays = first.slots && is_sure(second);
+    bool stays = first.slots && second.slots && !second.goes_astray;
     for (uint32_t i = 0; stays && i < from->function->slots.count; i++)
         now[i] = trend_through(first.slots[i], second.slots[i]);
     // Later laps may have a shorter way round than this one, and then more of them are needed.
