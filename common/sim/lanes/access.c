@@ -79,8 +79,9 @@ HOT void count_sweep(const Team *team, const Sweep *sweep, const Site *site) {
     }
     const Opcode opcode = site->instruction->opcode;
     const Reach old = region->reach[opcode != OP_LOAD];
-    if (opcode != OP_LOAD || low < old.begin || high + sweep->size > old.end)
-        note_lane_progress(team->engine);
+    const bool is_new_ground = low < old.begin || high + sweep->size > old.end;
+    if (is_new_ground) renew_block_limit(team->engine);
+    if (opcode != OP_LOAD || is_new_ground) note_lane_progress(team->engine);
     extend_reach(region, opcode, low, high + sweep->size);
 }
 

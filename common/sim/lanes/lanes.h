@@ -175,6 +175,12 @@ HOT Row *row_for(const Team *team, uint32_t d, Row *scratch) {
     return team->is_whole ? &team->frame->rows[d] : scratch;
 }
 
+/** At its start, and when it reaches further into a buffer, which no endless loop does for long. */
+static inline void renew_block_limit(Lanes *engine) {
+    enum { MOST_BLOCK_STEPS = 1 << 27 };
+    engine->block_limit = engine->steps + MOST_BLOCK_STEPS;
+}
+
 /** It has got somewhere, so it is not spinning. */
 static inline void note_lane_progress(Lanes *engine) {
     enum { MOST_QUIET_STEPS = 1 << 22 };

@@ -82,7 +82,8 @@ static bool seems_stuck(const Team *team, const Instruction *jump) {
 
 bool lanes_may_jump(const Team *team, const Instruction *jump) {
     Lanes *engine = team->engine;
-    if (engine->steps > engine->quiet_limit || !lanes_review(engine)) return false;
+    if (engine->steps > MIN(engine->quiet_limit, lanes_most_steps(engine)) || !lanes_review(engine))
+        return false;
     Patience *patience = &engine->patience;
     if (engine->steps < patience->next_proof) return true;
     patience->next_proof += patience->next_proof - patience->block_began;

@@ -19,7 +19,7 @@
 #include "sim/exec/thread.h"
 #include "sim/lanes/crew.h"
 
-enum { MOST_BLOCK_STEPS = 1 << 27, FIRST_TAG = 64 };
+enum { FIRST_TAG = 64 };
 
 static LaneStop run_interval(Lanes *engine, LaneWarp **warps, bool is_first) {
     uint32_t waiting = 0;
@@ -52,7 +52,7 @@ static void begin_block(Lanes *engine, uint64_t number) {
     engine->block_index[0] = (uint32_t)(number % grid.x);
     engine->block_index[1] = (uint32_t)(number / grid.x % grid.y);
     engine->block_index[2] = (uint32_t)(number / grid.x / grid.y);
-    engine->block_limit = engine->steps + MOST_BLOCK_STEPS;
+    renew_block_limit(engine);
     memset(engine->block_accesses, 0, sizeof engine->block_accesses);
     for (uint32_t i = 0; i < run->exec.shared_layout.count; i++) {
         Watch *watch = &engine->shared_watches[i];
