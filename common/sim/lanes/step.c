@@ -11,7 +11,7 @@
 
 #define CANONICAL_NAN UINT32_C(0x7FFFFFFF)
 
-static void add_group(LaneFrame *frame, uint32_t pc, uint32_t lanes, bool is_parked) {
+HOT void add_group(LaneFrame *frame, uint32_t pc, uint32_t lanes, bool is_parked) {
     for (uint32_t i = 0; i < frame->group_count; i++) {
         LaneGroup *group = &frame->groups[i];
         if (group->pc != pc) continue;
@@ -23,7 +23,7 @@ static void add_group(LaneFrame *frame, uint32_t pc, uint32_t lanes, bool is_par
 
 /** Takes the earliest that can run out of the frame, and finds where the next one stands. It has no
  * lanes if all are parked. */
-static LaneGroup take_group(LaneFrame *frame, uint32_t *next_pc) {
+HOT LaneGroup take_group(LaneFrame *frame, uint32_t *next_pc) {
     LaneGroup *earliest = NULL;
     for (LaneGroup *group = frame->groups; group < frame->groups + frame->group_count; group++)
         if (!group->is_parked && (!earliest || group->pc < earliest->pc)) earliest = group;
@@ -74,7 +74,7 @@ HOT bool compute_floats(const Instruction *i, const Row *rows, Row *d) {
 }
 
 /** False for the clock, which reads differently under each schedule. */
-static bool find_special(const Team *team, Special special, Row *result) {
+HOT bool find_special(const Team *team, Special special, Row *result) {
     const Lanes *engine = team->engine;
     if (special == SPECIAL_CLOCK) return false;
     if (special < SPECIAL_BLOCK_X) {
