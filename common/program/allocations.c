@@ -51,12 +51,33 @@ Allocation *add_allocation(Runtime *runtime, Allocation made) {
     return allocation;
 }
 
+static uint64_t *charges_for(Runtime *runtime, MemoryKind kind) {
+    return kind == MEMORY_PINNED ? &runtime->charged_host_bytes : &runtime->charged_bytes;
+}
+
+static CudaError refuse_at(Runtime *runtime, Limit limit) {
+    char *message = limit_message(&runtime->options.limits, limit);
+    const CudaError error = refuse_call(runtime, REFUSAL_LIMIT, "%s", message);
+    free(message);
+    return error;
+}
+
+bool has_room_for(Runtime *runtime, MemoryKind kind, uint64_t bytes) {
+    const Limits *limits = &runtime->options.limits;
+    // The simulator keeps as much again, to know which pinned bytes have been written.
+    const uint64_t most =
+        kind == MEMORY_PINNED ? limit_for_one_simulator(limits) / 2 : limits->of[LIMIT_MEMORY];
+    if (bytes <= most - MIN(most, *charges_for(runtime, kind))) return true;
+    refuse_at(runtime, kind == MEMORY_PINNED ? LIMIT_TOTAL_MEMORY : LIMIT_MEMORY);
+    return false;
+}
+
 bool charge_allocation(Runtime *runtime, Allocation *allocation, uint64_t bytes) {
     bytes = MIN(bytes, allocation->size - allocation->charged);
+    if (!has_room_for(runtime, allocation->kind, bytes)) return false;
     allocation->charged += bytes;
-    runtime->charged_bytes += bytes;
-    if (runtime->charged_bytes > runtime->options.limits.of[LIMIT_MEMORY]) refuse_size(runtime);
-    return !runtime->is_over;
+    *charges_for(runtime, allocation->kind) += bytes;
+    return true;
 }
 
 Limits limits_for_simulator(const Runtime *runtime) {
@@ -151,10 +172,7 @@ static CudaError refuse_mapping(Runtime *runtime) {
 }
 
 CudaError refuse_size(Runtime *runtime) {
-    char *message = limit_message(&runtime->options.limits, LIMIT_MEMORY);
-    const CudaError error = refuse_call(runtime, REFUSAL_LIMIT, "%s", message);
-    free(message);
-    return error;
+    return refuse_at(runtime, LIMIT_MEMORY);
 }
 
 /** Several allocations may share a line; they are taken to run from left to right. */
@@ -259,7 +277,7 @@ void release_allocation(Runtime *runtime, Allocation *allocation) {
     runtime->untouched_count -= allocation->untouched.size != 0;
     runtime->in_stream_count -= allocation->is_in_stream;
     runtime->bytes_of_kind[allocation->kind] -= allocation->size;
-    runtime->charged_bytes -= allocation->charged;
+    *charges_for(runtime, allocation->kind) -= allocation->charged;
     discard_allocation(runtime, allocation);
 }
 

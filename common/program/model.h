@@ -33,7 +33,7 @@ typedef struct {
     bool is_in_stream;      ///< It is from cudaMallocAsync,
     Moment ready;           ///< and may be used only by what follows this.
     uint32_t index;         ///< In the runtime's list.
-    uint64_t charged;       ///< How much of it counts against LIMIT_MEMORY.
+    uint64_t charged;       ///< How much of it counts as in use.
     Range untouched;        ///< See untouched.c.
     uint32_t pattern;
 
@@ -161,8 +161,8 @@ struct Runtime {
     uint32_t shared_count;
     uint32_t in_stream_count;
     uint64_t bytes_of_kind[MEMORY_KIND_COUNT];
-    uint64_t charged_bytes;
-    uint32_t untouched_count; ///< Of allocations that have such a range.
+    uint64_t charged_bytes, charged_host_bytes; ///< The second is pinned and registered memory.
+    uint32_t untouched_count;                   ///< Of allocations that have such a range.
     uint64_t next_shared_address;
     uint64_t file_size;
     VECTOR(char *) windows;
@@ -215,6 +215,8 @@ CudaError refuse_size(Runtime *runtime);
 Allocation *add_allocation(Runtime *runtime, Allocation made);
 /** One that is live and overlaps the range, or NULL. */
 Allocation *allocation_in(const Runtime *runtime, Range range);
+/** False, with the run refused, if so many more bytes in use would pass the limit. */
+bool has_room_for(Runtime *runtime, MemoryKind kind, uint64_t bytes);
 /** Counts that many more of its bytes as in use. False, with the run refused, past the limit. */
 bool charge_allocation(Runtime *runtime, Allocation *allocation, uint64_t bytes);
 /** The limits for a simulator, which leave it to charge_allocation() to count memory. */
@@ -269,8 +271,8 @@ FollowedLaunch *followers_launch(Runtime *runtime, const SimLaunch *launch);
 /** Just after it. Frees `runs`. */
 void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction *kernel);
 
-// in_place.c
-/** sim_launch(), but no race that may yet be excused is shown, or ends the run. */
+// toolkit_kernels.c
+/** sim_launch(), with the allowances that the toolkit's kernels need. */
 LaunchEnd launch_under(const Trial *trial, Sim *sim, const SimLaunch *launch);
 /** For the findings of the launch that is being served. */
 void excuse_work_in_place(const Runtime *runtime, const PtxFunction *kernel, Findings *findings);

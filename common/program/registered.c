@@ -69,8 +69,7 @@ CudaError serve_register_host(Runtime *runtime) {
         return fail_call(runtime, CUDA_INVALID_VALUE, "it takes ordinary host memory");
     if (allocation_in(runtime, range))
         return fail_call(runtime, CUDA_ALREADY_REGISTERED, "the memory is registered already");
-    if (range.size > runtime->options.limits.of[LIMIT_MEMORY] - runtime->charged_bytes)
-        return refuse_size(runtime);
+    if (!has_room_for(runtime, MEMORY_PINNED, range.size)) return CUDA_OUT_OF_MEMORY;
     if (!open_process(runtime))
         return refuse_call(runtime, REFUSAL_RESOURCE,
                            "cudaHostRegister needs to read the program's memory through /proc: %s",

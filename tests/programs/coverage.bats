@@ -56,7 +56,8 @@ needs_header() {
 
 @test "Thrust's and CUB's device-wide algorithms pass" {
     [[ -n ${LAB_TEST_ALL:-} ]] || skip "it is slow to compile, so only LAB_TEST_ALL runs it"
-    run_with_flags 0 "$coverage/device-wide.good.cu"
+    # Several blocks, which this schedule would start from the last.
+    run_with_flags 0 "$coverage/device-wide.good.cu" --schedule reverse
     [[ $(grep -c ': right$' <<<"$output") == 7 ]]
 }
 

@@ -41,7 +41,7 @@ static void compare(const char *name, const thrust::device_vector<int> &got,
 }
 
 int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): that fails the test.
-    const int count = argc > 1 ? (int)strtol(argv[1], nullptr, 10) : 300;
+    const int count = argc > 1 ? (int)strtol(argv[1], nullptr, 10) : 12000;
     std::vector<int> input(count), want(count), counts(bins);
     for (int i = 0; i < count; i++) counts[input[i] = i * 37 % bins]++;
     const thrust::device_vector<int> items(input.begin(), input.end());

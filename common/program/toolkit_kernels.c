@@ -1,13 +1,22 @@
 /** @file
- * Thrust's and CUB's compactions, such as remove_if and unique, may write over their own input. A
- * block does so only after the earlier blocks have read it, but it learns that with no fence. Such
- * a race is NVIDIA's to answer for, so it is a note.
+ * Some of Thrust's and CUB's kernels rely on what NVIDIA's cards do and CUDA does not promise. That
+ * is not the user's to answer for.
+ *
+ * - In a scan, and all that is built on one, a block waits for those with lower numbers. So the
+ *   blocks must start in order.
+ * - A compaction, such as remove_if or unique, may write over its own input. A block does so only
+ *   after the earlier blocks have read it, but it learns that with no fence. Such a race is a note.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "judge/vigil.h"
 #include "program/model.h"
+
+/** Each has a parameter of the type through which its blocks do so. */
+static bool waits_for_earlier_blocks(const PtxModule *module, const PtxFunction *kernel) {
+    return is_toolkits(module, kernel) && strstr(kernel->symbol, "ScanTileState");
+}
 
 static bool may_work_in_place(const PtxModule *module, const PtxFunction *kernel) {
     static const char *const names[] = {"DeviceSelectSweepKernel", "DeviceUniqueByKeySweepKernel",
@@ -28,8 +37,13 @@ static bool is_within_toolkit(const Finding *race, const PtxFunction *kernel, Ho
 }
 
 LaunchEnd launch_under(const Trial *trial, Sim *sim, const SimLaunch *launch) {
-    vigil_defer_errors(trial->vigil, may_work_in_place(trial->build->module, launch->kernel));
-    const LaunchEnd end = sim_launch(sim, launch);
+    static const Route in_order; // With no cast, it is the serial schedule.
+    const PtxModule *module = trial->build->module;
+    SimLaunch routed = *launch;
+    if (launch->grid.x > 1 && waits_for_earlier_blocks(module, launch->kernel))
+        routed.route = &in_order;
+    vigil_defer_errors(trial->vigil, may_work_in_place(module, launch->kernel));
+    const LaunchEnd end = sim_launch(sim, &routed);
     vigil_defer_errors(trial->vigil, false);
     return end;
 }
