@@ -100,7 +100,7 @@ const Flag nvcc_flags[] = {
      .take = pass_on_number, .replays = true},
     {"-g --debug -G --device-debug -lineinfo --generate-line-info -w --disable-warnings -m64 --m64 "
      "-pg --profile -v --verbose -keep --keep -save-temps --save-temps -res-usage --resource-usage "
-     "-src-in-ptx --source-in-ptx -dlto --dlink-time-opt -link --link -run --run -MD -MMD -MP "
+     "-src-in-ptx --source-in-ptx -dlto -lto --dlink-time-opt -link --link -run --run -MD -MMD -MP "
      "--Wno-deprecated-gpu-targets --Wno-deprecated-declarations --Wreorder --display-error-number "
      "-allow-unsupported-compiler --allow-unsupported-compiler -forward-unknown-to-host-compiler "
      "--forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
