@@ -95,7 +95,7 @@ static void parse_operands(Statement *statement) {
 }
 
 const DecoderEntry *const decoder_tables[] = {move_decoders,    memory_decoders,  float_decoders,
-                                              integer_decoders, control_decoders, NULL};
+                                              integer_decoders, control_decoders, async_decoders, NULL};
 
 static const DecoderEntry *find_in(const DecoderEntry *table, Span name) {
     for (; table->name; table++)

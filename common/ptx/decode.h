@@ -56,7 +56,7 @@ typedef struct {
 
 /** Each ends in an entry with no name. Floats and integers share names such as `add`. */
 extern const DecoderEntry integer_decoders[], float_decoders[], move_decoders[], memory_decoders[],
-    control_decoders[];
+    control_decoders[], async_decoders[];
 /** All of them, then NULL. */
 extern const DecoderEntry *const decoder_tables[];
 
@@ -102,6 +102,10 @@ static inline uint8_t spare_bits(Type type) {
 // locals.c
 /** If `a` plus the addend is where a local variable starts, puts its address in `d`. */
 bool emit_local_address(Statement *statement, uint32_t d, uint32_t a, const Term *addend);
+
+// decode_async.c
+/** False, with nothing taken, for a fence that has nothing to do with asynchronous copies. */
+bool decode_async_fence(Statement *statement);
 
 // decode_float.c
 uint8_t take_float_flags(Statement *statement);

@@ -164,6 +164,7 @@ static void decode_atomic(Statement *statement, uint32_t has_result) {
 }
 
 static void decode_fence(Statement *statement, uint32_t is_membar) {
+    if (!is_membar && decode_async_fence(statement)) return;
     enum { BOTH = ORDER_ACQUIRE | ORDER_RELEASE };
     static const uint8_t orders[] = {BOTH, BOTH, BOTH | ORDER_SEQUENTIAL, ORDER_ACQUIRE,
                                      ORDER_RELEASE};
@@ -189,7 +190,7 @@ static void decode_convert_address(Statement *statement, uint32_t unused) {
 }
 
 static void decode_is_in_space(Statement *statement, uint32_t function) {
-    const Space space = take_space(statement);
+    const Space space = take(statement, "shared::cluster") ? SPACE_SHARED : take_space(statement);
     if (space == SPACE_PARAMETER) refuse(statement);
     Instruction test = {.opcode = OP_INTEGER, .mode = (uint8_t)function, .type = TYPE_U64};
     test.d = destination(statement);

@@ -105,6 +105,8 @@ typedef enum {
     OP_BARRIER, ///< `mode` is a BarrierMode; a is the predicate and b the barrier's number.
     OP_WARP,    ///< `mode` is a WarpMode; a is the value, b and c select lanes, e is the mask.
     OP_ACTIVE_MASK,
+    OP_ASYNC,    ///< `mode` is an AsyncStep.
+    OP_MBARRIER, ///< `mode` is an MbarrierStep; a is the address, and b a count or a phase.
 } Opcode;
 
 typedef enum {
@@ -210,6 +212,34 @@ typedef enum {
     WARP_REDUCE, ///< `reduction` is an AtomicOperation.
 } WarpMode;
 
+/** A copy brings c bytes from [b] to [a]. A wait leaves the newest b groups under way. */
+typedef enum {
+    ASYNC_COPY,    ///< It writes `size` bytes, of which those after the first c are zeros.
+    ASYNC_BULK_IN, ///< To shared memory; e is the address of the mbarrier that counts it.
+    ASYNC_BULK_OUT,
+    ASYNC_COMMIT,
+    ASYNC_WAIT,
+    ASYNC_BULK_COMMIT,
+    ASYNC_BULK_WAIT,
+    ASYNC_BULK_WAIT_READ,
+    ASYNC_PROXY_FENCE,
+} AsyncStep;
+
+typedef enum {
+    MBARRIER_INIT,
+    MBARRIER_INVALIDATE,
+    MBARRIER_EXPECT_BYTES,
+    MBARRIER_COMPLETE_BYTES,
+    MBARRIER_ARRIVE, ///< It first expects c more bytes, and d is its token.
+    MBARRIER_DROP,
+    MBARRIER_TIE_COPIES, ///< `cp.async.mbarrier.arrive`
+    MBARRIER_TEST,
+    MBARRIER_TEST_PARITY,
+} MbarrierStep;
+
+/** A token holds the phase, and above it the arrivals that were pending before its own. */
+enum { MBARRIER_BYTES = 8, TOKEN_PENDING_SHIFT = 32, BULK_GRAIN = 16 };
+
 /** A shuffle's or match's predicate result is this bit of its d. */
 enum { WARP_PREDICATE_BIT = 32 };
 
@@ -227,6 +257,7 @@ typedef enum {
     FLAG_READ_ONLY = FLAG_FLUSH,    ///< `ld.global.nc`: a load through the read-only cache.
     FLAG_REDUCTION = FLAG_SATURATE, ///< `red`: an atomic that does not count as a read.
     FLAG_DATA = FLAG_APPROXIMATE,   ///< What this load reads may be stored, or make an address.
+    FLAG_NO_COMPLETE = FLAG_INTEGRAL, ///< This arrival must not end its mbarrier's phase.
 } InstructionFlag;
 
 /** Slot 0 always holds zero and stands for a missing operand; slot 1 takes unwanted results. */
@@ -282,6 +313,10 @@ static inline bool opcode_is_access(Opcode opcode) {
     return opcode >= OP_LOAD && opcode <= OP_ATOMIC;
 }
 
+static inline bool opcode_is_async(Opcode opcode) {
+    return opcode == OP_ASYNC || opcode == OP_MBARRIER;
+}
+
 /** An atomic whose result nothing uses. */
 static inline bool instruction_is_blind(const Instruction *instruction) {
     return instruction->opcode == OP_ATOMIC && instruction->d <= SLOT_DISCARD;
@@ -299,7 +334,7 @@ static inline bool instruction_reads_c(const Instruction *instruction) {
 }
 
 static inline bool instruction_reads_e(const Instruction *instruction) {
-    return instruction->opcode == OP_INTEGER || instruction->opcode == OP_WARP;
+    return instruction->opcode == OP_INTEGER || instruction->opcode == OP_WARP || instruction->opcode == OP_ASYNC;
 }
 
 /** Points `sources` at the operands that the instruction reads, and gives their number. */

@@ -43,6 +43,7 @@ static uint32_t uses_of(const Instruction *instruction) {
     if (instruction->opcode == OP_WARP && instruction->mode == WARP_SYNC) return USES_SYNCWARP;
     if (instruction->opcode == OP_BARRIER) return USES_BARRIER;
     if (instruction->opcode == OP_ACTIVE_MASK) return USES_ACTIVE_MASK;
+    if (opcode_is_async(instruction->opcode)) return USES_ASYNC | USES_FENCE;
     if (instruction->opcode != OP_FENCE && !opcode_is_access(instruction->opcode)) return 0;
     uint32_t uses = 0;
     if (instruction->opcode == OP_ATOMIC && instruction->mode == ATOMIC_CAS) uses |= USES_CAS;

@@ -24,6 +24,10 @@
 /** Shared variable k lies at k << this, so that running off one never lands in another. */
 enum { SHARED_STRIDE_BITS = 20, DYNAMIC_SHARED_NUMBER = 1 };
 
+/** Where the driver's own part of shared memory would lie. Cooperative groups always take its
+ * address, but use it only for tiles of several warps. */
+enum { RESERVED_SHARED_OFFSET = 1 << 18, RESERVED_SHARED_BYTES = 1024 };
+
 /** The unused addresses after each global variable or buffer, for the same reason. */
 enum { GUARD_BYTES = 1 << 24 };
 
@@ -137,6 +141,7 @@ typedef enum {
     USES_NARROW_ACCESS = 256, ///< One of 1 or 2 bytes.
     USES_ACTIVE_MASK = 512,
     USES_SIGNALS = 1024, ///< An atomic or volatile access, other than one that only sums integers.
+    USES_ASYNC = 1 << 16, ///< An asynchronous copy or an mbarrier. They count as fences too.
 } Uses;
 
 typedef struct {

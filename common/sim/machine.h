@@ -59,6 +59,8 @@ struct Thread {
     ThreadHistory weak;
 };
 
+typedef struct BlockAsync BlockAsync;
+
 /** A resident block. */
 struct Block {
     uint32_t serial;       ///< Numbers all blocks of all operations from 1, in order of starting.
@@ -75,6 +77,7 @@ struct Block {
     Thread *threads;
     Region *shared;
     Guess *guesses;
+    BlockAsync *async; ///< NULL until it makes an asynchronous copy or an mbarrier.
 };
 
 /** A launch, a copy, or the host's own accesses. */

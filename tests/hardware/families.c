@@ -202,6 +202,98 @@ const Family memory_families[] = {
 #define BLOCK_VOTE "setp.ne.and.u32 %q, %block, 1, #ap; setp.eq.or.u32 %q, %block, 0, %q;"
 #define SOME_EXIT "setp.ge.u32 %q, %thread, $1; @%q exit;"
 
+/** Each thread has 16 shared bytes at `%to` that hold c, and an mbarrier at `%bar`. `%from` is its
+ * case, which holds a and b. */
+#define OWN_STAGE                                                                                  \
+    ".shared .align 16 .b8 stages[3072]; .reg .b32 %to, %bar; .reg .b64 %from, %token, %start;"    \
+    "mov.u32 %to, stages; mad.lo.u32 %to, %thread, 32, %to; add.u32 %bar, %to, 16;"                \
+    "cvta.to.global.u64 %from, %case; st.shared.v2.b64 [%to], {#cl, #cl};"                         \
+    "xor.b64 %token, #al, #bl;"
+#define READ_STAGE "ld.shared.v2.b64 {#xl, #yl}, [%to];"
+#define WAIT_ALL "cp.async.wait_all;" READ_STAGE
+#define SMALL_COPY "cp.async.{ca,cg}.shared{,::cta}.global"
+/** Gives up after a second, so that no card can hang. */
+#define AWAIT_PHASE                                                                                \
+    "mov.u64 %start, %globaltimer; again: mbarrier.test_wait.parity.shared.b64 %q, [%bar], 0;"     \
+    "@%q bra over; mov.u64 %token, %globaltimer; sub.u64 %token, %token, %start;"                  \
+    "setp.lt.u64 %q, %token, 1000000000; @%q bra again; over:"
+/** From 1 to 4 arrivals in a phase. */
+#define MBARRIER OWN_STAGE "and.b32 %t, #ew, 3; add.u32 %t, %t, 1; mbarrier.init.shared.b64 [%bar], %t;"
+/** Runs a step 12 times, and gathers in x what `%q` is after each. */
+#define TWELVE(step)                                                                               \
+    "mov.b64 #xl, 0; mov.b32 %mask, 0; lap:" step "selp.b64 %start, 1, 0, %q;"                     \
+    "mad.lo.u64 #xl, #xl, 2, %start; add.u32 %mask, %mask, 1; setp.lt.u32 %q, %mask, 12;"          \
+    "@%q bra lap;"
+#define PARITY "mbarrier.test_wait.parity.shared.b64 %q, [%bar], 0;"
+#define ARRIVE "mbarrier.arrive.shared.b64 %token, [%bar];"
+#define ARRIVAL_ORDER "{,.release.cta,.relaxed.cta,.release.cluster}"
+#define BULK_IN                                                                                    \
+    "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%to], [%from], 16, [%bar];"
+#define ONE_ARRIVAL OWN_STAGE "mbarrier.init.shared.b64 [%bar], 1;"
+#define EXPECT_16 "mbarrier.arrive.expect_tx.shared.b64 _, [%bar], 16;"
+
+const Family async_families[] = {
+    IN_REGISTERS(SMALL_COPY "{,.L2::128B} {4,8,16}", OWN_STAGE "$0 [%to], [%from], $1;" WAIT_ALL),
+    IN_REGISTERS(SMALL_COPY " {4,8,16} src-size",
+                 OWN_STAGE "rem.u32 %t, #ew, $1; $0 [%to], [%from], $1, %t;" WAIT_ALL),
+    IN_REGISTERS(SMALL_COPY " {4,8,16} ignore-src",
+                 OWN_STAGE "$0 [%to], [%from], $1, #ep;" WAIT_ALL),
+    IN_REGISTERS("cp.async.wait_group {0,1,2}",
+                 OWN_STAGE "cp.async.ca.shared.global [%to+8], [%from], 8; cp.async.commit_group;"
+                           "cp.async.commit_group; cp.async.commit_group; $0 $1;" READ_STAGE),
+    IN_REGISTERS("cp.async.mbarrier.arrive{,.noinc}.shared{,::cta}.b64",
+                 OWN_STAGE "mbarrier.init.shared.b64 [%bar], 2;"
+                           "cp.async.cg.shared.global [%to], [%from], 16; $0 [%bar];"
+                           "cp.async.wait_all;" ARRIVE "mov.u64 %start, %globaltimer;"
+                           "rest: mov.u64 %token, %globaltimer; sub.u64 %token, %token, %start;"
+                           "setp.lt.u64 %q, %token, 20000; @%q bra rest;" PARITY
+                           "ld.shared.b64 #xl, [%to]; selp.b64 #yl, 1, 0, %q;"),
+    IN_REGISTERS("cp.async.mbarrier.arrive.noinc.shared.b64 awaited",
+                 ONE_ARRIVAL "cp.async.cg.shared.global [%to], [%from], 16; $0 [%bar];" AWAIT_PHASE
+                     READ_STAGE),
+    IN_REGISTERS("cp.async.bulk.shared::{cta,cluster}.global.mbarrier::complete_tx::bytes",
+                 ONE_ARRIVAL "fence.proxy.async;" EXPECT_16
+                             "$0 [%to], [%from], 16, [%bar];" AWAIT_PHASE READ_STAGE),
+    IN_REGISTERS("fence.{proxy.async,proxy.async.shared::cta,mbarrier_init.release.cluster}",
+                 ONE_ARRIVAL "$0; fence.proxy.async;" BULK_IN EXPECT_16 AWAIT_PHASE READ_STAGE),
+    IN_REGISTERS("cp.async.bulk.wait_group{,.read}",
+                 OWN_STAGE "ld.param.u64 %at, [cells]; mad.wide.u32 %at, %index, 16, %at;"
+                           "fence.proxy.async;"
+                           "cp.async.bulk.global.shared::cta.bulk_group [%at], [%to], 16;"
+                           "cp.async.bulk.commit_group; $0 0; st.shared.b64 [%to], #al;"
+                           "cp.async.bulk.wait_group 0; ld.global.v2.b64 {#xl, #yl}, [%at];"),
+
+    IN_REGISTERS("mbarrier.arrive" ARRIVAL_ORDER ".shared{,::cta}.b64",
+                 MBARRIER TWELVE("$0 %token, [%bar];" PARITY)),
+    IN_REGISTERS("mbarrier.arrive.b64 generic",
+                 MBARRIER "cvt.u64.u32 %at, %bar; cvta.shared.u64 %at, %at;"
+                          "isspacep.shared::cluster #yp, %at;" TWELVE("$0 %token, [%at];" PARITY)),
+    IN_REGISTERS("mbarrier.arrive.shared.b64 count",
+                 MBARRIER "mbarrier.inval.shared.b64 [%bar]; mul.lo.u32 %t, %t, 3;"
+                          "mbarrier.init.shared.b64 [%bar], %t;" TWELVE(
+                              "$0 %token, [%bar], 3;" PARITY)),
+    IN_REGISTERS("mbarrier.arrive_drop" ARRIVAL_ORDER ".shared.b64",
+                 OWN_STAGE "and.b32 %t, #ew, 3; add.u32 %t, %t, 2;"
+                           "mbarrier.init.shared.b64 [%bar], %t; $0 %token, [%bar];" TWELVE(
+                               ARRIVE PARITY)),
+    IN_REGISTERS("mbarrier.{arrive,arrive_drop}.noComplete.shared.b64",
+                 OWN_STAGE "and.b32 %t, #ew, 3; add.u32 %t, %t, 4;"
+                           "mbarrier.init.shared.b64 [%bar], %t; $0 %token, [%bar], 1;"
+                           "$0 %token, [%bar], 2; mbarrier.pending_count.b64 #yw, %token;" TWELVE(
+                               ARRIVE PARITY)),
+    IN_REGISTERS("mbarrier.{test,try}_wait{,.acquire.cta,.relaxed.cta}.shared.b64",
+                 MBARRIER TWELVE(ARRIVE "$0 %q, [%bar], %token;")),
+    IN_REGISTERS("mbarrier.{test,try}_wait.parity{,.acquire.cta,.relaxed.cta}.shared.b64 {0,1}",
+                 MBARRIER TWELVE(ARRIVE "$0 %q, [%bar], $1;")),
+    IN_REGISTERS("mbarrier.try_wait.shared.b64 hint",
+                 MBARRIER TWELVE(ARRIVE "$0 %q, [%bar], %token, 100;")),
+    IN_REGISTERS("mbarrier.expect_tx{,.relaxed.cta}.shared.b64",
+                 ONE_ARRIVAL "and.b32 %t, #ew, 1; add.u32 %t, %t, 12; $0 [%bar], %t;" ARRIVE
+                             TWELVE(
+                                 "mbarrier.complete_tx.shared.b64 [%bar], 1;" PARITY)),
+    {0},
+};
+
 const Family control_families[] = {
     IN_WARP("shfl.sync.{up,down,bfly,idx}.b32" MASKS, SHUFFLE),
     IN_WARP("vote.sync.{all,any,uni}.pred" MASKS, "$0 #xp, #ap, %mask; $0 #yp, !#ap, %mask;"),

@@ -46,7 +46,7 @@ typedef struct {
 } Family;
 
 /** Each ends in a family with no names. */
-extern const Family arithmetic_families[], memory_families[], control_families[];
+extern const Family arithmetic_families[], memory_families[], async_families[], control_families[];
 
 typedef struct {
     Type type; ///< TYPE_NONE if it is not used.

@@ -15,6 +15,8 @@
 enum { LOCAL_REACH = 1 << 16 };
 
 static const char *action_of(const Thread *thread) {
+    if (thread->pc->opcode == OP_ASYNC) return "copies asynchronously";
+    if (thread->pc->opcode == OP_MBARRIER) return "uses an mbarrier";
     return describe_action(current_site(thread), thread->pc->opcode != OP_LOAD);
 }
 
@@ -102,6 +104,10 @@ Stop fault_outside(Sim *sim, const Thread *thread, uint64_t address) {
     const uint64_t local_span = (uint64_t)sim->module->locals.count << LOCAL_NUMBER_SHIFT;
     if (is_within(address, WINDOW_LOCAL, local_span + INDEX_REACH))
         return fault_outside_local(sim, thread, address);
+    if (address - WINDOW_SHARED - RESERVED_SHARED_OFFSET < RESERVED_SHARED_BYTES)
+        return refuse_launch(sim, thread,
+                             copy_string("the simulator does not support the driver's reserved "
+                                         "shared memory, which tiles of over 32 threads use"));
     if (is_within(address, WINDOW_SHARED, INDEX_REACH)) {
         const Region *shared = shared_region_near(sim, thread, address);
         if (shared) return fault_bounds(sim, thread, shared, address);

@@ -11,6 +11,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "sim/async/async.h"
 #include "sim/exec/thread.h"
 #include "sim/explain/describe.h"
 #include "sim/explain/tale.h"
@@ -162,7 +163,7 @@ void report_hang(Sim *sim, HangEvidence evidence, uint64_t blocks_not_started) {
                     "It was still running after %" PRIu64 " instructions, far more than the task "
                     "needs. A loop has no way out, or does far too much work.",
                     run->launch.instruction_budget);
-    else if (tell_waits(sim, &finding, &cause))
+    else if (tell_mbarrier_wait(sim, &finding, &cause) || tell_waits(sim, &finding, &cause))
         is_told = true;
     else if (evidence == HANG_PROVEN)
         text_append(&cause, "Every running thread keeps coming back to the same state, and memory "

@@ -117,6 +117,11 @@ static void move_into(Clock **into, Clock **from) {
     clock_assign(from, NULL);
 }
 
+void order_release_into(Sim *sim, Thread *thread, Clock **clock) {
+    Clock *now = release(sim, thread, SCOPE_BLOCK);
+    move_into(clock, &now);
+}
+
 void order_fence(Sim *sim, Thread *thread, Scope scope, uint32_t order) {
     Ordering *ordering = &thread->detect.ordering;
     if (order & ORDER_ACQUIRE) {

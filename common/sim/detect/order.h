@@ -56,6 +56,8 @@ HOT bool is_ordered(const Sim *sim, const Thread *thread, const Record *record, 
 }
 
 void order_fence(Sim *sim, Thread *thread, Scope scope, uint32_t order);
+/** The thread releases to its own block, through `clock`. */
+void order_release_into(Sim *sim, Thread *thread, Clock **clock);
 /** The atomic or volatile read that the thread is at has seen what `published` goes with. That is
  * NULL if the read cannot pair with the write that it sees. */
 void order_subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address);

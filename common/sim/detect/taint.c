@@ -152,6 +152,18 @@ static void select_taint(Sim *sim, Thread *thread) {
         copy_taint(thread, instruction->d, taint_at(thread, (int64_t)chosen * 8), 8);
 }
 
+static void use_async_operands(Sim *sim, Thread *thread) {
+    const Instruction *instruction = thread->pc;
+    const bool is_copy = instruction->opcode == OP_ASYNC;
+    // A source of no bytes is never looked at.
+    const bool uses_b = !is_copy || (uint32_t)frame_slots(thread)[instruction->c];
+    const uint32_t slots[] = {instruction->a, uses_b ? instruction->b : SLOT_ZERO, instruction->c};
+    for (size_t i = 0; i < COUNT_OF(slots); i++)
+        taint_use(sim, thread, doubt_of(sim, thread, slots[i], UINT32_MAX).taint,
+                  is_copy ? "gives it to an asynchronous copy" : "gives it to an mbarrier");
+    set_slot_taint(thread, instruction->d, 0);
+}
+
 void carry_taint(Sim *sim, Thread *thread) {
     const Instruction *instruction = thread->pc;
     const uint32_t d = instruction->d;
@@ -181,6 +193,8 @@ void carry_taint(Sim *sim, Thread *thread) {
         taint_use(sim, thread, doubt_of(sim, thread, instruction->a, address_width).taint,
                   "makes an address from it");
         break;
+    case OP_ASYNC:
+    case OP_MBARRIER: use_async_operands(sim, thread); break;
     case OP_SPECIAL:
     case OP_FRAME_ADDRESS:
     case OP_ACTIVE_MASK: set_slot_taint(thread, d, 0); break;

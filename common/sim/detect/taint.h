@@ -46,6 +46,8 @@ void load_taint(Thread *thread, const uint8_t *from);
 bool is_still_undefined(Access access);
 /** For an access that finds undefined bytes, or whose thread holds an undefined value. */
 void follow_through_memory(Access access);
+/** For one piece of an asynchronous copy. `read` is NULL if it writes zeros. */
+void follow_through_copy(const Access *read, const Access *write);
 /** Fills host-visible bytes with the pattern whose loss shows that the host has written them. */
 void mark_unwritten(const Region *region, uint64_t offset, uint64_t size);
 /** Clears the taint of bytes in this range that the host has written. */

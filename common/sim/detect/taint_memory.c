@@ -139,6 +139,12 @@ void follow_through_memory(Access access) {
     if (thread->pc->d != SLOT_DISCARD || thread->pc->flags & FLAG_VECTOR) load_taint(thread, found);
 }
 
+void follow_through_copy(const Access *read, const Access *write) {
+    uint8_t found[16] = {0};
+    if (read && read->finds_undefined) find_taint(read, found);
+    leave_taint(write, found);
+}
+
 /** The first byte from `offset` that holds an undefined result of a kernel; `end` if none does. */
 static uint64_t find_result(const Sim *sim, const Region *region, uint64_t offset, uint64_t end) {
     if (!region->took_undefined || !region->undefined) return end;

@@ -6,6 +6,7 @@
  * A turn ends just before an access or a lap that is over the budget, so that another thread can
  * come between any two accesses, and no loop can keep the processor.
  */
+#include "sim/async/async.h"
 #include "sim/detect/taint.h"
 #include "sim/exec/arithmetic.h"
 #include "sim/exec/memory.h"
@@ -66,6 +67,8 @@ static Stop run_effect(Sim *sim, Thread *thread, Turn *turn) {
     case OP_TRAP: return fault_trap(sim, thread);
     case OP_BARRIER: return arrive_at_barrier(sim, thread);
     case OP_WARP: return arrive_at_warp_operation(sim, thread);
+    case OP_ASYNC:
+    case OP_MBARRIER: return run_async(sim, thread, &turn->accesses);
     case OP_FENCE:
         if (!sim->run.weak.values)
             order_fence(sim, thread, instruction->scope, instruction->order);

@@ -5,6 +5,7 @@
  * access, at an address where the second has listened. If in some run the two accesses meet with no
  * signal between them, no fence would help, and that telling wins (see `Blame`).
  */
+#include "sim/async/async.h"
 #include "sim/explain/describe.h"
 #include "sim/explain/pair.h"
 
@@ -145,6 +146,8 @@ void name_cause(const RacingPair *pair, Finding *finding) {
             advice ? advice
                    : "Nothing makes the first finish before the second starts: no common stream, "
                      "no event, and no synchronising call lies between them.");
+    } else if (is_async_site(pair->earlier) || is_async_site(access->site)) {
+        finding->cause = async_race_cause(access, pair->record, pair->earlier_wrote);
     } else if ((finding->cause = fence_cause(pair, &finding->kind))) {
         finding->blame = BLAME_FENCE;
     } else {

@@ -103,6 +103,10 @@ const char *describe_action(const Site *site, bool wrote) {
     };
     if (site->instruction && site->instruction->opcode == OP_ATOMIC)
         return atomic_actions[site->instruction->mode];
+    if (site->instruction && site->instruction->opcode == OP_ASYNC)
+        return wrote ? "copies to it asynchronously" : "copies from it asynchronously";
+    if (site->instruction && site->instruction->opcode == OP_MBARRIER)
+        return wrote ? "initialises the mbarrier" : "uses the mbarrier";
     return actions[site->strength][wrote];
 }
 

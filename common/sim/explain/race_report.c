@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 
+#include "sim/async/async.h"
 #include "sim/detect/narrow.h"
 #include "sim/explain/describe.h"
 #include "sim/explain/pair.h"
@@ -72,6 +73,8 @@ static void describe_race(const RacingPair *pair, Race *race) {
     add_racer(pair, finding, pair->record, pair->earlier_wrote);
     add_racer(pair, finding, access->record, access->writes);
     if (!pair->earlier->instruction || !access->site->instruction) return;
+    // A copy has no one moment at which a story could show it.
+    if (is_async_site(pair->earlier) || is_async_site(access->site)) return;
     story_open(access, pair->record, finding);
 
     if (pair->earlier_wrote && access->writes) return;

@@ -121,6 +121,7 @@ void tell_last_steps(Sim *sim, Finding *finding, const Thread *thread, const cha
     }
     const char *kind = thread->pc->opcode == OP_LOAD    ? "load"
                        : thread->pc->opcode == OP_STORE ? "store"
+ : opcode_is_async(thread->pc->opcode) ? "access"
                                                         : "atomic";
     PUSH(finding->steps, (Step){.line = finding->places.items->line,
                                 .action = format_string("%s at %s", kind, cell),

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/async/async.h"
 #include "sim/count/count.h"
 #include "sim/detect/taint.h"
 #include "sim/exec/memory.h"
@@ -94,6 +95,7 @@ void blocks_retire(Sim *sim, bool all) {
             thread_release(sim, &block->threads[k]);
         }
         log_of(sim, block->serial)->has_ended = true;
+        retire_async(sim, block);
         count_block(sim, block);
         dismiss_block(run, block);
         PUSH(run->sched.spare_blocks, block);

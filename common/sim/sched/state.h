@@ -20,6 +20,7 @@ typedef struct {
     uint32_t size;
     const uint8_t *bytes; ///< While it is parked: where it looked, and what it saw.
     uint64_t value;
+    uint32_t operand; ///< The phase that it waits for, at an mbarrier.
     const Site *site;
     const Region *region;
     uint64_t progress; ///< The launch's count then.

@@ -1,0 +1,56 @@
+/** @file
+ * Makes and frees what a block needs for asynchronous copies.
+ */
+#include <stdlib.h>
+
+#include "sim/async/async.h"
+#include "sim/sched/launch.h"
+
+BlockAsync *async_of(const Sim *sim, Block *block) {
+    if (block->async) return block->async;
+    block->async = allocate(1, sizeof(BlockAsync));
+    block->async->groups = allocate(sim->run.block_threads, sizeof *block->async->groups);
+    return block->async;
+}
+
+Record engine_record(Sim *sim, Thread *thread, uint32_t *engine) {
+    if (!*engine) *engine = log_block(sim, log_of(sim, thread->block->serial)->number);
+    thread->block->tick++;
+    Record record = new_record(thread, current_site(thread), SCOPE_NONE);
+    record.block = *engine;
+    return record;
+}
+
+void learn_copies(Clock **clock, uint32_t engine, uint32_t thread, uint32_t tick) {
+    if (engine)
+        clock_raise(clock, clock_row(engine, thread / SIM_WARP_SIZE), 1U << thread % SIM_WARP_SIZE,
+                    tick);
+}
+
+/** Only its block's fences can have released its copies to other blocks. */
+static void end_engine(const Sim *sim, const Block *block, uint32_t engine) {
+    if (!engine) return;
+    log_of(sim, engine)->has_ended = true;
+    log_of(sim, engine)->device_fence_tick = log_of(sim, block->serial)->device_fence_tick;
+}
+
+void retire_async(Sim *sim, Block *block) {
+    BlockAsync *async = block->async;
+    if (!async) return;
+    for (EngineKind kind = 0; kind < ENGINE_KIND_COUNT; kind++)
+        end_engine(sim, block, async->engines[kind]);
+    for (uint32_t i = 0; i < async->mbarriers.count; i++) {
+        Mbarrier *mbarrier = &async->mbarriers.items[i];
+        end_engine(sim, block, mbarrier->engine);
+        clock_assign(&mbarrier->gathering, NULL);
+        clock_assign(&mbarrier->completed, NULL);
+        free(mbarrier->flights.items);
+    }
+    for (uint32_t i = 0; i < sim->run.block_threads; i++)
+        for (GroupsKind kind = 0; kind < GROUPS_KIND_COUNT; kind++)
+            free(async->groups[i][kind].open.items);
+    free(async->mbarriers.items);
+    free(async->groups);
+    free(async);
+    block->async = NULL;
+}
