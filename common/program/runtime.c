@@ -62,7 +62,8 @@ CudaError fail_call(Runtime *runtime, CudaError error, const char *format, ...) 
 }
 
 void collect_findings(Runtime *runtime) {
-    sim_take_findings(runtime->sim, &runtime->evidence->findings);
+    // Whether a race is an idiom is known only at the end of its launch.
+    if (!launch_is_paused(runtime)) sim_take_findings(runtime->sim, &runtime->evidence->findings);
 }
 
 /** The payload, with nothing in it that a terminal would act on. To free(). */
@@ -138,7 +139,7 @@ static const struct {
     [CALL_DESCRIBE_KERNEL] = {serve_describe_kernel, false},
     [CALL_ALLOW_SHARED] = {serve_allow_shared, false},
     [CALL_OCCUPANCY] = {serve_occupancy, false},
-    [CALL_LAUNCH] = {serve_launch, false},
+    [CALL_LAUNCH] = {serve_pausable_launch, false},
     [CALL_STREAM_CREATE] = {serve_stream_create, false},
     [CALL_STREAM_DESTROY] = {serve_stream_destroy, false},
     [CALL_STREAM_FLAGS] = {serve_stream_flags, false},
@@ -174,6 +175,8 @@ static CudaError dispatch(Runtime *runtime) {
     const bool is_runtime_call = call != CALL_FAULT && call != CALL_EFFECT && call != CALL_REFUSE;
     if (runtime->request->role == ROLE_FUNCTION && is_runtime_call)
         return fail_call(runtime, CUDA_NOT_PERMITTED, "a host function may not call the runtime");
+    CudaError answer = CUDA_OK;
+    if (launch_is_paused(runtime) && serve_during_pause(runtime, &answer)) return answer;
     if (runtime->request->role == ROLE_HOST) take_signals(runtime);
     if (calls[call].survives_fault) return calls[call].serve(runtime);
     const CudaError error = sticky_error(runtime) ? CUDA_OK : calls[call].serve(runtime);
@@ -198,6 +201,21 @@ static void append_reply(Runtime *runtime, Text *reply) {
     text_free(&protections);
 }
 
+/** A rehearsal with a doubt is made again without shortcuts. A real run cannot be, so it gives them
+ * up as soon as two operations could be unordered at all. */
+static void guard_shortcuts(Runtime *runtime) {
+    Evidence *evidence = runtime->evidence;
+    evidence->is_order_free = sim_is_order_free(runtime->sim);
+    runtime->is_over |= evidence->has_doubt;
+    if (runtime->options.is_rehearsal) return;
+    if (runtime->streams.count > 1 || runtime->shared_count || runtime->registered_count)
+        sim_stop_shortcuts(runtime->sim);
+    if (evidence->has_doubt)
+        refuse_call(runtime, REFUSAL_FEATURE,
+                    "this may race with earlier work, and the program cannot be run again to find "
+                    "out; check it with --no-shortcuts");
+}
+
 bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload, Text *reply) {
     runtime->request = request;
     runtime->payload = payload;
@@ -217,6 +235,7 @@ bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload
         if (timeline_is_idle(&runtime->timeline)) sim_retire_operations(runtime->sim);
     }
     collect_findings(runtime);
+    guard_shortcuts(runtime);
     if (runtime->is_over) return false;
     append_reply(runtime, reply);
     return true;
@@ -224,6 +243,7 @@ bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload
 
 void runtime_finish(Runtime *runtime, const char *failure) {
     Evidence *evidence = runtime->evidence;
+    end_paused_launch(runtime, false);
     if (failure && !evidence->own_failure.message)
         evidence->own_failure = (Finding){.kind = FINDING_WRONG_ANSWER,
                                           .message = format_string("the program %s", failure)};
@@ -268,7 +288,12 @@ Runtime *runtime_create(const RuntimeOptions *options, Evidence *evidence) {
     PUSH(runtime->streams, (StreamState){0});
     SimOptions for_sim = trial_sim_options(options->trial, &options->limits);
     for_sim.precedes = operation_precedes;
+    for_sim.let_host_run = let_host_run;
     for_sim.context = runtime;
+    for_sim.has_doubt = &evidence->has_doubt;
+    for_sim.shortcuts = options->trial->is_plain ? 0 : ALL_SHORTCUTS;
+    for_sim.counts_conflicts =
+        options->observer.observe && options->trial->schedule == SCHEDULE_WARP;
     runtime->sim = sim_create(runtime->module, &for_sim);
     return runtime;
 }
@@ -278,6 +303,7 @@ int runtime_memory_file(const Runtime *runtime) {
 }
 
 void runtime_destroy(Runtime *runtime) {
+    pause_free(runtime);
     sim_destroy(runtime->sim);
     for (uint32_t i = 0; i < runtime->allocations.count; i++)
         unmap_allocation(runtime, &runtime->allocations.items[i]);

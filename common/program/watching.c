@@ -145,4 +145,7 @@ void append_protections(Runtime *runtime, Text *protections) {
                              writes ? ACCESS_NONE : ACCESS_READ);
     for (uint32_t i = 0; i < runtime->watches.count; i++)
         append_range(runtime, protections, runtime->watches.items[i], ACCESS_NONE);
+    for (uint32_t i = 0; launch_is_paused(runtime) && i < runtime->allocations.count; i++)
+        if (runtime->allocations.items[i].mapping)
+            append_range(runtime, protections, range_of(&runtime->allocations.items[i]), ACCESS_NONE);
 }

@@ -58,6 +58,10 @@ static uint32_t uses_of(const Instruction *instruction) {
             ? !instruction_commutes(instruction) || instruction->mode != ATOMIC_ADD
             : instruction->mode != STRENGTH_PLAIN)
         uses |= USES_SIGNALS;
+    if (instruction->scope == SCOPE_SYSTEM && instruction->order & ORDER_ACQUIRE)
+        uses |= USES_SYSTEM_ACQUIRE;
+    if (instruction->scope == SCOPE_SYSTEM && instruction->order & ORDER_RELEASE)
+        uses |= USES_SYSTEM_RELEASE;
     if (instruction->order) uses |= USES_FENCE;
     if (instruction->order && instruction->scope == SCOPE_BLOCK) uses |= USES_BLOCK_FENCE;
     return uses;

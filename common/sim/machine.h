@@ -12,6 +12,7 @@
 #include "sim/exec/state.h"
 #include "sim/explain/state.h"
 #include "sim/sched/state.h"
+#include "sim/shortcuts/state.h"
 #include "sim/weak/state.h"
 
 enum { WARPS_PER_BLOCK = SIM_THREADS_PER_BLOCK / SIM_WARP_SIZE, SITE_BITS = 20 };
@@ -102,6 +103,7 @@ typedef struct {
     uint64_t instructions;
     bool is_over;
     bool is_unwatched; ///< Races are no longer looked for.
+    bool has_met_host; ///< The host has touched its memory while this launch was paused.
     LaunchEnd end;
     RunLayout exec;
     Residency sched;
@@ -122,6 +124,7 @@ struct Sim {
     Detector detect;
     Counters count;
     Explainer explain;
+    Savings shortcuts;
 };
 
 /** Why a thread's turn ended. */

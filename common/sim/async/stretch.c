@@ -3,6 +3,7 @@
  */
 #include "sim/async/async.h"
 #include "sim/count/count.h"
+#include "sim/detect/host_order.h"
 #include "sim/detect/race.h"
 #include "sim/detect/taint.h"
 #include "sim/exec/memory.h"
@@ -62,5 +63,6 @@ void observe_piece(const Access *access) {
     if (region->is_read_only || region->is_unwatched || run->is_unwatched) return;
     if (run->uses & USES_READ_ONLY_CACHE) watch_read_only_cache(*access);
     detect_races(access);
+    if (run->has_met_host && region->is_host_visible) follow_host_touches(*access);
     if (region->is_system_shared) report_system_race(*access);
 }

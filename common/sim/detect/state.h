@@ -10,6 +10,7 @@
 /** Indexes clocks that come in two scopes. */
 enum { FOR_BLOCK, FOR_DEVICE, REACH_COUNT };
 
+typedef struct HostOrder HostOrder;
 typedef struct Ties Ties;
 
 /** The clocks that carry order to and from a thread. See order.c. */
@@ -18,6 +19,7 @@ typedef struct {
     Clock *fenced[REACH_COUNT]; ///< What its flag writes hand to its own block, and to anyone.
     Clock *sequential[REACH_COUNT]; ///< The part of that which came from `fence.sc`.
     Clock *pending[REACH_COUNT];    ///< What its flag reads were handed, for a fence to acquire.
+    Clock *overheard;               ///< With stale values: what those it has met had `pending`.
     Ties *ties;                     ///< What it has released to, or heard from, single addresses.
     uint32_t release_tick;          ///< Of its latest release.
     uint8_t fence_scope;            ///< The widest Scope with which it has released.
@@ -95,6 +97,8 @@ typedef struct {
     VECTOR(const Site *) cached_loads; ///< Those of this launch that use the read-only cache.
     VECTOR(Origin) origins;
     uint8_t *local_taints; ///< For each of the module's `unset`; 0 until it is first needed.
+    HostOrder *host;       ///< NULL until it is needed.
+    uint32_t host_poller;  ///< The first block of the latest launch to poll the host's memory.
 } Detector;
 
 #endif

@@ -75,7 +75,7 @@ void block_start(Sim *sim, uint64_t number) {
     }
     if (run->launch.route) cast_block(run, block, number);
     run->is_unwatched |= run->launch.hardship && run->uses & USES_FENCE &&
-                        ++run->sched.started > MOST_WATCHED_BLOCKS;
+                         ++run->sched.started > MOST_WATCHED_BLOCKS;
     run->sched.progress++;
     PUSH(run->sched.resident, block);
 }
@@ -96,7 +96,7 @@ void blocks_retire(Sim *sim, bool all) {
         }
         log_of(sim, block->serial)->has_ended = true;
         retire_async(sim, block);
-        count_block(sim, block);
+        count_block_accesses(sim, block->accesses);
         dismiss_block(run, block);
         PUSH(run->sched.spare_blocks, block);
     }

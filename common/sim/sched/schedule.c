@@ -114,6 +114,7 @@ static void end_as_hang(Scheduler *scheduler, HangEvidence evidence) {
         end_launch(scheduler->sim, LAUNCH_FINISHED);
         return;
     }
+    if (evidence != HANG_OVER_BUDGET && pause_for_host(scheduler, true)) return;
     report_hang(scheduler->sim, evidence, scheduler->run->block_count - scheduler->started);
     end_launch(scheduler->sim, LAUNCH_HUNG);
 }
@@ -162,6 +163,7 @@ static void review(Scheduler *scheduler) {
         run->launch.hardship && sim->count.work.fences > WATCHED_FENCES + WATCHED_FENCES_EACH *
                                                                               run->block_count *
                                                                               run->block_threads;
+    if (is_polling) pause_for_host(scheduler, false);
     // A parked thread may be waiting for more than the one address that it last read.
     wake_all(run);
     look_for_hang(scheduler, is_polling);
@@ -217,6 +219,7 @@ static void handle_stall(Scheduler *scheduler) {
         return;
     }
     if (idle_instructions(scheduler) == 0 || ++scheduler->idle.stalls < 2) return;
+    if (!can_start_more(scheduler) && pause_for_host(scheduler, false)) return;
     widen(scheduler);
     look_for_hang(scheduler, true);
 }

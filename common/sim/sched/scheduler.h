@@ -75,6 +75,10 @@ Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn);
 void run_pass(Scheduler *scheduler);
 void serial_pass(Scheduler *scheduler);
 
+// pause.c
+/** False if the host has not run, or has changed nothing. */
+bool pause_for_host(Scheduler *scheduler, bool is_stuck);
+
 // guided.c
 /** Takes the place of run_pass() while the launch follows a route; otherwise false. */
 bool run_guided_pass(Scheduler *scheduler);
