@@ -9,6 +9,7 @@
 
 #include "base/parallel.h"
 #include "judge/result.h"
+#include "judge/vigil.h"
 #include "program/model.h"
 
 typedef struct {
@@ -117,10 +118,11 @@ void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction 
         FollowedLaunch *run = &runs[i];
         Evidence *evidence = &followers->evidence[i];
         // What the real run cannot judge, such as a wait for the host, they cannot either.
-        if (!runtime->evidence->refusal.message && !runtime->host_took_part) {
+        if (!runtime->evidence->refusal.message && !runtime->host_took_part && !vigil_is_needless(followers->trials[i].vigil)) {
             findings_merge(&evidence->findings, &run->findings);
             refusal_adopt(&evidence->refusal, &run->refusal);
             evidence->is_cut_short |= run->end != LAUNCH_FINISHED;
+            vigil_end_following(followers->trials[i].vigil, &evidence->findings);
             if (!runtime->fault) compare_results(runtime, run, &followers->trials[i], kernel->name);
         }
         if (run->is_missing)

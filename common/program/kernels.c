@@ -181,6 +181,7 @@ static void note_end(Runtime *runtime, LaunchEnd end, bool reads_pinned) {
                      "a kernel that may be waiting for the host while the host does other work with "
 "the device, has other threads or registered memory, waits in its turn, or exits");
         break;
+    case LAUNCH_STOPPED: runtime->is_over = true; break;
     case LAUNCH_REFUSED:
         runtime->is_over = true;
         refusal_adopt(&runtime->evidence->refusal, sim_refusal(runtime->sim));

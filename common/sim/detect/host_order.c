@@ -18,6 +18,7 @@
 #include "sim/exec/memory.h"
 #include "sim/explain/describe.h"
 #include "sim/sched/launch.h"
+#include "sim/shortcuts/shortcuts.h"
 
 /** The host's latest read and write of one byte. Tick 0 is none. */
 typedef struct {
@@ -164,6 +165,8 @@ TouchVerdict sim_host_touch(Sim *sim, const HostTouch *touch) {
     const Region *region = nearest_region(sim, touch->address);
     if (!is_live_at(region, touch->address, 1)) return TOUCH_ALLOWED;
     const uint64_t offset = touch->address - region->address;
+    // Earlier work may have left only a claim. The caller then runs the program again without them.
+    meets_claim(sim, region, (Reach){offset, offset + 1}, touch->writes);
     const Record write = latest_writer(region, offset);
     const Cell cell = shadow_cell(shadow_page(region, offset), offset);
     const bool has_seen_writes = map_get(&host_order(sim)->seen, touch->address) == name_of(write);

@@ -222,7 +222,7 @@ HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) 
     if (RARELY(address & (size - 1))) return fault_misaligned(sim, thread, region, address);
     if (RARELY(opcode != OP_LOAD && (region->is_read_only || space == SPACE_CONSTANT)))
         return fault_read_only(sim, thread, region);
-    if (RARELY(opcode != OP_LOAD && region->is_lent)) region_own(region);
+    if (RARELY(opcode != OP_LOAD && region->is_lent)) region_own(sim, region);
     if (opcode == OP_ATOMIC && sim->run.sched.atomic_ends_turn) *turn = 0;
     const uint64_t offset = address - region->address;
     if (is_weak) return access_weakly(sim, (Intent){thread, site, region, offset, NULL}, turn);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/detect/taint.h"
+#include "sim/exec/footprint.h"
 
 /** The first buffers lie so far apart that no 32-bit index reaches from one to another. */
 #define WIDE_SPACING (UINT64_C(1) << 36)
@@ -126,6 +127,7 @@ void region_release(Sim *sim, Region *region) {
     if (!region->bytes) return;
     sim->exec.bytes_allocated -= region->size;
     shadow_free(region);
+    footprint_release(sim, region);
     free(region->claims.items);
     region->claims.items = NULL;
     region->claims.count = 0;
@@ -135,7 +137,8 @@ void region_release(Sim *sim, Region *region) {
     region->is_freed = true;
 }
 
-void region_own(Region *region) {
+void region_own(Sim *sim, Region *region) {
+    footprint_use(sim, region, region->size);
     region->bytes = memcpy(allocate_padded(region->size), region->bytes, region->size);
     if (region->undefined)
         region->undefined = memcpy(allocate_padded(region->size), region->undefined, region->size);

@@ -21,7 +21,7 @@ HostLine keep_host_line(Sim *sim, HostLine line);
 void region_release(Sim *sim, Region *region);
 
 /** Gives a lent region bytes of its own. */
-void region_own(Region *region);
+void region_own(Sim *sim, Region *region);
 /** Takes the names and types of the buffers that the running launch's arguments point to. */
 void learn_from_arguments(Sim *sim);
 

@@ -162,7 +162,7 @@ HOT void prepare_writing(Lanes *engine, const Sweep *sweep, const Site *site) {
     Region *region = watch->region;
     if (region->is_shared) return;
     watch->writer = site;
-    if (RARELY(region->is_lent)) region_own(region);
+    if (RARELY(region->is_lent)) region_own(engine->sim, region);
     if (RARELY(!watch->is_saved))
         watch->is_saved = allocate((region->size >> UNDO_PAGE_BITS) + 1, 1);
     FOR_EACH_LANE (lane, sweep->is_run ? 0x80000001 : sweep->lanes) {

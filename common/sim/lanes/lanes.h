@@ -111,6 +111,16 @@ typedef enum {
     LANES_GIVE_UP,     ///< There is a fault, or the order of threads may matter.
 } LaneStop;
 
+/** See patience.c. All but the last count steps. */
+typedef struct {
+    uint64_t block_began;
+    uint64_t reviewed, next_review;
+    uint64_t next_proof;
+    uint64_t next_sample;
+    BlockSample sample;
+    uint64_t bytes_counted;
+} Patience;
+
 typedef struct {
     Sim *sim;
     uint64_t block_number;
@@ -128,9 +138,12 @@ typedef struct {
     // is running, and to that warp since its last __syncwarp().
     uint32_t block_tag, interval_tag, warp_tag, tag;
 
-    uint64_t steps;     ///< Instructions, each counted once for its warp.
-    uint64_t last_step; ///< Past this the block may be endless.
+    uint64_t steps;       ///< Instructions, each counted once for its warp.
+    uint64_t last_step;   ///< Past this a jump must ask lanes_may_jump().
+    uint64_t quiet_limit; ///< Past this the block may be endless.
     uint64_t block_limit;
+    uint64_t stack_bytes, saved_bytes;
+    Patience patience;
 } Lanes;
 
 /** The lanes that run an instruction, in the warp's innermost frame. */
@@ -162,8 +175,19 @@ HOT Row *row_for(const Team *team, uint32_t d, Row *scratch) {
 /** It has got somewhere, so it is not spinning. */
 static inline void note_lane_progress(Lanes *engine) {
     enum { MOST_QUIET_STEPS = 1 << 22 };
-    engine->last_step = MIN(engine->steps + MOST_QUIET_STEPS, engine->block_limit);
+    engine->quiet_limit = MIN(engine->steps + MOST_QUIET_STEPS, engine->block_limit);
+    engine->last_step =
+        MIN(engine->quiet_limit, MIN(engine->patience.next_review, engine->patience.next_proof));
 }
+
+// patience.c: each gives false if the engine is to give up, or the launch is over.
+/** Between warps. */
+bool lanes_review(Lanes *engine);
+bool lanes_may_jump(const Team *team, const Instruction *jump);
+/** The number of the block to run once `turn` have ended. */
+uint64_t lanes_next_block(Lanes *engine, uint64_t turn);
+bool lanes_may_go_on(Lanes *engine, uint64_t blocks_ended);
+void patience_clear(Lanes *engine);
 
 // warps.c
 LaneWarp *warp_begin(Lanes *engine, uint32_t number);

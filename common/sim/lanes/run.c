@@ -19,16 +19,13 @@
 #include "sim/exec/thread.h"
 #include "sim/lanes/lanes.h"
 
-enum { MOST_BLOCK_STEPS = 1 << 27, FIRST_TAG = 64, SAMPLE_SHARE = 32 };
-
-/** Against the instruction limit, which bounds time, a warp's instruction counts as this many. */
-enum { STEP_COST = 2 };
+enum { MOST_BLOCK_STEPS = 1 << 27, FIRST_TAG = 64 };
 
 static LaneStop run_interval(Lanes *engine, LaneWarp **warps, bool is_first) {
     uint32_t waiting = 0;
     const uint32_t count = engine->sim->run.warp_count;
     for (uint32_t i = 0; i < count; i++) {
-        if (!next_tags(engine)) return LANES_GIVE_UP;
+        if (!lanes_review(engine) || !next_tags(engine)) return LANES_GIVE_UP;
         engine->warp_tag = engine->tag;
         if (!i) engine->interval_tag = engine->tag;
         if (!i && is_first) engine->block_tag = engine->tag;
@@ -75,25 +72,15 @@ static LaneStop run_block(Lanes *engine, uint64_t number) {
     return stop;
 }
 
-/** The interpreter says which limit it is, and does not take long to see it coming. */
-static bool is_too_long(const Lanes *engine, uint64_t blocks_done) {
-    const Run *run = &engine->sim->run;
-    const uint64_t most = engine->sim->options.limits.of[LIMIT_INSTRUCTIONS] / STEP_COST;
-    const uint64_t budget = run->launch.instruction_budget;
-    return engine->steps > most || (budget && run->instructions > budget) ||
-           (engine->steps > most / SAMPLE_SHARE &&
-            engine->steps / blocks_done / 4 > most / run->block_count);
-}
-
 static LaneStop run_grid(Lanes *engine) {
     Run *run = &engine->sim->run;
     engine->tag = FIRST_TAG;
     engine->steps = run->instructions = 0;
     counts_begin(engine->sim);
-    for (uint64_t number = 0; number < run->block_count; number++) {
-        const LaneStop stop = run_block(engine, number);
+    for (uint64_t turn = 0; turn < run->block_count; turn++) {
+        const LaneStop stop = run_block(engine, lanes_next_block(engine, turn));
         if (stop != LANES_ENDED) return stop;
-        if (is_too_long(engine, number + 1)) return LANES_GIVE_UP;
+        if (!lanes_may_go_on(engine, turn + 1)) return LANES_GIVE_UP;
     }
     return LANES_ENDED;
 }
@@ -125,6 +112,7 @@ bool run_by_warps(Sim *sim) {
     LaneStop stop = LANES_START_AGAIN;
     while (stop == LANES_START_AGAIN) {
         stop = run_grid(&engine);
+        patience_clear(&engine);
         saved_pages_clear(&engine, stop != LANES_ENDED);
         for (uint32_t i = 0; stop == LANES_ENDED && i < engine.watches.count; i++) {
             const Watch *watch = engine.watches.items[i];
@@ -141,6 +129,7 @@ bool run_by_warps(Sim *sim) {
     for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
     if (stop == LANES_ENDED) return true;
     sim->run.instructions = 0;
+    if (!sim->run.is_over) sim->run.sched.blocks_ended = 0;
     counts_begin(sim);
     return false;
 }

@@ -245,7 +245,8 @@ HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc, uint64_t 
             if (i->opcode != OP_JUMP)
                 jumping &=
                     lanes_where(&frame->rows[i->a]) ^ (i->opcode == OP_JUMP_IF ? 0 : ALL_LANES);
-            if (frame->unset[i->a] & team->lanes || *steps > team->engine->last_step)
+            if (frame->unset[i->a] & team->lanes ||
+                (*steps > team->engine->last_step && !lanes_may_jump(team, i)))
                 return LANES_GIVE_UP;
             if (jumping == team->lanes) pc = i->target;
             if (!jumping || jumping == team->lanes) continue;

@@ -3,6 +3,7 @@
  */
 #include <stdlib.h>
 
+#include "sim/exec/footprint.h"
 #include "sim/lanes/lanes.h"
 
 enum { UNDO_PAGE_BYTES = 1 << UNDO_PAGE_BITS, PATTERN_BYTES = 4 };
@@ -44,10 +45,14 @@ void save_page(Lanes *engine, Watch *watch, uint32_t page) {
     if (region->undefined)
         saved.undefined = save_bytes(region->undefined + saved.offset, page_size(&saved));
     PUSH(engine->saved, saved);
+    engine->saved_bytes += sizeof saved + (saved.bytes.copy ? UNDO_PAGE_BYTES : 0U) +
+                           (saved.undefined.copy ? UNDO_PAGE_BYTES : 0U);
+    footprint_use(engine->sim, region, UNDO_PAGE_BYTES);
     watch->is_saved[page] = true;
 }
 
 void saved_pages_clear(Lanes *engine, bool restores) {
+    engine->saved_bytes = 0;
     while (engine->saved.count) {
         const SavedPage *page = &engine->saved.items[--engine->saved.count];
         const Region *region = page->region;

@@ -7,16 +7,19 @@
 #include "sim/lanes/lanes.h"
 
 /** Of one lane. A block's stacks are all kept at once if it has barriers. */
-enum { MOST_STACK_BYTES = 1 << 20, MOST_BLOCK_STACK_BYTES = 1 << 26, ROW_ALIGNMENT = 64 };
+enum { MOST_STACK_BYTES = 1 << 20, BLOCK_SHARE_OF_MEMORY = 8, ROW_ALIGNMENT = 64 };
 
-static bool reserve_stack(const Lanes *engine, LaneWarp *warp, uint32_t size) {
+static bool reserve_stack(Lanes *engine, LaneWarp *warp, uint32_t size) {
     const Run *run = &engine->sim->run;
     if (size <= warp->capacity) return true;
     if (size > MOST_STACK_BYTES ||
-        (run->uses & USES_BARRIER && (uint64_t)size * run->block_threads > MOST_BLOCK_STACK_BYTES))
+        (run->uses & USES_BARRIER &&
+         (uint64_t)size * run->block_threads >
+             limit_for_one_simulator(&engine->sim->options.limits) / BLOCK_SHARE_OF_MEMORY))
         return false;
     warp->words = reallocate(warp->words, size / sizeof(uint32_t), sizeof(NarrowRow));
     warp->unset = reallocate(warp->unset, size, sizeof(uint32_t));
+    engine->stack_bytes += (size - warp->capacity) * (SIM_WARP_SIZE + sizeof(uint32_t));
     warp->capacity = size;
     return true;
 }
@@ -42,8 +45,7 @@ static LaneFrame *new_frame(const PtxFunction *function) {
 }
 
 /** NULL for recursion, or if the stack is too large. */
-static LaneFrame *push_frame(const Lanes *engine, LaneWarp *warp, Context *context,
-                             uint32_t lanes) {
+static LaneFrame *push_frame(Lanes *engine, LaneWarp *warp, Context *context, uint32_t lanes) {
     const PtxFunction *function = context->function;
     LaneFrame **frame = &warp->frames[function->number];
     const LaneFrame *caller = warp->frame;

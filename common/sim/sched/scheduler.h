@@ -23,12 +23,13 @@ typedef struct {
     uint64_t order_stride;
     uint64_t order_offset;
     uint64_t order_place;
+    uint64_t next_sample, next_proof; ///< The instruction counts for those two forecasts.
 
     uint64_t next_review; ///< The instruction count at which to look up from the pass.
     uint64_t long_turns;  ///< Turns that used all their laps.
     bool must_shake;      ///< Make the next pass a random one, to break a livelock.
     struct {
-        uint64_t exits, polls, long_turns;
+        uint64_t exits, polls, long_turns, instructions, progress;
     } reviewed;
     struct {
         uint64_t progress;     ///< The count when it last moved,
@@ -62,6 +63,7 @@ HOT bool is_ready(Thread *thread) {
 }
 
 // schedule.c
+uint64_t common_divisor(uint64_t a, uint64_t b);
 void fill_window(Scheduler *scheduler);
 /** Starts a block of the cast out of its order. False if the card has no room for it. */
 bool start_block_early(Scheduler *scheduler, uint64_t number);
