@@ -53,7 +53,7 @@ static void check_proxy_fence(const Access *read) {
 
 static void move_bytes(Sim *sim, Thread *thread, Transfer transfer) {
     static const uint8_t zeros[16];
-    if (transfer.to.region->is_lent) region_own(transfer.to.region);
+    if (transfer.to.region->is_lent) region_own(sim, transfer.to.region);
     while (transfer.to.size) {
         const bool has_source = transfer.from.size;
         Access read = {0};

@@ -36,10 +36,11 @@ static void refuse_ahead(Sim *sim, SourceLine line, char *reason) {
     end_launch(sim, LAUNCH_REFUSED);
 }
 
-static void forecast_thread(Sim *sim, const Thread *thread, int64_t budget) {
+static void forecast_thread(Scheduler *scheduler, const Thread *thread, int64_t budget) {
+    Sim *sim = scheduler->sim;
     const LoopOutlook outlook =
         foresee_loops(sim, thread, false, limit_of(sim) - sim->run.instructions, budget);
-    if (outlook.fate == LOOP_MAY_END) return;
+    if (outlook.fate == LOOP_MAY_END || pause_for_host(scheduler, true)) return;
     const SourceLine line = line_of_loop(sim, outlook.context, outlook.back);
     char *name = describe_thread(sim, thread->block->serial, thread->index, true);
     if (outlook.fate == LOOP_TOO_LONG) {
@@ -112,7 +113,7 @@ void forecast_launch(Scheduler *scheduler, const Thread *thread) {
     scheduler->next_proof = run->instructions + run->instructions / 2;
     const int64_t budget =
         (int64_t)(LEAST_PROOF_STEPS + run->instructions / INSTRUCTIONS_PER_PROOF_STEP);
-    forecast_thread(sim, thread, budget);
+    forecast_thread(scheduler, thread, budget);
     if (!run->is_over) forecast_grid(sim, thread, budget);
 }
 
