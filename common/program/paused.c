@@ -69,9 +69,8 @@ static bool has_one_thread(const Runtime *runtime) {
 /** Only there can each access of the host's be seen, by a single step. */
 static bool may_pause(const Runtime *runtime) {
 #ifdef __x86_64__
-    return runtime->shared_count && !runtime->registered_count &&
-           !runtime->options.observer.observe && runtime->request->role == ROLE_HOST &&
-           runtime->shared_count + runtime->uses.count + runtime->watches.count < PROTECTION_LIMIT;
+    return runtime->shared_count && !runtime->registered.count &&
+           !runtime->options.observer.observe && runtime->request->role == ROLE_HOST;
 #else
     (void)runtime;
     return false;
@@ -107,6 +106,11 @@ CudaError serve_pausable_launch(Runtime *runtime) {
     return pause->error;
 }
 
+static void protect_all_anew(Runtime *runtime) {
+    for (uint32_t i = 0; i < runtime->allocations.count; i++)
+        protect_anew(runtime, runtime->allocations.items[i], range_of(runtime->allocations.items[i]));
+}
+
 HostNews let_host_run(void *context, bool is_stuck) {
     Runtime *runtime = context;
     Pause *pause = runtime->pause;
@@ -119,7 +123,7 @@ HostNews let_host_run(void *context, bool is_stuck) {
         pause->moment = LAST(runtime->operations);
         pause->past.pending.count = 0;
         timeline_join(&runtime->timeline, &pause->past, runtime->current);
-        runtime->protections_are_stale = true;
+        protect_all_anew(runtime);
     }
     pause->state = STATE_PAUSED;
     pause->is_stuck = is_stuck;
@@ -143,7 +147,7 @@ static void resume(Runtime *runtime, PauseState state) {
     runtime->request = request;
     runtime->site = site;
     runtime->traced = traced;
-    runtime->protections_are_stale |= pause->state == STATE_NONE;
+    if (pause->state == STATE_NONE) protect_all_anew(runtime);
 }
 
 void end_paused_launch(Runtime *runtime, bool is_awaited) {
@@ -181,7 +185,7 @@ TouchVerdict judge_host_touch(Runtime *runtime) {
 }
 
 /** False if the launch has ended meanwhile. */
-static bool serve_touch(Runtime *runtime, const Allocation *allocation) {
+static bool serve_touch(Runtime *runtime, Allocation *allocation) {
     Pause *pause = runtime->pause;
     const FaultRequest *fault = &runtime->request->fault;
     if (++pause->touches > MOST_TOUCHES)
@@ -190,6 +194,9 @@ static bool serve_touch(Runtime *runtime, const Allocation *allocation) {
         look_again(runtime);
     if (!launch_is_paused(runtime)) return false;
     *map_place(&pause->touched, fault->address) = true;
+    const Tally tally = sim_tally(runtime->sim, fault->address);
+    if (tally.loads || tally.stores || tally.atomics) end_untouched(runtime, allocation);
+    prepare_to_touch(runtime, allocation, (Range){fault->address, 1});
     judge_host_touch(runtime);
     if (fault->is_write) {
         pause->news = HOST_HAS_WRITTEN;
@@ -244,7 +251,7 @@ static bool leaves_simulator_alone(Call call) {
 
 bool serve_during_pause(Runtime *runtime, CudaError *error) {
     const Request *request = runtime->request;
-    const Allocation *touched = request->call == CALL_FAULT && request->fault.signal == SIGSEGV
+    Allocation *touched = request->call == CALL_FAULT && request->fault.signal == SIGSEGV
                                     ? allocation_at(runtime, request->fault.address)
                                     : NULL;
     if (request->thread != runtime->pause->request.thread || request->role != ROLE_HOST) {

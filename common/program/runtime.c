@@ -186,10 +186,7 @@ static CudaError dispatch(Runtime *runtime) {
 
 static void append_reply(Runtime *runtime, Text *reply) {
     Text protections = {0};
-    if (runtime->protections_are_stale) append_protections(runtime, &protections);
-    runtime->reply.replaces_protections = runtime->protections_are_stale;
-    runtime->reply.protection_count = (uint16_t)(protections.length / sizeof(Protection));
-    runtime->protections_are_stale = false;
+    append_protections(runtime, &protections);
     runtime->reply.data_size = runtime->data.length;
     // As on a card, what kernels print appears when the host next waits.
     runtime->reply.output_size = runtime->traced.has_waited ? runtime->printed.length : 0;
@@ -222,7 +219,7 @@ static void guard_shortcuts(Runtime *runtime) {
     evidence->is_order_free = sim_is_order_free(runtime->sim);
     runtime->is_over |= evidence->has_doubt;
     if (runtime->options.is_rehearsal) return;
-    if (runtime->streams.count > 1 || runtime->shared_count || runtime->registered_count)
+    if (runtime->streams.count > 1 || runtime->shared_count || runtime->registered.count)
         sim_stop_shortcuts(runtime->sim);
     if (evidence->has_doubt)
         refuse_call(runtime, REFUSAL_FEATURE,
@@ -242,7 +239,8 @@ bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload
     runtime->reply.error = runtime->traced.error = dispatch(runtime);
     runtime->traced.value = runtime->reply.values[0];
     const Observer *observer = &runtime->options.observer;
-    if (observer->observe && !runtime->traced.launch)
+    const bool is_later_piece = request->call == CALL_COPY && request->copy.done;
+    if (observer->observe && !runtime->traced.launch && !is_later_piece)
         observer->observe(observer->context, &runtime->traced);
     if (runtime->traced.has_waited) {
         hand_over_results(runtime);
@@ -301,7 +299,8 @@ Runtime *runtime_create(const RuntimeOptions *options, Evidence *evidence) {
     runtime->shared_bounds = allocate(runtime->module->functions.count + 1, sizeof(uint32_t));
     timeline_add_stream(&runtime->timeline, true);
     PUSH(runtime->streams, (StreamState){0});
-    SimOptions for_sim = trial_sim_options(options->trial, &options->limits);
+    const Limits limits = limits_for_simulator(runtime);
+    SimOptions for_sim = trial_sim_options(options->trial, &limits);
     for_sim.precedes = operation_precedes;
     for_sim.let_host_run = let_host_run;
     for_sim.context = runtime;
@@ -320,8 +319,7 @@ int runtime_memory_file(const Runtime *runtime) {
 void runtime_destroy(Runtime *runtime) {
     pause_free(runtime);
     sim_destroy(runtime->sim);
-    for (uint32_t i = 0; i < runtime->allocations.count; i++)
-        unmap_allocation(runtime, &runtime->allocations.items[i]);
+    discard_allocations(runtime);
     close(runtime->memory_file);
     if (runtime->process_memory >= 0) close(runtime->process_memory);
     for (uint32_t i = 0; i < runtime->events.count; i++)
@@ -330,12 +328,13 @@ void runtime_destroy(Runtime *runtime) {
     free(runtime->streams.items);
     free(runtime->events.items);
     free(runtime->operations.items);
-    free(runtime->allocations.items);
+    free(runtime->thread_streams.items);
     free(runtime->allocation_sites.items);
     free(runtime->signalled.pending.items);
-    free(runtime->watches.items);
+    free(runtime->held.items);
     free(runtime->written.items);
-    free(runtime->uses.items);
+    free(runtime->stale.items);
+    free(runtime->function_pages.items);
     free(runtime->shared_bounds);
     text_free(&runtime->data);
     text_free(&runtime->printed);

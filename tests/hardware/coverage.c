@@ -102,7 +102,7 @@ static void test_refusals(void) {
         "cp.async.bulk.prefetch.L2.global [%at], 16;",
         "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%at], [%t], 16;",
         "cp.async.cg.shared.global [%at], [%at], 4;",
-        "fence.proxy.alias;",
+        "fence.proxy.alias ;",
         "tex.1d.v4.f32.s32 {%t, %t, %t, %t}, [%at, {%t}];",
         "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%at, %at}, {%at}, {%at}, {%at, %at};",
     };

@@ -80,6 +80,8 @@ void serial_pass(Scheduler *scheduler);
 // pause.c
 /** False if the host has not run, or has changed nothing. */
 bool pause_for_host(Scheduler *scheduler, bool is_stuck);
+/** For the end of a turn that has written a flag of the host's. */
+void show_signal_to_host(Scheduler *scheduler);
 
 // guided.c
 /** Takes the place of run_pass() while the launch follows a route; otherwise false. */

@@ -70,6 +70,7 @@ typedef struct {
     BlockSample sample;
     uint32_t lockstep_lanes; ///< The lanes that are taking one step together, or 0.
     bool atomic_ends_turn;
+    bool has_signalled_host; ///< In the current turn.
 } Residency;
 
 /** How far the simulator has come along its path of choices. See choice.h. */

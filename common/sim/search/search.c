@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "sim/exec/memory.h"
+#include "sim/host_signals.h"
 #include "sim/search/explorer.h"
 
 enum {
@@ -131,6 +132,8 @@ static Casting scout(Search *search, uint64_t thread_count) {
     LaunchEnd end = LAUNCH_FINISHED;
     Sim *sim = search_execute(search, &(Route){0}, &scout.director, &end);
     contest->keeps_touches = false;
+    // What follows a wait for the host cannot be searched without the host.
+    if (end == LAUNCH_HUNG && sim_has_polled_host(sim)) end = LAUNCH_REFUSED;
     search->instruction_limit = LEAST_RUNAWAY + RUNAWAY_FACTOR * sim_work(sim)->instructions;
     if (end != LAUNCH_REFUSED) search_note_ending(search, sim, end, &(Ending){0});
     sim_destroy(sim);

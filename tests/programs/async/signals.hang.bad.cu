@@ -4,7 +4,7 @@
 #include <string.h>
 
 __global__ void plain_flag(int *flag) {
-    while (!*flag) asm volatile("" ::: "memory"); // fault: global-race, kernel's access is a plain
+    while (!*flag) __nanosleep(1); // fault: global-race, kernel's access is a plain
 }
 
 __global__ void device_scope(int *flag) {
@@ -12,7 +12,7 @@ __global__ void device_scope(int *flag) {
 }
 
 __global__ void await(int *flag) {
-    while (!atomicAdd_system(flag, 0)) continue; // [waits]
+    while (!atomicAdd_system(flag, 0)) continue;
 }
 
 __global__ void narrow_acquire(int *flag, int *data) {
@@ -36,6 +36,12 @@ __global__ void write_after_release(int *flag, int *data) {
     __threadfence_system();
     atomicExch_system(flag, 1);
     *data = 2; // fault: global-race, must release at system scope
+}
+
+__global__ void count_off(int *flag, int *data) {
+    data[blockIdx.x] = 3; // fault: global-race, signal
+    __threadfence_system();
+    atomicAdd_system(flag, 1);
 }
 
 static int *flag, *data;
@@ -79,9 +85,13 @@ static int race() {
     await_flag();
     const int first = *data;
     start_again();
+    count_off<<<2, 1>>>(flag, data);
+    await_flag();
+    const int second = data[1];
+    start_again();
     write_after_release<<<1, 1>>>(flag, data);
     await_flag();
-    return first + *data != 3;
+    return first + second + *data == 0;
 }
 
 int main(int count, char **words) {

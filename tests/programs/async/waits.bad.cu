@@ -12,7 +12,7 @@ KERNEL(own_copy) {
     __shared__ int stage[THREADS];
     FETCH(stage, 0);
     __pipeline_commit();
-    result(out) = stage[threadIdx.x]; // fault: shared-race, must wait for it
+    result(out) = stage[threadIdx.x]; // fault: shared-race, Even the thread that issued it
 }
 
 KERNEL(no_commit) {
@@ -41,7 +41,7 @@ KERNEL(barrier_before_wait) {
     __pipeline_commit();
     __syncthreads();
     __pipeline_wait_prior(0);
-    result(out) = stage[mirror()]; // fault: shared-race, asynchronous copy may still be under way
+    result(out) = stage[mirror()]; // fault: shared-race, wait for it
 }
 
 KERNEL(stage_reused) {
