@@ -6,6 +6,7 @@
 
 #include "program/runtime.h"
 #include "program/timeline.h"
+#include "sim/host_signals.h"
 
 typedef struct {
     uint64_t address;
@@ -118,6 +119,8 @@ typedef struct {
 enum { FIRST_ISA_OF_CUDA_13 = 9 };
 enum { MOST_WRITERS = 4, ACTOR_SIZE = 2 * CALL_NAME_SIZE };
 
+typedef struct Pause Pause;
+
 struct Runtime {
     RuntimeOptions options;
     const PtxModule *module;
@@ -175,6 +178,8 @@ struct Runtime {
     uint32_t *shared_bounds; ///< By kernel: the dynamic shared memory allowed, plus 1; or 0.
     CudaError fault;         ///< How a kernel has ended, if badly.
     Moment fault_moment;     ///< The host learns of it once it has waited for this.
+    Pause *pause;            ///< NULL until it is needed.
+    bool host_took_part;     ///< The host has written memory during the latest launch.
     Text printed;
     uint64_t digested_bytes;
     bool has_told_difference;
@@ -285,6 +290,20 @@ void note_writers(Runtime *runtime, Range range);
 // kernels.c
 Handler serve_find_kernel, serve_describe_kernel, serve_allow_shared, serve_occupancy, serve_launch;
 
+// paused.c
+Handler serve_pausable_launch;
+bool launch_is_paused(const Runtime *runtime);
+HostNews let_host_run(void *runtime, bool is_stuck);
+/** False if the request is still to be served as usual. */
+bool serve_during_pause(Runtime *runtime, CudaError *error);
+/** Runs it to its end, if there is one. `is_awaited` says that the host waits for that. */
+void end_paused_launch(Runtime *runtime, bool is_awaited);
+/** Whether the latest launch, which hangs, could yet be helped by the host. */
+bool may_await_host(const Runtime *runtime, bool reads_pinned);
+/** For the fault that is being served. It refuses the run if the verdict is unclear. */
+TouchVerdict judge_host_touch(Runtime *runtime);
+void pause_free(Runtime *runtime);
+
 // queues.c
 Handler serve_device_wait, serve_stream_create, serve_stream_destroy, serve_stream_flags,
     serve_stream_wait, serve_stream_query, serve_stream_mark, serve_stream_wait_event,
@@ -293,6 +312,8 @@ Handler serve_device_wait, serve_stream_create, serve_stream_destroy, serve_stre
     serve_function_end;
 /** Finds the stream that the request names. */
 CudaError find_stream(Runtime *runtime, uint32_t *stream);
+/** NULL, with the call failed, if there is no such event. */
+EventState *find_event(Runtime *runtime, uint32_t which);
 /** Starts an operation at the end of a stream. `what` is NULL for a launch. */
 Moment begin_work(Runtime *runtime, uint32_t stream, const char *what);
 /** Starts an operation of the host's own. */

@@ -63,7 +63,8 @@ CudaError fail_call(Runtime *runtime, CudaError error, const char *format, ...) 
 }
 
 void collect_findings(Runtime *runtime) {
-    sim_take_findings(runtime->sim, &runtime->evidence->findings);
+    // Whether a race is an idiom is known only at the end of its launch.
+    if (!launch_is_paused(runtime)) sim_take_findings(runtime->sim, &runtime->evidence->findings);
 }
 
 /** The payload, with nothing in it that a terminal would act on. To free(). */
@@ -139,7 +140,7 @@ static const struct {
     [CALL_DESCRIBE_KERNEL] = {serve_describe_kernel, false},
     [CALL_ALLOW_SHARED] = {serve_allow_shared, false},
     [CALL_OCCUPANCY] = {serve_occupancy, false},
-    [CALL_LAUNCH] = {serve_launch, false},
+    [CALL_LAUNCH] = {serve_pausable_launch, false},
     [CALL_STREAM_CREATE] = {serve_stream_create, false},
     [CALL_STREAM_DESTROY] = {serve_stream_destroy, false},
     [CALL_STREAM_FLAGS] = {serve_stream_flags, false},
@@ -175,6 +176,8 @@ static CudaError dispatch(Runtime *runtime) {
     const bool is_runtime_call = call != CALL_FAULT && call != CALL_EFFECT && call != CALL_REFUSE;
     if (runtime->request->role == ROLE_FUNCTION && is_runtime_call)
         return fail_call(runtime, CUDA_NOT_PERMITTED, "a host function may not call the runtime");
+    CudaError answer = CUDA_OK;
+    if (launch_is_paused(runtime) && serve_during_pause(runtime, &answer)) return answer;
     if (runtime->request->role == ROLE_HOST) take_signals(runtime);
     if (calls[call].survives_fault) return calls[call].serve(runtime);
     const CudaError error = sticky_error(runtime) ? CUDA_OK : calls[call].serve(runtime);
@@ -253,6 +256,7 @@ bool runtime_serve(Runtime *runtime, const Request *request, const Text *payload
 
 void runtime_finish(Runtime *runtime, const char *failure) {
     Evidence *evidence = runtime->evidence;
+    end_paused_launch(runtime, false);
     if (failure && !evidence->own_failure.message)
         evidence->own_failure = (Finding){.kind = FINDING_WRONG_ANSWER,
                                           .message = format_string("the program %s", failure)};
@@ -298,6 +302,7 @@ Runtime *runtime_create(const RuntimeOptions *options, Evidence *evidence) {
     const Limits limits = limits_for_simulator(runtime);
     SimOptions for_sim = trial_sim_options(options->trial, &limits);
     for_sim.precedes = operation_precedes;
+    for_sim.let_host_run = let_host_run;
     for_sim.context = runtime;
     for_sim.has_doubt = &evidence->has_doubt;
     for_sim.shortcuts = options->trial->is_plain ? 0 : ALL_SHORTCUTS;
@@ -312,6 +317,7 @@ int runtime_memory_file(const Runtime *runtime) {
 }
 
 void runtime_destroy(Runtime *runtime) {
+    pause_free(runtime);
     sim_destroy(runtime->sim);
     discard_allocations(runtime);
     close(runtime->memory_file);

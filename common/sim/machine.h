@@ -60,6 +60,8 @@ struct Thread {
     ThreadHistory weak;
 };
 
+typedef struct BlockAsync BlockAsync;
+
 /** A resident block. */
 struct Block {
     uint32_t serial;       ///< Numbers all blocks of all operations from 1, in order of starting.
@@ -78,6 +80,7 @@ struct Block {
     Thread *threads;
     Region *shared;
     Guess *guesses;
+    BlockAsync *async; ///< NULL until it makes an asynchronous copy or an mbarrier.
 };
 
 /** A launch, a copy, or the host's own accesses. */
@@ -102,6 +105,7 @@ typedef struct {
     uint64_t instructions;
     bool is_over;
     bool is_unwatched; ///< Races are no longer looked for.
+    bool has_met_host; ///< The host has touched its memory while this launch was paused.
     LaunchEnd end;
     RunLayout exec;
     Residency sched;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/detect/host_order.h"
 #include "sim/detect/race.h"
 #include "sim/exec/footprint.h"
 #include "sim/exec/memory.h"
@@ -52,6 +53,7 @@ void sim_destroy(Sim *sim) {
     for (uint32_t i = 0; i < sim->detect.blocks.count; i++)
         free(sim->detect.blocks.items[i].left_at);
     free_spare_stacks(sim);
+    host_order_free(sim);
     findings_free(&sim->explain.findings);
     refusal_free(&sim->explain.refusal);
     finding_free(&sim->explain.tale);

@@ -9,6 +9,7 @@
 static bool is_pending(const Sim *sim, Record record) {
     return record.block && record.block >= sim->detect.retired_below &&
            record.block < sim->detect.first_block &&
+           !clock_knows(sim, sim->host_thread.detect.ordering.known, record) &&
            !sim->options.precedes(sim->options.context, log_of(sim, record.block)->operation,
                                   sim->operations.count - 1);
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "sim/count/count.h"
+#include "sim/detect/host_order.h"
 #include "sim/detect/narrow.h"
 #include "sim/detect/race.h"
 #include "sim/detect/taint.h"
@@ -117,6 +118,7 @@ HOT void look_for_races(Access *access, Opcode opcode) {
     if (opcode == OP_ATOMIC) site->detect.modifies |= access->changes;
     if (RARELY(sim->run.uses & USES_READ_ONLY_CACHE)) watch_read_only_cache(*access);
     detect_races(access);
+    if (RARELY(sim->run.has_met_host) && region->is_host_visible) follow_host_touches(*access);
     if (RARELY(region->is_system_shared) &&
         (site->strength != STRENGTH_ATOMIC || site->scope != SCOPE_SYSTEM))
         report_system_race(*access);
