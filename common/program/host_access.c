@@ -23,14 +23,17 @@ static bool may_be_signal(const Allocation *allocation, uint64_t address) {
 static bool check_race(Runtime *runtime, Allocation *allocation) {
     const FaultRequest *fault = &runtime->request->fault;
     if (!sim_would_race(runtime->sim, fault->address, 1, fault->is_write)) return false;
-    if (may_be_signal(allocation, fault->address)) {
+    // The host's reads of a flag in registered memory are not all seen.
+    if (runtime->registered.count && may_be_signal(allocation, fault->address)) {
         refuse_call(runtime, REFUSAL_FEATURE,
                     "the simulator does not support the host sharing memory with a running kernel "
-                    "that has fences or system atomics; if the host should have waited for the "
-                    "kernel, synchronise first");
+                    "that has fences or system atomics, while memory is registered; if the host "
+                    "should have waited for the kernel, synchronise first");
         return true;
     }
-    sim_touch(runtime->sim, fault->address, 1, fault->is_write);
+    const TouchVerdict verdict = judge_host_touch(runtime);
+    if (verdict == TOUCH_ALLOWED) return false;
+    if (verdict == TOUCH_UNAWAITED) sim_touch(runtime->sim, fault->address, 1, fault->is_write);
     // One finding tells the story, and the rest of the loop can run at full speed.
     drop_holds(runtime, allocation);
     end_watch(runtime, allocation);

@@ -6,6 +6,7 @@
 
 #include "program/runtime.h"
 #include "program/timeline.h"
+#include "sim/host_signals.h"
 
 typedef struct {
     uint64_t address;
@@ -33,7 +34,7 @@ typedef struct {
     bool is_in_stream;      ///< It is from cudaMallocAsync,
     Moment ready;           ///< and may be used only by what follows this.
     uint32_t index;         ///< In the runtime's list.
-    uint64_t charged;       ///< How much of it counts against LIMIT_MEMORY.
+    uint64_t charged;       ///< How much of it counts as in use.
     Range untouched;        ///< See untouched.c.
     uint32_t pattern;
 
@@ -118,6 +119,8 @@ typedef struct {
 enum { FIRST_ISA_OF_CUDA_13 = 9 };
 enum { MOST_WRITERS = 4, ACTOR_SIZE = 2 * CALL_NAME_SIZE };
 
+typedef struct Pause Pause;
+
 struct Runtime {
     RuntimeOptions options;
     const PtxModule *module;
@@ -161,8 +164,8 @@ struct Runtime {
     uint32_t shared_count;
     uint32_t in_stream_count;
     uint64_t bytes_of_kind[MEMORY_KIND_COUNT];
-    uint64_t charged_bytes;
-    uint32_t untouched_count; ///< Of allocations that have such a range.
+    uint64_t charged_bytes, charged_host_bytes; ///< The second is pinned and registered memory.
+    uint32_t untouched_count;                   ///< Of allocations that have such a range.
     uint64_t next_shared_address;
     uint64_t file_size;
     VECTOR(char *) windows;
@@ -175,6 +178,8 @@ struct Runtime {
     uint32_t *shared_bounds; ///< By kernel: the dynamic shared memory allowed, plus 1; or 0.
     CudaError fault;         ///< How a kernel has ended, if badly.
     Moment fault_moment;     ///< The host learns of it once it has waited for this.
+    Pause *pause;            ///< NULL until it is needed.
+    bool host_took_part;     ///< The host has written memory during the latest launch.
     Text printed;
     uint64_t digested_bytes;
     bool has_told_difference;
@@ -215,6 +220,8 @@ CudaError refuse_size(Runtime *runtime);
 Allocation *add_allocation(Runtime *runtime, Allocation made);
 /** One that is live and overlaps the range, or NULL. */
 Allocation *allocation_in(const Runtime *runtime, Range range);
+/** False, with the run refused, if so many more bytes in use would pass the limit. */
+bool has_room_for(Runtime *runtime, MemoryKind kind, uint64_t bytes);
 /** Counts that many more of its bytes as in use. False, with the run refused, past the limit. */
 bool charge_allocation(Runtime *runtime, Allocation *allocation, uint64_t bytes);
 /** The limits for a simulator, which leave it to charge_allocation() to count memory. */
@@ -269,8 +276,8 @@ FollowedLaunch *followers_launch(Runtime *runtime, const SimLaunch *launch);
 /** Just after it. Frees `runs`. */
 void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction *kernel);
 
-// in_place.c
-/** sim_launch(), but no race that may yet be excused is shown, or ends the run. */
+// toolkit_kernels.c
+/** sim_launch(), with the allowances that the toolkit's kernels need. */
 LaunchEnd launch_under(const Trial *trial, Sim *sim, const SimLaunch *launch);
 /** For the findings of the launch that is being served. */
 void excuse_work_in_place(const Runtime *runtime, const PtxFunction *kernel, Findings *findings);
@@ -283,6 +290,20 @@ void note_writers(Runtime *runtime, Range range);
 // kernels.c
 Handler serve_find_kernel, serve_describe_kernel, serve_allow_shared, serve_occupancy, serve_launch;
 
+// paused.c
+Handler serve_pausable_launch;
+bool launch_is_paused(const Runtime *runtime);
+HostNews let_host_run(void *runtime, bool is_stuck);
+/** False if the request is still to be served as usual. */
+bool serve_during_pause(Runtime *runtime, CudaError *error);
+/** Runs it to its end, if there is one. `is_awaited` says that the host waits for that. */
+void end_paused_launch(Runtime *runtime, bool is_awaited);
+/** Whether the latest launch, which hangs, could yet be helped by the host. */
+bool may_await_host(const Runtime *runtime, bool reads_pinned);
+/** For the fault that is being served. It refuses the run if the verdict is unclear. */
+TouchVerdict judge_host_touch(Runtime *runtime);
+void pause_free(Runtime *runtime);
+
 // queues.c
 Handler serve_device_wait, serve_stream_create, serve_stream_destroy, serve_stream_flags,
     serve_stream_wait, serve_stream_query, serve_stream_mark, serve_stream_wait_event,
@@ -291,6 +312,8 @@ Handler serve_device_wait, serve_stream_create, serve_stream_destroy, serve_stre
     serve_function_end;
 /** Finds the stream that the request names. */
 CudaError find_stream(Runtime *runtime, uint32_t *stream);
+/** NULL, with the call failed, if there is no such event. */
+EventState *find_event(Runtime *runtime, uint32_t which);
 /** Starts an operation at the end of a stream. `what` is NULL for a launch. */
 Moment begin_work(Runtime *runtime, uint32_t stream, const char *what);
 /** Starts an operation of the host's own. */

@@ -44,6 +44,7 @@ static uint32_t uses_of(const Instruction *instruction) {
     if (instruction->opcode == OP_WARP && instruction->mode == WARP_SYNC) return USES_SYNCWARP;
     if (instruction->opcode == OP_BARRIER) return USES_BARRIER;
     if (instruction->opcode == OP_ACTIVE_MASK) return USES_ACTIVE_MASK;
+    if (opcode_is_async(instruction->opcode)) return USES_ASYNC | USES_FENCE;
     if (instruction->opcode != OP_FENCE && !opcode_is_access(instruction->opcode)) return 0;
     uint32_t uses = 0;
     if (instruction->opcode == OP_ATOMIC && instruction->mode == ATOMIC_CAS) uses |= USES_CAS;
@@ -58,6 +59,14 @@ static uint32_t uses_of(const Instruction *instruction) {
             ? !instruction_commutes(instruction) || instruction->mode != ATOMIC_ADD
             : instruction->mode != STRENGTH_PLAIN)
         uses |= USES_SIGNALS;
+    if (instruction->scope == SCOPE_SYSTEM &&
+        (instruction->opcode == OP_ATOMIC ? !instruction_is_blind(instruction)
+                                          : instruction->opcode == OP_LOAD && instruction->mode == STRENGTH_ATOMIC))
+        uses |= USES_SYSTEM_READ;
+    if (instruction->scope == SCOPE_SYSTEM && instruction->order & ORDER_ACQUIRE)
+        uses |= USES_SYSTEM_ACQUIRE;
+    if (instruction->scope == SCOPE_SYSTEM && instruction->order & ORDER_RELEASE)
+        uses |= USES_SYSTEM_RELEASE;
     if (instruction->order) uses |= USES_FENCE;
     if (instruction->order && instruction->scope == SCOPE_BLOCK) uses |= USES_BLOCK_FENCE;
     return uses;

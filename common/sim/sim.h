@@ -118,6 +118,9 @@ typedef enum {
     ALL_SHORTCUTS = 7,
 } Shortcut;
 
+/** What the host has done while a launch let it run. */
+typedef enum { HOST_HAS_NO_NEWS, HOST_HAS_WRITTEN, HOST_IS_GONE } HostNews;
+
 typedef struct {
     Schedule schedule;
     uint64_t seed;      ///< Of the schedule's random proposals.
@@ -134,6 +137,9 @@ typedef struct {
     /** Whether operation `earlier` is certain to end before `later` begins (see
      * sim_begin_operation()). NULL means that each operation follows the one before. */
     bool (*precedes)(void *context, uint32_t earlier, uint32_t later);
+    /** Called by a launch that may be waiting for the host; see host_signals.h. With `is_stuck`, no
+     * news makes it a hang. May be NULL. */
+    HostNews (*let_host_run)(void *context, bool is_stuck);
     void *context;
     /** Gives the route for a launch that is about to run, or NULL. May be NULL itself. */
     const Route *(*find_route)(void *guide, const Sim *sim, const SimLaunch *launch);

@@ -54,13 +54,16 @@ host_case() {
     [[ $output == *--max-output* ]]
 }
 
-@test "garbage in the pipe, a call from a forked child and a handshake with a kernel get no verdict" {
+@test "garbage in the pipe and a call from a forked child get no verdict" {
     host_case 3 garbage
     [[ $output == *"wrote to descriptor 3"* ]]
     host_case 3 fork
     [[ $output == *"host.cu:$line: unsupported: "*forked* ]]
-    host_case 3 handshake
-    [[ $output == *"host.cu:$line: unsupported: "*"waiting for the host"* ]]
+}
+
+@test "a plain store is no signal to a running kernel" {
+    host_case 1 handshake
+    [[ $output == *"race on global \`flag\`, with the host"*"host's access is a plain one"* ]]
 }
 
 @test "a child that outlives the program holds nothing up, and lost output is told" {

@@ -90,7 +90,8 @@ bool is_ordered_indirectly(const Sim *sim, const Thread *thread, Record record) 
     } else if (record.block < sim->detect.first_block) {
         const SimOptions *options = &sim->options;
         if (options->precedes(options->context, log_of(sim, record.block)->operation,
-                              sim->operations.count - 1))
+                              sim->operations.count - 1) ||
+            clock_knows(sim, sim->host_thread.detect.ordering.known, record))
             return true;
     }
     return clock_knows(sim, thread->detect.ordering.known, record);
@@ -115,6 +116,11 @@ static Clock *release(Sim *sim, Thread *thread, Scope scope) {
 static void move_into(Clock **into, Clock **from) {
     clock_merge(into, *from);
     clock_assign(from, NULL);
+}
+
+void order_release_into(Sim *sim, Thread *thread, Clock **clock) {
+    Clock *now = release(sim, thread, SCOPE_BLOCK);
+    move_into(clock, &now);
 }
 
 void order_fence(Sim *sim, Thread *thread, Scope scope, uint32_t order) {

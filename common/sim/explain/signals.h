@@ -21,6 +21,8 @@ HOT void note_signal(const Access *access) {
     Signal signal = {access->region->address + access->offset, access->site->id, block->tick,
                      thread->detect.ordering.release_tick};
     if (access->writes) {
+        if (instruction->scope == SCOPE_SYSTEM && access->region->is_host_visible)
+            access->sim->run.sched.has_signalled_host = true;
         signal.tick = ++block->tick;
         remember_signal(&thread->explain.sent, signal);
         remember_signal(&log_of(access->sim, block->serial)->sent, signal);
