@@ -155,7 +155,7 @@ HOT void run_lane_load(const Team *team, const Instruction *i, const Sweep *swee
     }
     Row *row = row_for(team, i->d, &scratch);
     load_piece(bytes, sweep, row);
-    const uint64_t sign = UINT64_C(1) << (8 * sweep->size - 1);
+    const uint64_t sign = UINT64_C(1) << (8 * sweep->size - 1) % 64;
     if (type_is_signed(i->type)) EVERY_LANE row->of[lane] = (row->of[lane] ^ sign) - sign;
     put_row(team, i->d, row, unset);
 }

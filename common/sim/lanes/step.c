@@ -227,27 +227,33 @@ static LaneStop run_lane_effect(const Team *team, const Instruction *i, uint32_t
     }
 }
 
+HOT bool may_jump(const Team *team, const Instruction *jump) {
+    return !(team->frame->unset[jump->a] & team->lanes) &&
+           (team->engine->steps <= team->engine->last_step || lanes_may_jump(team, jump));
+}
+
+HOT uint32_t jumping_lanes(const Team *team, const Instruction *jump) {
+    if (jump->opcode == OP_JUMP) return team->lanes;
+    const uint32_t holding = lanes_where(&team->frame->rows[jump->a]);
+    return team->lanes & (jump->opcode == OP_JUMP_IF ? holding : ~holding);
+}
+
 /** Runs the team until it stops, parts, or comes to `next_pc`. LANES_ENDED is for all but the
  * first. */
-HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc, uint64_t *steps) {
+HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc) {
     LaneFrame *frame = team->frame;
     const Instruction *code = frame->context->function->code.items;
     while (pc < next_pc) {
         const Instruction *i = &code[pc++];
-        ++*steps;
+        team->engine->steps++;
         if (opcode_is_pure(i->opcode)) {
             if (!compute(team, i)) return LANES_GIVE_UP;
         } else if (opcode_is_access(i->opcode)) {
             const LaneStop stop = lanes_access(team, i);
             if (stop) return stop;
         } else if (opcode_is_jump(i->opcode)) {
-            uint32_t jumping = team->lanes;
-            if (i->opcode != OP_JUMP)
-                jumping &=
-                    lanes_where(&frame->rows[i->a]) ^ (i->opcode == OP_JUMP_IF ? 0 : ALL_LANES);
-            if (frame->unset[i->a] & team->lanes ||
-                (*steps > team->engine->last_step && !lanes_may_jump(team, i)))
-                return LANES_GIVE_UP;
+            if (!may_jump(team, i)) return LANES_GIVE_UP;
+            const uint32_t jumping = jumping_lanes(team, i);
             if (jumping == team->lanes) pc = i->target;
             if (!jumping || jumping == team->lanes) continue;
             add_group(frame, i->target, jumping, false);
@@ -282,7 +288,7 @@ WIDE LaneStop run_warp(Lanes *engine, LaneWarp *warp) {
             for (uint64_t lane = 0; lane < SIM_WARP_SIZE; lane++)
                 team.mask.of[lane] = -((uint64_t)group.lanes >> lane & 1);
         const uint64_t before = engine->steps;
-        const LaneStop stop = run_team(&team, group.pc, next_pc, &engine->steps);
+        const LaneStop stop = run_team(&team, group.pc, next_pc);
         engine->sim->run.instructions +=
             (engine->steps - before) * (uint64_t)__builtin_popcount(group.lanes);
         if (stop != LANES_ENDED) return stop;
