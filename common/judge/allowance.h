@@ -10,16 +10,16 @@
 
 #include "sim/sim.h"
 
-typedef struct Allowance Allowance;
+typedef struct MemoryAllowance MemoryAllowance;
 
 /** What one trial holds. Zero is nothing. */
 typedef struct {
     uint64_t bytes;
 } MemoryClaim;
 
-Allowance *allowance_create(const Limits *limits);
-void allowance_destroy(Allowance *allowance);
+MemoryAllowance *allowance_create(const Limits *limits);
+void allowance_destroy(MemoryAllowance *allowance);
 /** Sets the claim to `bytes`, once there is room. */
-void allowance_claim(Allowance *allowance, MemoryClaim *claim, uint64_t bytes);
+void allowance_claim(MemoryAllowance *allowance, MemoryClaim *claim, uint64_t bytes);
 
 #endif

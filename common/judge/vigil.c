@@ -53,7 +53,7 @@ struct Vigils {
     bool is_for_real;
     uint32_t count;
     uint32_t needed;
-    Allowance *allowance;
+    MemoryAllowance *allowance;
     Vigil each[];
 };
 

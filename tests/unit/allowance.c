@@ -12,7 +12,7 @@
 enum { LIMIT = 4000, TRIALS = 200, JOBS = 8, STEP = 100 };
 
 typedef struct {
-    Allowance *allowance;
+    MemoryAllowance *allowance;
     uint64_t most_for_one;
     _Atomic uint64_t held;
     atomic_uint excesses;

@@ -19,7 +19,7 @@ static bool can_reach(const Flow *flow, Space space) {
 }
 
 static bool holds_premise(Flow *flow, Space space, uint64_t address, uint32_t size) {
-    Inquiry *inquiry = flow->inquiry;
+    LoopInquiry *inquiry = flow->inquiry;
     if (!can_reach(flow, space)) return false;
     for (uint32_t i = 0; i < inquiry->premise_count; i++) {
         const Premise *premise = &inquiry->premises[i];
@@ -31,7 +31,7 @@ static bool holds_premise(Flow *flow, Space space, uint64_t address, uint32_t si
     return true;
 }
 
-static void refute(Inquiry *inquiry, Premise *premise) {
+static void refute(LoopInquiry *inquiry, Premise *premise) {
     inquiry->refutations += !premise->is_refuted;
     premise->is_refuted = true;
 }
@@ -45,7 +45,7 @@ static void refute_within(const Flow *flow, bool is_local, Extreme begin, Extrem
     }
 }
 
-void refute_shared_premises(Inquiry *inquiry) {
+void refute_shared_premises(LoopInquiry *inquiry) {
     for (uint32_t i = 0; i < inquiry->premise_count; i++)
         if (inquiry->premises[i].space != SPACE_LOCAL) refute(inquiry, &inquiry->premises[i]);
 }
@@ -151,7 +151,7 @@ static void access_memory(Flow *flow, const Instruction *access) {
 typedef enum { DEED_WRITES = 1, DEED_ENDS = 2 } Deed;
 
 /** What a call may do, as a set of Deeds. `is_seen` has a place for each function. */
-static uint32_t deeds_of(Inquiry *inquiry, const PtxFunction *function, bool *is_seen) {
+static uint32_t deeds_of(LoopInquiry *inquiry, const PtxFunction *function, bool *is_seen) {
     if (function && function->builtin == BUILTIN_PRINTF) return 0;
     if (!function || function->builtin || !function->is_defined) return DEED_WRITES | DEED_ENDS;
     if (is_seen[function->number]) return 0;

@@ -73,7 +73,7 @@ static void follow(Traversal *traversal, uint32_t position, uint64_t length) {
     reach(traversal, position, length);
 }
 
-Arrival flow_to(Inquiry *inquiry, const Standpoint *from, const Trend *slots, uint32_t header,
+Arrival flow_to(LoopInquiry *inquiry, const Standpoint *from, const Trend *slots, uint32_t header,
                 uint64_t laps) {
     const PtxFunction *function = from->function;
     const uint32_t end = function->code.count;

@@ -29,7 +29,7 @@ typedef struct {
     uint32_t refutations;
     const Instruction *loop; ///< The backward jump of the latest loop that was shown to hold.
     int64_t budget;          ///< In steps. Once it is spent, every flow goes astray.
-} Inquiry;
+} LoopInquiry;
 
 /** One frame of a thread, and the instruction that it goes on from. */
 typedef struct {
@@ -54,13 +54,13 @@ typedef struct {
 Trend *flow_start(const Standpoint *from);
 /** Follows each way from `from->position` until it comes to `header`, as in laps 0 to `laps`. The
  * writes that it meets refute premises. */
-Arrival flow_to(Inquiry *inquiry, const Standpoint *from, const Trend *slots, uint32_t header,
+Arrival flow_to(LoopInquiry *inquiry, const Standpoint *from, const Trend *slots, uint32_t header,
                 uint64_t laps);
 
 // effects.c
 /** One instruction's share of a flow. */
 typedef struct {
-    Inquiry *inquiry;
+    LoopInquiry *inquiry;
     const Standpoint *from;
     uint64_t laps;
     Trend *slots;
@@ -69,6 +69,6 @@ typedef struct {
 
 /** Applies an instruction that is no jump to `flow->slots`. False if the way goes no further. */
 bool flow_through(Flow *flow, const Instruction *instruction);
-void refute_shared_premises(Inquiry *inquiry);
+void refute_shared_premises(LoopInquiry *inquiry);
 
 #endif

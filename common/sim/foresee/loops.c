@@ -64,7 +64,8 @@ static bool is_sure(Arrival arrival) {
 }
 
 /** The fewest instructions in a lap; 0 if the thread may get out within `laps`. */
-static uint64_t induct(Inquiry *inquiry, const Standpoint *at_header, Trend *slots, uint64_t laps) {
+static uint64_t induct(LoopInquiry *inquiry, const Standpoint *at_header, Trend *slots,
+                       uint64_t laps) {
     for (;;) {
         const Arrival next = flow_to(inquiry, at_header, slots, at_header->position, laps);
         bool has_changed = false;
@@ -79,7 +80,7 @@ static uint64_t induct(Inquiry *inquiry, const Standpoint *at_header, Trend *slo
 }
 
 /** Whether the thread runs more than `instructions` in the loop; or for ever, for ALL_LAPS. */
-static bool stays_in_loop(Inquiry *inquiry, const Standpoint *from, uint32_t header,
+static bool stays_in_loop(LoopInquiry *inquiry, const Standpoint *from, uint32_t header,
                           uint64_t instructions) {
     Trend *now = flow_start(from);
     Standpoint at_header = *from;
@@ -108,14 +109,14 @@ static bool stays_in_loop(Inquiry *inquiry, const Standpoint *from, uint32_t hea
     return stays;
 }
 
-static bool rests_on_shared_memory(const Inquiry *inquiry) {
+static bool rests_on_shared_memory(const LoopInquiry *inquiry) {
     for (uint32_t i = 0; i < inquiry->premise_count; i++)
         if (inquiry->premises[i].space != SPACE_LOCAL && !inquiry->premises[i].is_refuted)
             return true;
     return false;
 }
 
-static void flow_to_end(Inquiry *inquiry, const Standpoint *from) {
+static void flow_to_end(LoopInquiry *inquiry, const Standpoint *from) {
     if (!rests_on_shared_memory(inquiry)) return;
     Trend *now = flow_start(from);
     flow_to(inquiry, from, now, NO_HEADER, 0);
@@ -123,7 +124,7 @@ static void flow_to_end(Inquiry *inquiry, const Standpoint *from) {
     if (inquiry->budget <= 0) refute_shared_premises(inquiry);
 }
 
-static void hear_other_threads(Inquiry *inquiry) {
+static void hear_other_threads(LoopInquiry *inquiry) {
     const Run *run = &inquiry->sim->run;
     Newcomer newcomer;
     for (uint32_t i = 0; i < run->sched.resident.count && rests_on_shared_memory(inquiry); i++) {
@@ -143,7 +144,7 @@ static void hear_other_threads(Inquiry *inquiry) {
         flow_to_end(inquiry, &anyone);
 }
 
-static bool prove_stay(Inquiry *inquiry, const Standpoint *from, uint32_t header,
+static bool prove_stay(LoopInquiry *inquiry, const Standpoint *from, uint32_t header,
                        uint64_t instructions) {
     inquiry->premise_count = 0;
     for (;;) {
@@ -157,7 +158,7 @@ static bool prove_stay(Inquiry *inquiry, const Standpoint *from, uint32_t header
 }
 
 /** The backward jump of the tightest loop around `position` that the thread stays in; or NULL. */
-static const Instruction *find_loop(Inquiry *inquiry, const Standpoint *from, uint32_t position,
+static const Instruction *find_loop(LoopInquiry *inquiry, const Standpoint *from, uint32_t position,
                                     uint64_t instructions) {
     const PtxFunction *function = from->function;
     for (uint32_t i = position; i < function->code.count && inquiry->budget > 0; i++) {
@@ -174,7 +175,7 @@ LoopOutlook foresee_loops(Sim *sim, const Thread *thread, bool is_alone, uint64_
     // A stale value is not the one that memory holds. It may also be too costly to ask all threads.
     for (uint32_t trusts = !sim->run.weak.values + 1U; trusts--;) {
         for (LoopFate fate = LOOP_ENDLESS; fate > LOOP_MAY_END; fate--) {
-            Inquiry inquiry = {sim, thread, trusts, is_alone, .budget = budget / 4};
+            LoopInquiry inquiry = {sim, thread, trusts, is_alone, .budget = budget / 4};
             for (uint32_t depth = thread->stack->callers.count + 1; depth--;) {
                 const Standpoint from = standpoint_at(thread, depth);
                 const Instruction *back = find_loop(&inquiry, &from, from.position,
@@ -187,7 +188,7 @@ LoopOutlook foresee_loops(Sim *sim, const Thread *thread, bool is_alone, uint64_
 }
 
 /** A loop in which `wanted` of a sample of the threads each stay for so long that it adds up. */
-static const Instruction *find_common_loop(Inquiry *inquiry, uint32_t position, uint64_t wanted,
+static const Instruction *find_common_loop(LoopInquiry *inquiry, uint32_t position, uint64_t wanted,
                                            uint64_t sample, uint64_t instructions) {
     const Run *run = &inquiry->sim->run;
     const uint64_t threads = run->block_count * run->block_threads;
@@ -209,7 +210,7 @@ static const Instruction *find_common_loop(Inquiry *inquiry, uint32_t position, 
 LoopOutlook foresee_grid(Sim *sim, const Thread *model, uint64_t instructions, int64_t budget) {
     const uint64_t sample = MIN(sim->run.block_count * sim->run.block_threads, SAMPLED_THREADS);
     const uint32_t position = standpoint_at(model, 0).position;
-    Inquiry inquiry = {sim, .budget = GRID_PROOF_FACTOR * budget};
+    LoopInquiry inquiry = {sim, .budget = GRID_PROOF_FACTOR * budget};
     const Instruction *back = find_common_loop(&inquiry, position, sample, sample, instructions);
     if (!back) back = find_common_loop(&inquiry, position, (sample + 2) / 3, sample, instructions);
     return (LoopOutlook){back ? LOOP_TOO_LONG : LOOP_MAY_END, sim->run.root, back};
