@@ -212,7 +212,7 @@ LaneWarp *warp_begin(Lanes *engine, uint32_t number);
 void warp_end(Lanes *engine, LaneWarp *warp);
 void warps_free(Lanes *engine);
 /** These act on the team's group, which is the frame's last. */
-LaneStop lanes_call(const Team *team, const Instruction *call);
+LaneStop lanes_call(const Team *team, const Instruction *instruction);
 /** For a frame whose lanes have all returned or ended. */
 void lanes_return(LaneWarp *warp);
 

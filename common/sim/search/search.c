@@ -43,7 +43,8 @@ Sim *search_execute(Search *search, const Route *route, Director *director, Laun
 
     const Work *work = sim_work(sim);
     uint64_t *spent = &search->survey.work;
-    *spent += WORK_PER_EXECUTION + work->instructions + WORK_PER_REGION * sim->exec.regions.count +
+    *spent += WORK_PER_EXECUTION + work->instructions +
+              (uint64_t)WORK_PER_REGION * sim->exec.regions.count +
               WORK_PER_THREAD * volume(launch.block) * sim->detect.blocks.count;
     *spent += WORK_PER_ATOMIC * (work->global.atomics + work->shared.atomics) +
               WORK_PER_FENCE * work->fences;
@@ -182,8 +183,8 @@ static Coverage explore_casts(Search *search, Casting *casting) {
         all.bound = 0;
     all.is_complete &= !search->has_stale_fault;
     // Lanes are never made to meet at an __activemask() here, nor is an mbarrier a step.
-    all.is_complete &=
-        !(search->launch.kernel->uses & (USES_ACTIVE_MASK | USES_ASYNC)) || volume(search->launch.block) == 1;
+    all.is_complete &= !(search->launch.kernel->uses & (USES_ACTIVE_MASK | USES_ASYNC)) ||
+                       volume(search->launch.block) == 1;
     if (!all.is_complete && all.bound == ANY_COST) all.bound = PARTIAL_COST;
     return all;
 }

@@ -21,7 +21,7 @@ int main(int, char **words) {
     unsigned char *d_bytes;
     cudaMalloc(&d_bytes, N);
     cudaMalloc(&d_bins, sizeof bins);
-    for (int launch = 0; launch < atoi(words[1]); launch++) {
+    for (int launch = 0; launch < strtol(words[1], NULL, 10); launch++) {
         for (unsigned &number : numbers)
             number = (state = state * 1664525 + 1013904223) ^ state >> 16;
         cudaMemcpy(d_bytes, numbers, N, cudaMemcpyHostToDevice);

@@ -26,7 +26,7 @@ int main(int, char **words) {
     cudaMalloc(&d_b, sizeof b);
     cudaMalloc(&d_c, sizeof c);
     const bool is_fresh = !words[2];
-    for (int launch = 0; launch < atoi(words[1]); launch++) {
+    for (int launch = 0; launch < strtol(words[1], NULL, 10); launch++) {
         if (is_fresh || launch == 0) {
             for (int i = 0; i < N * N; i++) a[i] = rand() % 16, b[i] = rand() % 16;
             cudaMemcpy(d_a, a, sizeof a, cudaMemcpyHostToDevice);
