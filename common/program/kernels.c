@@ -214,12 +214,6 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     sim_take_tale(sim, &runtime->evidence->tale);
     take_printed(runtime);
     note_end(runtime, end, use_memory(runtime, launch->kernel, moment));
-    Findings found = {0};
-    sim_take_findings(sim, &found);
-    excuse_work_in_place(runtime, launch->kernel, &found);
-    findings_merge(&runtime->evidence->findings, &found);
-    findings_free(&found);
-    followers_report(runtime, followed, launch->kernel);
 
     const Tally *global = &sim_work(sim)->global;
     TracedCall *traced = &runtime->traced;
@@ -230,6 +224,13 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
         traced->launch = launch;
         observer->observe(observer->context, traced);
     }
+    // Only now, since the observer may take findings that are the lab's own.
+    Findings found = {0};
+    sim_take_findings(sim, &found);
+    excuse_work_in_place(runtime, launch->kernel, &found);
+    findings_merge(&runtime->evidence->findings, &found);
+    findings_free(&found);
+    followers_report(runtime, followed, launch->kernel);
     spend_time(runtime, stream, traced->nanoseconds);
     if (launch->grid_workspace) sim_free(sim, launch->grid_workspace);
 }
