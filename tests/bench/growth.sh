@@ -22,7 +22,7 @@ chmod +x "$LAB_NVCC"
 seconds() {
     : >"$scratch/compiling"
     command time -o "$scratch/all" -f '%U %S' "$lab" run "$programs/$1.cu" --jobs 1 -- "$2" \
-        >"$scratch/report" </dev/null || { cat "$scratch/report" >&2 && return 1; }
+        &>"$scratch/report" </dev/null || { cat "$scratch/report" >&2 && return 1; }
     awk 'NR == 1 { total = $1 + $2 } NR > 1 { total -= $1 + $2 } END { printf "%.2f", total }' \
         "$scratch/all" "$scratch/compiling"
 }
@@ -45,7 +45,7 @@ family() {
     for child in $(pgrep -P "$1"); do family "$child"; done
 }
 
-"$lab" run "$programs/vector-add.cu" --jobs 1 -- $((1 << 24)) >"$scratch/report" </dev/null &
+"$lab" run "$programs/vector-add.cu" --jobs 1 -- $((1 << 24)) &>"$scratch/report" </dev/null &
 peak=0
 while kill -0 $! 2>/dev/null; do
     now=$(family $! 2>/dev/null | while read -r process; do
