@@ -120,13 +120,18 @@ void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction 
         FollowedLaunch *run = &runs[i];
         Evidence *evidence = &followers->evidence[i];
         // What the real run cannot judge, such as a wait for the host, they cannot either.
-        if (!runtime->evidence->refusal.message && !vigil_is_needless(followers->trials[i].vigil)) {
+        if (!runtime->evidence->refusal.message && !runtime->host_took_part && !vigil_is_needless(followers->trials[i].vigil)) {
             findings_merge(&evidence->findings, &run->findings);
             refusal_adopt(&evidence->refusal, &run->refusal);
             evidence->is_cut_short |= run->end != LAUNCH_FINISHED;
             vigil_end_following(followers->trials[i].vigil, &evidence->findings);
             if (!runtime->fault) compare_results(runtime, run, &followers->trials[i], kernel->name);
         }
+        if (runtime->host_took_part && i == 0 && !runtime->evidence->refusal.message)
+            add_note(runtime, "signalled",
+                     format_string("`%s` is checked under one schedule only", kernel->name),
+                     copy_string("The host signals to it while it runs, and the host code cannot "
+                                 "be run again."));
         if (run->is_missing)
             add_note(runtime, "unchecked",
                      format_string("`%s` is not checked for sm_%u", kernel->name,

@@ -42,7 +42,8 @@ static void restrict_run(Protection *run, Range pages, HostAccess access) {
 static void append_changes(const Runtime *runtime, const Allocation *allocation, Text *changes) {
     const Range stale = pages_of(runtime, allocation->stale);
     for (uint64_t at = stale.address; at < end_of(stale);) {
-        Protection run = {at, end_of(stale) - at, ACCESS_ANY, false};
+        Protection run = {at, end_of(stale) - at,
+                          launch_is_paused(runtime) ? ACCESS_NONE : ACCESS_ANY, false};
         restrict_run(&run, pages_of(runtime, allocation->watch), ACCESS_NONE);
         restrict_run(&run, pages_of(runtime, allocation->untouched), ACCESS_NONE);
         for (uint32_t i = 0; i < allocation->holds.count; i++) {

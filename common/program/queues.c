@@ -47,7 +47,7 @@ CudaError find_stream(Runtime *runtime, uint32_t *stream) {
     return CUDA_OK;
 }
 
-static EventState *find_event(Runtime *runtime, uint32_t which) {
+EventState *find_event(Runtime *runtime, uint32_t which) {
     const uint64_t index = runtime->request->events[which] - FIRST_EVENT_HANDLE;
     if (index < runtime->events.count && !runtime->events.items[index].is_destroyed)
         return &runtime->events.items[index];

@@ -81,7 +81,9 @@ HOT void count_sweep(const Team *team, const Sweep *sweep, const Site *site) {
     const Reach old = region->reach[opcode != OP_LOAD];
     const bool is_new_ground = low < old.begin || high + sweep->size > old.end;
     if (is_new_ground) renew_block_limit(team->engine);
-    if (opcode != OP_LOAD || is_new_ground) note_lane_progress(team->engine);
+    // An atomic whose result is used may be a wait for a block that has yet to run.
+    const bool only_writes = opcode == OP_STORE || instruction_is_blind(site->instruction);
+    if (only_writes || is_new_ground) note_lane_progress(team->engine);
     extend_reach(region, opcode, low, high + sweep->size);
 }
 
@@ -153,7 +155,7 @@ HOT void run_lane_load(const Team *team, const Instruction *i, const Sweep *swee
     }
     Row *row = row_for(team, i->d, &scratch);
     load_piece(bytes, sweep, row);
-    const uint64_t sign = UINT64_C(1) << (8 * sweep->size - 1);
+    const uint64_t sign = UINT64_C(1) << (8 * sweep->size - 1) % 64;
     if (type_is_signed(i->type)) EVERY_LANE row->of[lane] = (row->of[lane] ^ sign) - sign;
     put_row(team, i->d, row, unset);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/async/async.h"
 #include "sim/count/count.h"
 #include "sim/detect/taint.h"
 #include "sim/exec/footprint.h"
@@ -96,6 +97,7 @@ void blocks_retire(Sim *sim, bool all) {
             thread_release(sim, &block->threads[k]);
         }
         log_of(sim, block->serial)->has_ended = true;
+        retire_async(sim, block);
         run->sched.blocks_ended += !block->live;
         sample_add(&run->sched.sample, block->turn, block->instructions);
         count_block_accesses(sim, block->accesses);

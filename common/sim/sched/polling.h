@@ -20,6 +20,8 @@ HOT bool is_polling(const Access *access, uint64_t operand) {
         polling->region = access->region;
         polling->progress = access->sim->run.sched.progress;
         access->site->detect.is_polled = true;
+        if (access->region->is_host_visible && access->site->scope == SCOPE_SYSTEM)
+            access->sim->detect.host_poller = access->sim->detect.first_block;
         return true;
     }
     polling->recent[polling->count++ % REMEMBERED_POLLS] = (uint32_t)hash;

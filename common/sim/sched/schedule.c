@@ -127,6 +127,7 @@ static void end_as_hang(Scheduler *scheduler, HangEvidence evidence) {
         end_launch(scheduler->sim, LAUNCH_FINISHED);
         return;
     }
+    if (evidence != HANG_OVER_BUDGET && pause_for_host(scheduler, true)) return;
     report_hang(scheduler->sim, evidence, scheduler->run->block_count - scheduler->started);
     end_launch(scheduler->sim, LAUNCH_HUNG);
 }
@@ -180,6 +181,7 @@ static void review(Scheduler *scheduler, const Thread *thread) {
         run->launch.hardship && sim->count.work.fences > WATCHED_FENCES + WATCHED_FENCES_EACH *
                                                                               run->block_count *
                                                                               run->block_threads;
+    if (is_polling) pause_for_host(scheduler, false);
     // A parked thread may be waiting for more than the one address that it last read.
     wake_all(run);
     look_for_hang(scheduler, is_polling);
@@ -227,6 +229,7 @@ Stop take_turn(Scheduler *scheduler, Thread *thread, Turn turn) {
     } else if (stop == STOP_LAPS_UP && turn.laps == LONG_TURN_LAPS) {
         scheduler->long_turns++;
     }
+    if (RARELY(run->sched.has_signalled_host)) show_signal_to_host(scheduler);
     if (run->instructions >= scheduler->next_review && !run->is_over) review(scheduler, thread);
     return stop;
 }
@@ -241,6 +244,7 @@ static void handle_stall(Scheduler *scheduler) {
         return;
     }
     if (idle_instructions(scheduler) == 0 || ++scheduler->idle.stalls < 2) return;
+    if (!can_start_more(scheduler) && pause_for_host(scheduler, false)) return;
     widen(scheduler);
     look_for_hang(scheduler, true);
 }

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t size;
     const uint8_t *bytes; ///< While it is parked: where it looked, and what it saw.
     uint64_t value;
+    uint32_t operand; ///< The phase that it waits for, at an mbarrier.
     const Site *site;
     const Region *region;
     uint64_t progress; ///< The launch's count then.
@@ -69,6 +70,7 @@ typedef struct {
     BlockSample sample;
     uint32_t lockstep_lanes; ///< The lanes that are taking one step together, or 0.
     bool atomic_ends_turn;
+    bool has_signalled_host; ///< In the current turn.
 } Residency;
 
 /** How far the simulator has come along its path of choices. See choice.h. */
