@@ -133,6 +133,23 @@ static void decode_vote(Statement *statement, uint32_t first) {
     finish_warp_operation(statement, (Instruction){.mode = mode}, false);
 }
 
+/** PTX leaves open which lane of the mask is chosen; here it is the lowest. */
+static void decode_elect(Statement *statement, uint32_t unused) {
+    (void)unused;
+    require_choice(statement, "sync");
+    uint32_t predicate = SLOT_DISCARD;
+    const uint32_t d = destination_pair(statement, &predicate);
+    Instruction least = {
+        .opcode = OP_WARP, .type = TYPE_U32, .mode = WARP_REDUCE, .reduction = ATOMIC_MIN};
+    least.e = source(statement, TYPE_U32);
+    least.a = compute(statement, (Instruction){.opcode = OP_SPECIAL, .mode = SPECIAL_LANE});
+    const uint32_t leader = compute(statement, least);
+    emit(statement,
+         (Instruction){
+             .opcode = OP_EQUAL, .spare_bits = 32, .d = predicate, .a = leader, .b = least.a});
+    emit_move(statement, d, leader);
+}
+
 static void decode_match(Statement *statement, uint32_t first) {
     const uint8_t mode = (uint8_t)(first + require_choice(statement, "any all"));
     finish_warp_operation(statement, (Instruction){.mode = mode}, false);
@@ -170,6 +187,7 @@ const DecoderEntry control_decoders[] = {
     {"barrier", decode_barrier, false},
     {"shfl", decode_shuffle, WARP_SHUFFLE_UP},
     {"vote", decode_vote, WARP_VOTE_ALL},
+    {"elect", decode_elect, 0},
     {"match", decode_match, WARP_MATCH_ANY},
     {"redux", decode_reduce, WARP_REDUCE},
     {"activemask", decode_active_mask, OP_ACTIVE_MASK},

@@ -23,9 +23,12 @@ static bool is_recorded(const Reference *fixture, const DecoderEntry *table, con
 }
 
 static void test_every_opcode_has_a_form(const Reference *fixture) {
+    // No card has run these. PTX leaves the first's result open, and the second has none.
+    static const char *const unrecorded = "elect griddepcontrol";
     for (const DecoderEntry *const *table = decoder_tables; *table; table++)
         for (const DecoderEntry *entry = *table; entry->name; entry++)
-            if (!EXPECT(is_recorded(fixture, *table, entry->name)))
+            if (!EXPECT(is_recorded(fixture, *table, entry->name) !=
+                        has_word(unrecorded, entry->name)))
                 fprintf(stderr, "    the decoder accepts `%s`, which no card has run\n",
                         entry->name);
     EXPECT(!is_recorded(fixture, float_decoders, "popc"));
@@ -98,7 +101,8 @@ static void test_refusals(void) {
         "ld.global.L2::cache_hint.u32 %t, [%at], %at;",
         "bar.sync 1, 64;",
         "bar.arrive 1, 64;",
-        "cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [%t], [%t], 16, [%t];",
+        "cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [%t], [%t], 16, "
+        "[%t];",
         "cp.async.bulk.prefetch.L2.global [%at], 16;",
         "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%at], [%t], 16;",
         "cp.async.cg.shared.global [%at], [%at], 4;",

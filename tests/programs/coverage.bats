@@ -61,6 +61,11 @@ needs_header() {
     [[ $(grep -c ': right$' <<<"$output") == 7 ]]
 }
 
+@test "a warp elects one lane" {
+    run_with_flags 0 "$coverage/elect.good.cu"
+    [[ ${lines[1]} == "1 27" ]]
+}
+
 @test "a kernel of the user's that may overlap the one before is refused where it can" {
     lab_run 0 "$coverage/dependent-launch.cu"
     lab_run 3 "$coverage/dependent-launch.cu" -arch=sm_90
