@@ -120,7 +120,8 @@ void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction 
         FollowedLaunch *run = &runs[i];
         Evidence *evidence = &followers->evidence[i];
         // What the real run cannot judge, such as a wait for the host, they cannot either.
-        if (!runtime->evidence->refusal.message && !runtime->host_took_part && !vigil_is_needless(followers->trials[i].vigil)) {
+        if (!runtime->evidence->refusal.message && !runtime->host_took_part &&
+            !vigil_is_needless(followers->trials[i].vigil)) {
             findings_merge(&evidence->findings, &run->findings);
             refusal_adopt(&evidence->refusal, &run->refusal);
             evidence->is_cut_short |= run->end != LAUNCH_FINISHED;

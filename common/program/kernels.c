@@ -183,9 +183,10 @@ static void note_end(Runtime *runtime, LaunchEnd end, bool reads_pinned) {
     case LAUNCH_HUNG:
         runtime->is_over = true;
         if (may_await_host(runtime, reads_pinned))
-            withdraw(runtime, FINDING_HANG,
-                     "a kernel that may be waiting for the host while the host does other work with "
-"the device, has other threads or registered memory, waits in its turn, or exits");
+            withdraw(
+                runtime, FINDING_HANG,
+                "a kernel that may be waiting for the host while the host does other work with "
+                "the device, has other threads or registered memory, waits in its turn, or exits");
         break;
     case LAUNCH_STOPPED: runtime->is_over = true; break;
     case LAUNCH_REFUSED:

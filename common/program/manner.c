@@ -82,11 +82,11 @@ static bool may_hide_manner(const char *source) {
 static HostManner manner_in(const char *source, const char *line) {
     if (mentions_any(line, "atomic_ atomic< __sync_ .load( .store( >load( >store( .exchange( "
                            ">exchange( compare_exchange_ .fetch_ >fetch_ memory_order") ||
-        is_declared_with(source, "atomic<", line) || is_declared_with(source, "atomic_ref<", line)) {
-        const bool is_relaxed =
-            mentions_any(line, "RELAXED relaxed") &&
-            !mentions_any(line, "ACQ RELEASE SEQ_CST acq release seq_cst") &&
-            !mentions_any(source, "thread_fence __sync_synchronize _mm_mfence");
+        is_declared_with(source, "atomic<", line) ||
+        is_declared_with(source, "atomic_ref<", line)) {
+        const bool is_relaxed = mentions_any(line, "RELAXED relaxed") &&
+                                !mentions_any(line, "ACQ RELEASE SEQ_CST acq release seq_cst") &&
+                                !mentions_any(source, "thread_fence __sync_synchronize _mm_mfence");
         return is_relaxed ? MANNER_RELAXED : MANNER_ORDERED;
     }
     if (strstr(line, "volatile") || is_declared_with(source, "volatile", line))

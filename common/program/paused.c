@@ -108,7 +108,8 @@ CudaError serve_pausable_launch(Runtime *runtime) {
 
 static void protect_all_anew(Runtime *runtime) {
     for (uint32_t i = 0; i < runtime->allocations.count; i++)
-        protect_anew(runtime, runtime->allocations.items[i], range_of(runtime->allocations.items[i]));
+        protect_anew(runtime, runtime->allocations.items[i],
+                     range_of(runtime->allocations.items[i]));
 }
 
 HostNews let_host_run(void *context, bool is_stuck) {
@@ -194,8 +195,9 @@ static bool serve_touch(Runtime *runtime, Allocation *allocation) {
         look_again(runtime);
     if (!launch_is_paused(runtime)) return false;
     *map_place(&pause->touched, fault->address) = true;
-    const Tally tally = sim_tally(runtime->sim, fault->address);
-    if (tally.loads || tally.stores || tally.atomics) end_untouched(runtime, allocation);
+    SimTouch used;
+    for (uint32_t i = 0; allocation->untouched.size && sim_touched(runtime->sim, i, &used); i++)
+        if (used.extent.address == allocation->address) end_untouched(runtime, allocation);
     prepare_to_touch(runtime, allocation, (Range){fault->address, 1});
     judge_host_touch(runtime);
     if (fault->is_write) {
@@ -239,11 +241,11 @@ static bool waits_for_launch(Runtime *runtime) {
 }
 
 static bool leaves_simulator_alone(Call call) {
-    static const Call calls[] = {
-        CALL_EFFECT,        CALL_STATUS,        CALL_FAIL,           CALL_REFUSE,
-        CALL_FAULT,         CALL_ATTRIBUTE,     CALL_LOCATE,         CALL_FIND_KERNEL,
-        CALL_STREAM_CREATE, CALL_STREAM_FLAGS,  CALL_STREAM_DESTROY, CALL_STREAM_WAIT_EVENT,
-        CALL_EVENT_CREATE,  CALL_EVENT_DESTROY, CALL_EVENT_RECORD};
+    static const Call calls[] = {CALL_EFFECT,       CALL_STATUS,         CALL_FAIL,
+                                 CALL_REFUSE,       CALL_FAULT,          CALL_ATTRIBUTE,
+                                 CALL_LOCATE,       CALL_FIND_KERNEL,    CALL_STREAM_CREATE,
+                                 CALL_STREAM_FLAGS, CALL_STREAM_DESTROY, CALL_STREAM_WAIT_EVENT,
+                                 CALL_EVENT_CREATE, CALL_EVENT_DESTROY,  CALL_EVENT_RECORD};
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         if (calls[i] == call) return true;
     return false;
@@ -252,8 +254,8 @@ static bool leaves_simulator_alone(Call call) {
 bool serve_during_pause(Runtime *runtime, CudaError *error) {
     const Request *request = runtime->request;
     Allocation *touched = request->call == CALL_FAULT && request->fault.signal == SIGSEGV
-                                    ? allocation_at(runtime, request->fault.address)
-                                    : NULL;
+                              ? allocation_at(runtime, request->fault.address)
+                              : NULL;
     if (request->thread != runtime->pause->request.thread || request->role != ROLE_HOST) {
         end_paused_launch(runtime, false);
     } else if (is_host_visible(touched)) {

@@ -94,8 +94,13 @@ static void parse_operands(Statement *statement) {
     skip_past_token(parser, ";");
 }
 
-const DecoderEntry *const decoder_tables[] = {move_decoders,    memory_decoders,  float_decoders,
-                                              integer_decoders, control_decoders, async_decoders, NULL};
+const DecoderEntry *const decoder_tables[] = {move_decoders,
+                                              memory_decoders,
+                                              float_decoders,
+                                              integer_decoders,
+                                              control_decoders,
+                                              async_decoders,
+                                              NULL};
 
 static const DecoderEntry *find_in(const DecoderEntry *table, Span name) {
     for (; table->name; table++)

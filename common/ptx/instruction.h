@@ -253,10 +253,10 @@ typedef enum {
     FLAG_GUESSES = 64,    ///< A load whose value a CAS may expect, or a CAS that may expect one.
     FLAG_STEERS = 128,    ///< A branch may depend on what this load reads.
     // The byte has no bit to spare, so these share bits that their instructions do not use.
-    FLAG_ALIGNED = FLAG_GUESSES,    ///< All threads must wait at this very barrier.
-    FLAG_READ_ONLY = FLAG_FLUSH,    ///< `ld.global.nc`: a load through the read-only cache.
-    FLAG_REDUCTION = FLAG_SATURATE, ///< `red`: an atomic that does not count as a read.
-    FLAG_DATA = FLAG_APPROXIMATE,   ///< What this load reads may be stored, or make an address.
+    FLAG_ALIGNED = FLAG_GUESSES,      ///< All threads must wait at this very barrier.
+    FLAG_READ_ONLY = FLAG_FLUSH,      ///< `ld.global.nc`: a load through the read-only cache.
+    FLAG_REDUCTION = FLAG_SATURATE,   ///< `red`: an atomic that does not count as a read.
+    FLAG_DATA = FLAG_APPROXIMATE,     ///< What this load reads may be stored, or make an address.
     FLAG_NO_COMPLETE = FLAG_INTEGRAL, ///< This arrival must not end its mbarrier's phase.
 } InstructionFlag;
 
@@ -334,7 +334,8 @@ static inline bool instruction_reads_c(const Instruction *instruction) {
 }
 
 static inline bool instruction_reads_e(const Instruction *instruction) {
-    return instruction->opcode == OP_INTEGER || instruction->opcode == OP_WARP || instruction->opcode == OP_ASYNC;
+    return instruction->opcode == OP_INTEGER || instruction->opcode == OP_WARP ||
+           instruction->opcode == OP_ASYNC;
 }
 
 /** Points `sources` at the operands that the instruction reads, and gives their number. */

@@ -60,8 +60,9 @@ static uint32_t uses_of(const Instruction *instruction) {
             : instruction->mode != STRENGTH_PLAIN)
         uses |= USES_SIGNALS;
     if (instruction->scope == SCOPE_SYSTEM &&
-        (instruction->opcode == OP_ATOMIC ? !instruction_is_blind(instruction)
-                                          : instruction->opcode == OP_LOAD && instruction->mode == STRENGTH_ATOMIC))
+        (instruction->opcode == OP_ATOMIC
+             ? !instruction_is_blind(instruction)
+             : instruction->opcode == OP_LOAD && instruction->mode == STRENGTH_ATOMIC))
         uses |= USES_SYSTEM_READ;
     if (instruction->scope == SCOPE_SYSTEM && instruction->order & ORDER_ACQUIRE)
         uses |= USES_SYSTEM_ACQUIRE;

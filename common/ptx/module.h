@@ -140,7 +140,7 @@ typedef enum {
     USES_READ_ONLY_CACHE = 128,
     USES_NARROW_ACCESS = 256, ///< One of 1 or 2 bytes.
     USES_ACTIVE_MASK = 512,
-    USES_SIGNALS = 1024, ///< An atomic or volatile access, other than one that only sums integers.
+    USES_SIGNALS = 1024,  ///< An atomic or volatile access, other than one that only sums integers.
     USES_ASYNC = 1 << 16, ///< An asynchronous copy or an mbarrier. They count as fences too.
     USES_SYSTEM_ACQUIRE = 1 << 17,
     USES_SYSTEM_RELEASE = 1 << 18,

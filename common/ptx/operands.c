@@ -147,7 +147,8 @@ static uint32_t special_register(Statement *statement, Span name) {
         "%globaltimer",
     };
     if (span_is(name, "WARP_SZ")) return constant(statement, 32);
-    if (span_is(name, "%reserved_smem_offset_1")) return constant(statement, RESERVED_SHARED_OFFSET);
+    if (span_is(name, "%reserved_smem_offset_1"))
+        return constant(statement, RESERVED_SHARED_OFFSET);
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         if (!span_is(name, names[i])) continue;
         const uint8_t special = (uint8_t)MIN(i, SPECIAL_CLOCK);

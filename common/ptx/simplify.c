@@ -225,7 +225,8 @@ static uint32_t may_be_data(const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
     const bool is_vote =
         opcode == OP_WARP && instruction->mode >= WARP_VOTE_ALL && instruction->mode <= WARP_BALLOT;
-    return opcode_is_access(opcode) || opcode_is_async(opcode) || opcode == OP_PUT || (opcode == OP_WARP && !is_vote)
+    return opcode_is_access(opcode) || opcode_is_async(opcode) || opcode == OP_PUT ||
+                   (opcode == OP_WARP && !is_vote)
                ? ALL_SOURCES
                : 0;
 }

@@ -218,7 +218,8 @@ const Family memory_families[] = {
     "@%q bra over; mov.u64 %token, %globaltimer; sub.u64 %token, %token, %start;"                  \
     "setp.lt.u64 %q, %token, 1000000000; @%q bra again; over:"
 /** From 1 to 4 arrivals in a phase. */
-#define MBARRIER OWN_STAGE "and.b32 %t, #ew, 3; add.u32 %t, %t, 1; mbarrier.init.shared.b64 [%bar], %t;"
+#define MBARRIER                                                                                   \
+    OWN_STAGE "and.b32 %t, #ew, 3; add.u32 %t, %t, 1; mbarrier.init.shared.b64 [%bar], %t;"
 /** Runs a step 12 times, and gathers in x what `%q` is after each. */
 #define TWELVE(step)                                                                               \
     "mov.b64 #xl, 0; mov.b32 %mask, 0; lap:" step "selp.b64 %start, 1, 0, %q;"                     \
@@ -228,7 +229,8 @@ const Family memory_families[] = {
 #define ARRIVE "mbarrier.arrive.shared.b64 %token, [%bar];"
 #define ARRIVAL_ORDER "{,.release.cta,.relaxed.cta,.release.cluster}"
 #define BULK_IN                                                                                    \
-    "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%to], [%from], 16, [%bar];"
+    "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%to], [%from], 16, "       \
+    "[%bar];"
 #define ONE_ARRIVAL OWN_STAGE "mbarrier.init.shared.b64 [%bar], 1;"
 #define EXPECT_16 "mbarrier.arrive.expect_tx.shared.b64 _, [%bar], 16;"
 
@@ -248,9 +250,8 @@ const Family async_families[] = {
                            "rest: mov.u64 %token, %globaltimer; sub.u64 %token, %token, %start;"
                            "setp.lt.u64 %q, %token, 20000; @%q bra rest;" PARITY
                            "ld.shared.b64 #xl, [%to]; selp.b64 #yl, 1, 0, %q;"),
-    IN_REGISTERS("cp.async.mbarrier.arrive.noinc.shared.b64 awaited",
-                 ONE_ARRIVAL "cp.async.cg.shared.global [%to], [%from], 16; $0 [%bar];" AWAIT_PHASE
-                     READ_STAGE),
+    IN_REGISTERS("cp.async.mbarrier.arrive.noinc.shared.b64 awaited", ONE_ARRIVAL
+                 "cp.async.cg.shared.global [%to], [%from], 16; $0 [%bar];" AWAIT_PHASE READ_STAGE),
     IN_REGISTERS("cp.async.bulk.shared::{cta,cluster}.global.mbarrier::complete_tx::bytes",
                  ONE_ARRIVAL "fence.proxy.async;" EXPECT_16
                              "$0 [%to], [%from], 16, [%bar];" AWAIT_PHASE READ_STAGE),
@@ -268,19 +269,17 @@ const Family async_families[] = {
     IN_REGISTERS("mbarrier.arrive.b64 generic",
                  MBARRIER "cvt.u64.u32 %at, %bar; cvta.shared.u64 %at, %at;"
                           "isspacep.shared::cluster #yp, %at;" TWELVE("$0 %token, [%at];" PARITY)),
-    IN_REGISTERS("mbarrier.arrive.shared.b64 count",
-                 MBARRIER "mbarrier.inval.shared.b64 [%bar]; mul.lo.u32 %t, %t, 3;"
-                          "mbarrier.init.shared.b64 [%bar], %t;" TWELVE(
-                              "$0 %token, [%bar], 3;" PARITY)),
-    IN_REGISTERS("mbarrier.arrive_drop" ARRIVAL_ORDER ".shared.b64",
-                 OWN_STAGE "and.b32 %t, #ew, 3; add.u32 %t, %t, 2;"
-                           "mbarrier.init.shared.b64 [%bar], %t; $0 %token, [%bar];" TWELVE(
-                               ARRIVE PARITY)),
-    IN_REGISTERS("mbarrier.{arrive,arrive_drop}.noComplete.shared.b64",
-                 OWN_STAGE "and.b32 %t, #ew, 3; add.u32 %t, %t, 4;"
-                           "mbarrier.init.shared.b64 [%bar], %t; $0 %token, [%bar], 1;"
-                           "$0 %token, [%bar], 2; mbarrier.pending_count.b64 #yw, %token;" TWELVE(
-                               ARRIVE PARITY)),
+    IN_REGISTERS("mbarrier.arrive.shared.b64 count", MBARRIER
+                 "mbarrier.inval.shared.b64 [%bar]; mul.lo.u32 %t, %t, 3;"
+                 "mbarrier.init.shared.b64 [%bar], %t;" TWELVE("$0 %token, [%bar], 3;" PARITY)),
+    IN_REGISTERS("mbarrier.arrive_drop" ARRIVAL_ORDER ".shared.b64", OWN_STAGE
+                 "and.b32 %t, #ew, 3; add.u32 %t, %t, 2;"
+                 "mbarrier.init.shared.b64 [%bar], %t; $0 %token, [%bar];" TWELVE(ARRIVE PARITY)),
+    IN_REGISTERS(
+        "mbarrier.{arrive,arrive_drop}.noComplete.shared.b64", OWN_STAGE
+        "and.b32 %t, #ew, 3; add.u32 %t, %t, 4;"
+        "mbarrier.init.shared.b64 [%bar], %t; $0 %token, [%bar], 1;"
+        "$0 %token, [%bar], 2; mbarrier.pending_count.b64 #yw, %token;" TWELVE(ARRIVE PARITY)),
     IN_REGISTERS("mbarrier.{test,try}_wait{,.acquire.cta,.relaxed.cta}.shared.b64",
                  MBARRIER TWELVE(ARRIVE "$0 %q, [%bar], %token;")),
     IN_REGISTERS("mbarrier.{test,try}_wait.parity{,.acquire.cta,.relaxed.cta}.shared.b64 {0,1}",
@@ -288,9 +287,8 @@ const Family async_families[] = {
     IN_REGISTERS("mbarrier.try_wait.shared.b64 hint",
                  MBARRIER TWELVE(ARRIVE "$0 %q, [%bar], %token, 100;")),
     IN_REGISTERS("mbarrier.expect_tx{,.relaxed.cta}.shared.b64",
-                 ONE_ARRIVAL "and.b32 %t, #ew, 1; add.u32 %t, %t, 12; $0 [%bar], %t;" ARRIVE
-                             TWELVE(
-                                 "mbarrier.complete_tx.shared.b64 [%bar], 1;" PARITY)),
+                 ONE_ARRIVAL "and.b32 %t, #ew, 1; add.u32 %t, %t, 12; $0 [%bar], %t;" ARRIVE TWELVE(
+                     "mbarrier.complete_tx.shared.b64 [%bar], 1;" PARITY)),
     {0},
 };
 

@@ -75,7 +75,8 @@ static void expand(Forms *forms, const Family *family, const char *names) {
 }
 
 Forms forms_expand(void) {
-    const Family *const tables[] = {arithmetic_families, memory_families, async_families, control_families};
+    const Family *const tables[] = {arithmetic_families, memory_families, async_families,
+                                    control_families};
     Forms forms = {0};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const Family *family = tables[i]; family->names; family++)

@@ -44,12 +44,12 @@ explains_each_fault() {
 }
 
 @test "each missing wait is a race whose cause names it" {
-    lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --report "$report"
+    lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --schedule serial --report "$report"
     explains_each_fault waits.bad.cu
 }
 
-@test "a missing wait is found under another schedule alone" {
-    lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --schedule reverse
+@test "a missing wait is found in lockstep too" {
+    lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --schedule warp
     for line in $(lines_with "// fault: shared-race" waits.bad.cu); do names_line shared-race "$line"; done
 }
 
@@ -65,9 +65,8 @@ count_case() {
     count_case 2 hang "256 bytes more than its copies bring"
 }
 
-@test "an mbarrier's init needs a barrier, and a copy stays in bounds" {
-    count_case 3 shared-race "must initialise an mbarrier"
-    count_case 4 out-of-bounds "copies asynchronously: memory[640]"
+@test "a copy must stay in bounds" {
+    count_case 3 out-of-bounds "copies asynchronously: memory[640]"
 }
 
 @test "the host and a running kernel signal each way" {

@@ -80,7 +80,8 @@ void retire_async(Sim *sim, Block *block);
 
 // stretch.c
 /** False, with the launch ended, unless the bytes lie in one variable at a multiple of `grain`. */
-bool find_stretch(Sim *sim, const Thread *thread, uint64_t address, uint32_t size, uint32_t grain, Stretch *found);
+bool find_stretch(Sim *sim, const Thread *thread, uint64_t address, uint32_t size, uint32_t grain,
+                  Stretch *found);
 /** The first of the aligned pieces that a stretch falls into, as a read. */
 Access first_piece(Sim *sim, Thread *thread, Stretch stretch, Record record);
 /** Counts the access, and checks it for races. */

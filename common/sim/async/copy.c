@@ -26,14 +26,16 @@ static Stop fault_copy(Sim *sim, const Thread *thread, FindingKind kind, const c
 
 static bool find_global(Sim *sim, const Thread *thread, uint64_t address, uint32_t size,
                         Stretch *found) {
-    if (space_of(address) == SPACE_GLOBAL) return find_stretch(sim, thread, address, size, thread->pc->size, found);
+    if (space_of(address) == SPACE_GLOBAL)
+        return find_stretch(sim, thread, address, size, thread->pc->size, found);
     fault_copy(sim, thread, FINDING_BAD_ADDRESS, "asynchronous copy that has no global end",
                copy_string("An asynchronous copy goes between shared and global memory. This "
                            "address should be the global one, and is shared, local or constant."));
     return false;
 }
 
-static bool find_shared(Sim *sim, const Thread *thread, uint64_t slot, uint32_t size, Stretch *found) {
+static bool find_shared(Sim *sim, const Thread *thread, uint64_t slot, uint32_t size,
+                        Stretch *found) {
     return find_stretch(sim, thread, shared_address(slot), size, thread->pc->size, found);
 }
 

@@ -94,9 +94,9 @@ static Stop initialise(Sim *sim, Thread *thread, uint32_t count) {
     Stretch place;
     if (!find_place(sim, thread, access_address(thread), &place)) return STOP_ENDED;
     if (count == 0 || count > MOST_ARRIVALS)
-        return misuse(sim, thread, FINDING_HANG, place, "is given a count that it cannot hold",
-                      format_string("The count is %u, and must be from 1 to %d.", count,
-                                    MOST_ARRIVALS));
+        return misuse(
+            sim, thread, FINDING_HANG, place, "is given a count that it cannot hold",
+            format_string("The count is %u, and must be from 1 to %d.", count, MOST_ARRIVALS));
     Access access = access_at(sim, thread, place);
     access.reads = false;
     access.writes = access.changes = true;

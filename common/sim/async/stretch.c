@@ -11,7 +11,8 @@
 
 enum { LARGEST_PIECE = 16 };
 
-bool find_stretch(Sim *sim, const Thread *thread, uint64_t address, uint32_t size, uint32_t grain, Stretch *found) {
+bool find_stretch(Sim *sim, const Thread *thread, uint64_t address, uint32_t size, uint32_t grain,
+                  Stretch *found) {
     Region *region = space_of(address) == SPACE_SHARED ? shared_region_near(sim, thread, address)
                                                        : nearest_region(sim, address);
     if (!is_live_at(region, address, 1)) {

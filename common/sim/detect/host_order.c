@@ -24,7 +24,7 @@
 typedef struct {
     HostTouch touches[2];
     uint32_t ticks[2];
-    Clock *known; ///< At the write.
+    Clock *known;          ///< At the write.
     const Thread *seen_by; ///< The latest to read that write at system scope,
     uint32_t seen_in;      ///< and its block.
 } HostTrace;
@@ -200,8 +200,9 @@ static void check_trace(const Access *access, const HostTrace *trace, bool host_
     Sim *sim = access->sim;
     const Record record = {.block = sim->detect.host->serial, .tick = trace->ticks[host_wrote]};
     if (!record.tick || clock_knows(sim, access->thread->detect.ordering.known, record)) return;
-    const HostClash clash = {access->region, trace->touches[host_wrote], access->record,
-                             access->writes, true, sim->detect.host->is_heard};
+    const HostClash clash = {access->region, trace->touches[host_wrote],
+                             access->record, access->writes,
+                             true,           sim->detect.host->is_heard};
     if (judge_clash(sim, &clash) == TOUCH_UNCLEAR)
         refuse_launch(sim, access->thread, copy_string(UNCLEAR_SIGNAL));
 }

@@ -59,7 +59,23 @@ static const char *missing_wait(const Access *access, Record record, const Site 
                  "before another thread uses the memory.";
 }
 
+static const char stage_reused[] =
+    "The asynchronous copy reuses a stage that another thread may still be reading. A barrier must "
+    "come between a stage's last read and its next copy, as well as between the wait for that "
+    "copy and the next read.";
+
+/** The copy was issued since the latest barrier, and this thread has yet to issue its own. */
+static bool reads_earlier_round(const Access *access, Record record, const Site *copy) {
+    const Block *block = access->thread->block;
+    if (access->writes || copy->instruction->mode != ASYNC_COPY || !access->region->is_shared ||
+        record.thread == access->thread->index)
+        return false;
+    const uint32_t committed = block->async->groups[access->thread->index][GROUPS_SMALL].committed;
+    return committed && committed < block->barrier_tick && block->barrier_tick < record.tick;
+}
+
 static char *unfinished_copy(const Access *access, Record record, const Site *copy, bool wrote) {
+    if (reads_earlier_round(access, record, copy)) return copy_string(stage_reused);
     return format_string(
         "%s %s",
         wrote ? "The asynchronous copy may still be under way."
@@ -86,9 +102,7 @@ static const char *early_copy(const Access *access, Record record, bool earlier_
     if (access->finds_undefined)
         return "The read may come before the asynchronous copy. The thread that issues it must "
                "wait for it, and a barrier must come between that wait and the read.";
-    return "The asynchronous copy reuses a stage that another thread may still be reading. A "
-           "barrier must come between a stage's last read and its next copy, as well as between "
-           "the wait for that copy and the next read.";
+    return stage_reused;
 }
 
 char *async_race_cause(const Access *access, Record earlier, bool earlier_wrote) {

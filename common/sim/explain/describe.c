@@ -74,7 +74,9 @@ static char *describe_typed_cell(const Region *region, const SourceType *type, u
     const SourceType *number = type_without_arrays(type);
     if (number->field_count || size >= number->size) return cell;
     const uint64_t first = offset % number->size;
-    char *part = size == 1 ? format_string("%s (byte %" PRIu64 ")", cell, first) : format_string("%s (bytes %" PRIu64 "-%" PRIu64 ")", cell, first, first + size - 1);
+    char *part = size == 1 ? format_string("%s (byte %" PRIu64 ")", cell, first)
+                           : format_string("%s (bytes %" PRIu64 "-%" PRIu64 ")", cell, first,
+                                           first + size - 1);
     free(cell);
     return part;
 }

@@ -119,10 +119,10 @@ void tell_last_steps(Sim *sim, Finding *finding, const Thread *thread, const cha
         PUSH(finding->steps,
              describe_event(sim, earlier[count], event_region(sim, earlier[count])));
     }
-    const char *kind = thread->pc->opcode == OP_LOAD    ? "load"
-                       : thread->pc->opcode == OP_STORE ? "store"
- : opcode_is_async(thread->pc->opcode) ? "access"
-                                                        : "atomic";
+    const char *kind = thread->pc->opcode == OP_LOAD         ? "load"
+                       : thread->pc->opcode == OP_STORE      ? "store"
+                       : opcode_is_async(thread->pc->opcode) ? "access"
+                                                             : "atomic";
     PUSH(finding->steps, (Step){.line = finding->places.items->line,
                                 .action = format_string("%s at %s", kind, cell),
                                 .remark = copy_string("there is no such element")});

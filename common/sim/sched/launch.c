@@ -79,7 +79,8 @@ static void run_by_threads(Sim *sim) {
 static bool may_run_by_warps(const Sim *sim) {
     const SimLaunch *launch = &sim->run.launch;
     return sim->options.shortcuts & SHORTCUT_WARPS && !launch->route && !sim->sched.is_on_path &&
-           launch->hardship != HARDSHIP_PAUSES && !(launch->kernel->uses & (USES_ACTIVE_MASK | USES_ASYNC | USES_SYSTEM_READ));
+           launch->hardship != HARDSHIP_PAUSES &&
+           !(launch->kernel->uses & (USES_ACTIVE_MASK | USES_ASYNC | USES_SYSTEM_READ));
 }
 
 static void run_kernel(Sim *sim) {

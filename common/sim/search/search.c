@@ -182,8 +182,8 @@ static Coverage explore_casts(Search *search, Casting *casting) {
         all.bound = 0;
     all.is_complete &= !search->has_stale_fault;
     // Lanes are never made to meet at an __activemask() here, nor is an mbarrier a step.
-    all.is_complete &=
-        !(search->launch.kernel->uses & (USES_ACTIVE_MASK | USES_ASYNC)) || volume(search->launch.block) == 1;
+    all.is_complete &= !(search->launch.kernel->uses & (USES_ACTIVE_MASK | USES_ASYNC)) ||
+                       volume(search->launch.block) == 1;
     if (!all.is_complete && all.bound == ANY_COST) all.bound = PARTIAL_COST;
     return all;
 }

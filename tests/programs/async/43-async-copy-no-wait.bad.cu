@@ -17,7 +17,8 @@ __global__ void mirror(const int *in, int *out) {
 static int verdict(long long got, long long want) {
     cudaError_t err = cudaGetLastError();
     int ok = err == cudaSuccess && got == want;
-    printf("%s: got %lld, want %lld (%s)\n", ok ? "right" : "wrong", got, want, cudaGetErrorString(err));
+    printf("%s: got %lld, want %lld (%s)\n", ok ? "right" : "wrong", got, want,
+           cudaGetErrorString(err));
     return ok ? 0 : 1;
 }
 

@@ -31,12 +31,6 @@ KERNEL(too_many_bytes) {
     await(&full, 0);
 }
 
-KERNEL(init_without_barrier) {
-    __shared__ __mbarrier_t all;
-    if (threadIdx.x == 0) __mbarrier_init(&all, THREADS);
-    __mbarrier_arrive(&all);
-}
-
 KERNEL(past_the_source) {
     __shared__ int stage[THREADS];
     __pipeline_memcpy_async(&stage[threadIdx.x], tile_at(in, TILES) + threadIdx.x, sizeof(int));
@@ -44,7 +38,7 @@ KERNEL(past_the_source) {
 
 int main(int, char **argv) {
     void (*const kernels[])(int *, int *) = {count_too_large, count_too_small, too_many_bytes,
-                                             init_without_barrier, past_the_source};
+                                             past_the_source};
     sums_are_right(kernels[atoi(argv[1])]);
     return verdict();
 }

@@ -35,7 +35,7 @@ __global__ void no_release(int *flag, int *data) {
 __global__ void write_after_release(int *flag, int *data) {
     __threadfence_system();
     atomicExch_system(flag, 1);
-    *data = 2; // fault: global-race, must release at system scope
+    *data = 2; // fault: global-race, signal
 }
 
 __global__ void count_off(int *flag, int *data) {

@@ -136,11 +136,17 @@ KERNEL(no_proxy_fence) {
     in[blockIdx.x] = result(out); // fault: global-race, only that the source
 }
 
+KERNEL(init_without_barrier) {
+    __shared__ __mbarrier_t all;
+    if (threadIdx.x == 0) __mbarrier_init(&all, THREADS);
+    __mbarrier_arrive(&all); // fault: shared-race, must initialise an mbarrier
+}
+
 int main() {
-    for (auto kernel : {own_copy, no_commit, too_few_groups, barrier_before_wait, stage_reused,
-                        source_written, two_copies_to_one_place, arrival_is_no_wait,
-                        tied_but_not_awaited, write_after_arrival, wrong_mbarrier,
-                        bytes_not_expected, no_proxy_fence})
+    for (auto kernel :
+         {own_copy, no_commit, too_few_groups, barrier_before_wait, stage_reused, source_written,
+          two_copies_to_one_place, arrival_is_no_wait, tied_but_not_awaited, write_after_arrival,
+          wrong_mbarrier, bytes_not_expected, no_proxy_fence, init_without_barrier})
         sums_are_right(kernel);
     return verdict();
 }
