@@ -81,7 +81,9 @@ HOT void count_sweep(const Team *team, const Sweep *sweep, const Site *site) {
     const Reach old = region->reach[opcode != OP_LOAD];
     const bool is_new_ground = low < old.begin || high + sweep->size > old.end;
     if (is_new_ground) renew_block_limit(team->engine);
-    if (opcode != OP_LOAD || is_new_ground) note_lane_progress(team->engine);
+    // An atomic whose result is used may be a wait for a block that has yet to run.
+    const bool only_writes = opcode == OP_STORE || instruction_is_blind(site->instruction);
+    if (only_writes || is_new_ground) note_lane_progress(team->engine);
     extend_reach(region, opcode, low, high + sweep->size);
 }
 
