@@ -293,7 +293,7 @@ Handler serve_find_kernel, serve_describe_kernel, serve_allow_shared, serve_occu
 // paused.c
 Handler serve_pausable_launch;
 bool launch_is_paused(const Runtime *runtime);
-HostNews let_host_run(void *runtime, bool is_stuck);
+HostNews let_host_run(void *context, bool is_stuck);
 /** False if the request is still to be served as usual. */
 bool serve_during_pause(Runtime *runtime, CudaError *error);
 /** Runs it to its end, if there is one. `is_awaited` says that the host waits for that. */

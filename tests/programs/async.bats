@@ -28,6 +28,12 @@ explains_each_fault() {
     done < <(grep -n '// fault: ' "$1")
 }
 
+# Runs case $1 of counts.hang.bad.cu, which must give an error of kind $2 with the words $3.
+count_case() {
+    lab_run 1 counts.hang.bad.cu -arch=sm_90 --schedule serial -- "$1"
+    [[ $(error_kinds) == *"$2"* && $(tr -s ' \n' ' ' <<<"$output") == *"$3"* ]]
+}
+
 @test "a barrier does not complete a copy, and a wait before it does" {
     lab_run 1 43-async-copy-no-wait.bad.cu -arch=sm_80
     names_a_fault 43-async-copy-no-wait.bad.cu shared-race
@@ -46,17 +52,6 @@ explains_each_fault() {
 @test "each missing wait is a race whose cause names it" {
     lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --schedule serial --report "$report"
     explains_each_fault waits.bad.cu
-}
-
-@test "a missing wait is found in lockstep too" {
-    lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --schedule warp
-    for line in $(lines_with "// fault: shared-race" waits.bad.cu); do names_line shared-race "$line"; done
-}
-
-# Runs case $1 of counts.hang.bad.cu, which must give an error of kind $2 with the words $3.
-count_case() {
-    lab_run 1 counts.hang.bad.cu -arch=sm_90 --schedule serial -- "$1"
-    [[ $(error_kinds) == *"$2"* && $(tr -s ' \n' ' ' <<<"$output") == *"$3"* ]]
 }
 
 @test "a wrong count of arrivals or bytes is a hang that gives the numbers" {

@@ -1,8 +1,6 @@
 // expect: hang
 // flags: -arch=sm_90
 // Faults that end a launch. The program's argument chooses one.
-#include <stdlib.h>
-
 #include "bulk.h"
 
 KERNEL(count_too_large) {
@@ -21,7 +19,7 @@ KERNEL(count_too_small) {
 }
 
 KERNEL(too_many_bytes) {
-    __shared__ alignas(16) int stage[THREADS];
+    __shared__ __align__(16) int stage[THREADS];
     __shared__ __mbarrier_t full;
     set_up(&full, 1);
     if (threadIdx.x == 0) {
@@ -39,6 +37,6 @@ KERNEL(past_the_source) {
 int main(int, char **argv) {
     void (*const kernels[])(int *, int *) = {count_too_large, count_too_small, too_many_bytes,
                                              past_the_source};
-    sums_are_right(kernels[atoi(argv[1])]);
+    sums_are_right(kernels[argv[1][0] - '0']);
     return verdict();
 }

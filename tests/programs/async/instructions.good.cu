@@ -4,7 +4,7 @@
 #include "bulk.h"
 
 KERNEL(bulk_stages) {
-    __shared__ alignas(16) int stages[2][THREADS], sums[THREADS];
+    __shared__ __align__(16) int stages[2][THREADS], sums[THREADS];
     __shared__ __mbarrier_t full[2];
     set_up(&full[0], 1);
     set_up(&full[1], 1);

@@ -10,9 +10,14 @@
 
 #include "tiles.h"
 
-#pragma nv_diag_suppress static_var_with_dynamic_init
 namespace cg = cooperative_groups;
 using Barrier = cuda::barrier<cuda::thread_scope_block>;
+using State = cuda::pipeline_shared_state<cuda::thread_scope_block, 2>;
+
+// clang, which lints this file, allows no __shared__ variable of a class with a constructor.
+#define SHARED(Type, name)                                                                         \
+    __shared__ __align__(8) char name##_bytes[sizeof(Type)];                                       \
+    auto &(name) = *reinterpret_cast<Type *>(name##_bytes) // NOLINT(bugprone-macro-parentheses)
 
 KERNEL(primitives) {
     __shared__ int stages[2][THREADS];
@@ -50,7 +55,7 @@ KERNEL(thread_pipeline) {
 
 KERNEL(block_pipeline) {
     __shared__ int stages[2][THREADS];
-    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+    SHARED(State, state);
     const auto block = cg::this_thread_block();
     auto pipeline = cuda::make_pipeline(block, &state);
     int sum = 0;
@@ -70,7 +75,7 @@ KERNEL(block_pipeline) {
 
 KERNEL(producers_and_consumers) {
     __shared__ int stages[2][THREADS];
-    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+    SHARED(State, state);
     const bool produces = threadIdx.x < 32;
     auto pipeline = cuda::make_pipeline(cg::this_thread_block(), &state,
                                         produces ? cuda::pipeline_role::producer
@@ -92,8 +97,8 @@ KERNEL(producers_and_consumers) {
 }
 
 KERNEL(with_barrier) {
-    __shared__ alignas(16) int stage[THREADS];
-    __shared__ Barrier barrier;
+    __shared__ __align__(16) int stage[THREADS];
+    SHARED(Barrier, barrier);
     const auto block = cg::this_thread_block();
     if (threadIdx.x == 0) init(&barrier, THREADS);
     block.sync();
@@ -108,7 +113,7 @@ KERNEL(with_barrier) {
 
 KERNEL(leavers_drop_out) {
     __shared__ int stage[THREADS];
-    __shared__ Barrier barrier;
+    SHARED(Barrier, barrier);
     if (threadIdx.x == 0) init(&barrier, THREADS);
     __syncthreads();
     int sum = 0;

@@ -104,7 +104,7 @@ KERNEL(write_after_arrival) {
 }
 
 KERNEL(wrong_mbarrier) {
-    __shared__ alignas(16) int stages[2][THREADS];
+    __shared__ __align__(16) int stages[2][THREADS];
     __shared__ __mbarrier_t full[2];
     set_up(&full[0], 1);
     set_up(&full[1], 1);
@@ -117,7 +117,7 @@ KERNEL(wrong_mbarrier) {
 }
 
 KERNEL(bytes_not_expected) {
-    __shared__ alignas(16) int stage[THREADS];
+    __shared__ __align__(16) int stage[THREADS];
     __shared__ __mbarrier_t full;
     set_up(&full, THREADS);
     if (threadIdx.x == 0) COPY_IN(stage, tile_at(in, 0), &full);
@@ -127,7 +127,7 @@ KERNEL(bytes_not_expected) {
 }
 
 KERNEL(no_proxy_fence) {
-    __shared__ alignas(16) int sums[THREADS];
+    __shared__ __align__(16) int sums[THREADS];
     sums[threadIdx.x] = 1; // fault: shared-race, proxy fence is missing
     __syncthreads();
     if (threadIdx.x) return;
