@@ -43,7 +43,8 @@ Sim *search_execute(Search *search, const Route *route, Director *director, Laun
 
     const Work *work = sim_work(sim);
     uint64_t *spent = &search->survey.work;
-    *spent += WORK_PER_EXECUTION + work->instructions + WORK_PER_REGION * sim->exec.regions.count +
+    *spent += WORK_PER_EXECUTION + work->instructions +
+              (uint64_t)WORK_PER_REGION * sim->exec.regions.count +
               WORK_PER_THREAD * volume(launch.block) * sim->detect.blocks.count;
     *spent += WORK_PER_ATOMIC * (work->global.atomics + work->shared.atomics) +
               WORK_PER_FENCE * work->fences;
