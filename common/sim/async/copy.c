@@ -13,7 +13,7 @@
 typedef struct {
     Stretch from, to;
     Record reader, writer;
-} Transfer;
+} CopyEnds;
 
 static Stop fault_copy(Sim *sim, const Thread *thread, FindingKind kind, const char *message,
                        char *cause) {
@@ -53,22 +53,22 @@ static void check_proxy_fence(const Access *read) {
         report_race(read, write, EARLIER_WRITE);
 }
 
-static void move_bytes(Sim *sim, Thread *thread, Transfer transfer) {
+static void move_bytes(Sim *sim, Thread *thread, CopyEnds ends) {
     static const uint8_t zeros[16];
-    if (transfer.to.region->is_lent) region_own(sim, transfer.to.region);
-    while (transfer.to.size) {
-        const bool has_source = transfer.from.size;
+    if (ends.to.region->is_lent) region_own(sim, ends.to.region);
+    while (ends.to.size) {
+        const bool has_source = ends.from.size;
         Access read = {0};
-        Access write = first_piece(sim, thread, transfer.to, transfer.writer);
+        Access write = first_piece(sim, thread, ends.to, ends.writer);
         if (has_source) {
-            Stretch from = transfer.from, to = transfer.to;
+            Stretch from = ends.from, to = ends.to;
             from.size = MIN(from.size, write.size);
-            read = first_piece(sim, thread, from, transfer.reader);
+            read = first_piece(sim, thread, from, ends.reader);
             if (read.region->is_shared) check_proxy_fence(&read);
             observe_piece(&read);
             to.size = read.size;
-            if (read.size < write.size) write = first_piece(sim, thread, to, transfer.writer);
-            advance(&transfer.from, read.size);
+            if (read.size < write.size) write = first_piece(sim, thread, to, ends.writer);
+            advance(&ends.from, read.size);
         }
         const uint8_t *bytes = has_source ? read.region->bytes + read.offset : zeros;
         uint8_t *target = write.region->bytes + write.offset;
@@ -79,7 +79,7 @@ static void move_bytes(Sim *sim, Thread *thread, Transfer transfer) {
         follow_through_copy(has_source ? &read : NULL, &write);
         memcpy(target, bytes, write.size);
         sim->run.sched.progress += write.changes;
-        advance(&transfer.to, write.size);
+        advance(&ends.to, write.size);
     }
 }
 
@@ -92,43 +92,43 @@ static Stop copy_small(Sim *sim, Thread *thread) {
                           "asynchronous copy whose source is larger than the copy",
                           format_string("It is told to read %u bytes, and to write only %u.",
                                         bytes_read, copy->size));
-    Transfer transfer = {0};
-    if (!find_shared(sim, thread, slots[copy->a], copy->size, &transfer.to) ||
-        (bytes_read && !find_global(sim, thread, slots[copy->b], bytes_read, &transfer.from)))
+    CopyEnds ends = {0};
+    if (!find_shared(sim, thread, slots[copy->a], copy->size, &ends.to) ||
+        (bytes_read && !find_global(sim, thread, slots[copy->b], bytes_read, &ends.from)))
         return STOP_ENDED;
-    transfer.reader = transfer.writer =
+    ends.reader = ends.writer =
         engine_record(sim, thread, &thread->block->async->engines[ENGINE_SMALL]);
-    move_bytes(sim, thread, transfer);
+    move_bytes(sim, thread, ends);
     return STOP_NONE;
 }
 
 static Stop copy_in(Sim *sim, Thread *thread, uint32_t size) {
     const Instruction *copy = thread->pc;
     const uint64_t *slots = frame_slots(thread);
-    Transfer transfer = {0};
-    if (!find_shared(sim, thread, slots[copy->a], size, &transfer.to) ||
-        !find_global(sim, thread, slots[copy->b], size, &transfer.from))
+    CopyEnds ends = {0};
+    if (!find_shared(sim, thread, slots[copy->a], size, &ends.to) ||
+        !find_global(sim, thread, slots[copy->b], size, &ends.from))
         return STOP_ENDED;
     Mbarrier *mbarrier = use_mbarrier(sim, thread, shared_address(slots[copy->e]));
     if (!mbarrier) return STOP_ENDED;
-    transfer.reader = transfer.writer = engine_record(sim, thread, &mbarrier->engine);
-    move_bytes(sim, thread, transfer);
-    add_flight(sim, mbarrier, (Flight){transfer.writer, size});
+    ends.reader = ends.writer = engine_record(sim, thread, &mbarrier->engine);
+    move_bytes(sim, thread, ends);
+    add_flight(sim, mbarrier, (Flight){ends.writer, size});
     return STOP_NONE;
 }
 
 static Stop copy_out(Sim *sim, Thread *thread, uint32_t size) {
     const Instruction *copy = thread->pc;
     const uint64_t *slots = frame_slots(thread);
-    Transfer transfer = {0};
-    if (!find_global(sim, thread, slots[copy->a], size, &transfer.to) ||
-        !find_shared(sim, thread, slots[copy->b], size, &transfer.from))
+    CopyEnds ends = {0};
+    if (!find_global(sim, thread, slots[copy->a], size, &ends.to) ||
+        !find_shared(sim, thread, slots[copy->b], size, &ends.from))
         return STOP_ENDED;
-    if (transfer.to.region->is_read_only) return fault_read_only(sim, thread, transfer.to.region);
+    if (ends.to.region->is_read_only) return fault_read_only(sim, thread, ends.to.region);
     uint32_t *engines = thread->block->async->engines;
-    transfer.reader = engine_record(sim, thread, &engines[ENGINE_BULK_READS]);
-    transfer.writer = engine_record(sim, thread, &engines[ENGINE_BULK_WRITES]);
-    move_bytes(sim, thread, transfer);
+    ends.reader = engine_record(sim, thread, &engines[ENGINE_BULK_READS]);
+    ends.writer = engine_record(sim, thread, &engines[ENGINE_BULK_WRITES]);
+    move_bytes(sim, thread, ends);
     return STOP_NONE;
 }
 

@@ -83,12 +83,12 @@ typedef struct {
     Sim *sim;
     HostClash clash;
     TouchVerdict verdict;
-} Inquiry;
+} HostHearing;
 
-static void consider(Inquiry *inquiry, Record record, bool wrote) {
-    Sim *sim = inquiry->sim;
-    if (inquiry->verdict != TOUCH_ALLOWED || precedes_host(sim, record)) return;
-    HostClash *clash = &inquiry->clash;
+static void consider(HostHearing *hearing, Record record, bool wrote) {
+    Sim *sim = hearing->sim;
+    if (hearing->verdict != TOUCH_ALLOWED || precedes_host(sim, record)) return;
+    HostClash *clash = &hearing->clash;
     const Site *site = sim->exec.sites.items[record.site];
     clash->record = record;
     clash->kernel_writes = wrote;
@@ -96,28 +96,28 @@ static void consider(Inquiry *inquiry, Record record, bool wrote) {
         sim->detect.host->heard_operation == log_of(sim, record.block)->operation + 1;
     const bool is_attempt = site->strength != STRENGTH_PLAIN &&
                             (site->scope == SCOPE_SYSTEM || clash->touch.manner > MANNER_VOLATILE);
-    inquiry->verdict = is_running(sim) || clash->follows_signal || is_attempt
+    hearing->verdict = is_running(sim) || clash->follows_signal || is_attempt
                            ? judge_clash(sim, clash)
                            : TOUCH_UNAWAITED;
 }
 
-static void consider_all(Inquiry *inquiry, const StampedList *entries, bool wrote) {
-    for (uint32_t i = entries->count; i--;) consider(inquiry, entries->items[i].record, wrote);
+static void consider_all(HostHearing *hearing, const StampedList *entries, bool wrote) {
+    for (uint32_t i = entries->count; i--;) consider(hearing, entries->items[i].record, wrote);
 }
 
-static void consider_cell(Inquiry *inquiry, const Cell *cell, bool has_seen_writes) {
+static void consider_cell(HostHearing *hearing, const Cell *cell, bool has_seen_writes) {
     static const History no_history;
     const History *history = cell->history ? cell->history : &no_history;
     if (!has_seen_writes) {
-        consider_all(inquiry, &history->writes, true);
-        consider_all(inquiry, &history->twins, true);
-        consider(inquiry, cell->store, true);
+        consider_all(hearing, &history->writes, true);
+        consider_all(hearing, &history->twins, true);
+        consider(hearing, cell->store, true);
     }
-    if (!inquiry->clash.touch.writes) return;
-    consider(inquiry, cell->loads[0], false);
-    consider(inquiry, cell->loads[1], false);
-    consider_all(inquiry, &history->loads, false);
-    consider_all(inquiry, &history->reads, false);
+    if (!hearing->clash.touch.writes) return;
+    consider(hearing, cell->loads[0], false);
+    consider(hearing, cell->loads[1], false);
+    consider_all(hearing, &history->loads, false);
+    consider_all(hearing, &history->reads, false);
 }
 
 static bool carries_order(HostManner manner) {
@@ -170,12 +170,12 @@ TouchVerdict sim_host_touch(Sim *sim, const HostTouch *touch) {
     const Record write = latest_writer(region, offset);
     const Cell cell = shadow_cell(shadow_page(region, offset), offset);
     const bool has_seen_writes = map_get(&host_order(sim)->seen, touch->address) == name_of(write);
-    Inquiry inquiry = {sim, {.region = region, .touch = *touch}, TOUCH_ALLOWED};
+    HostHearing hearing = {sim, {.region = region, .touch = *touch}, TOUCH_ALLOWED};
     // This comes first, since what the flag publishes may cover the kernel's own setting up of it.
     listen_to_kernel(sim, touch, &cell, write);
-    consider_cell(&inquiry, &cell, has_seen_writes);
+    consider_cell(&hearing, &cell, has_seen_writes);
     if (is_running(sim)) log_touch(sim, touch);
-    return inquiry.verdict;
+    return hearing.verdict;
 }
 
 static void listen_to_host(const Access *access, const HostTrace *trace) {
