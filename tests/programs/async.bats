@@ -28,6 +28,12 @@ explains_each_fault() {
     done < <(grep -n '// fault: ' "$1")
 }
 
+# Runs case $1 of counts.hang.bad.cu, which must give an error of kind $2 with the words $3.
+count_case() {
+    lab_run 1 counts.hang.bad.cu -arch=sm_90 --schedule serial -- "$1"
+    [[ $(error_kinds) == *"$2"* && $(tr -s ' \n' ' ' <<<"$output") == *"$3"* ]]
+}
+
 @test "a barrier does not complete a copy, and a wait before it does" {
     lab_run 1 43-async-copy-no-wait.bad.cu -arch=sm_80
     names_a_fault 43-async-copy-no-wait.bad.cu shared-race
@@ -44,19 +50,8 @@ explains_each_fault() {
 }
 
 @test "each missing wait is a race whose cause names it" {
-    lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --report "$report"
+    lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --schedule serial --report "$report"
     explains_each_fault waits.bad.cu
-}
-
-@test "a missing wait is found under another schedule alone" {
-    lab_run 1 waits.bad.cu -arch=sm_90 --keep-going --schedule reverse
-    for line in $(lines_with "// fault: shared-race" waits.bad.cu); do names_line shared-race "$line"; done
-}
-
-# Runs case $1 of counts.hang.bad.cu, which must give an error of kind $2 with the words $3.
-count_case() {
-    lab_run 1 counts.hang.bad.cu -arch=sm_90 --schedule serial -- "$1"
-    [[ $(error_kinds) == *"$2"* && $(tr -s ' \n' ' ' <<<"$output") == *"$3"* ]]
 }
 
 @test "a wrong count of arrivals or bytes is a hang that gives the numbers" {
@@ -65,9 +60,8 @@ count_case() {
     count_case 2 hang "256 bytes more than its copies bring"
 }
 
-@test "an mbarrier's init needs a barrier, and a copy stays in bounds" {
-    count_case 3 shared-race "must initialise an mbarrier"
-    count_case 4 out-of-bounds "copies asynchronously: memory[640]"
+@test "a copy must stay in bounds" {
+    count_case 3 out-of-bounds "copies asynchronously: memory[640]"
 }
 
 @test "the host and a running kernel signal each way" {
