@@ -94,6 +94,23 @@ static HostManner manner_in(const char *source, const char *line) {
     return may_hide_manner(source) ? MANNER_UNKNOWN : MANNER_PLAIN;
 }
 
+/** `old = *word;`, and then at once a compare-and-swap that expects `old`. As on the device, a
+ * stale value only makes that fail. */
+static bool is_guess_for_swap(const char *source, const char *line) {
+    const char *equals_sign = strchr(line, '='), *place = strstr(source, line);
+    if (!equals_sign || !place || strchr(equals_sign + 1, '=') || strchr(line, '(')) return false;
+    const char *end = equals_sign;
+    while (end > line && end[-1] == ' ') end--;
+    const char *name = end;
+    while (name > line && is_in_name(name[-1])) name--;
+    const char *rest = place + strlen(line);
+    char *next = copy_substring(rest, strcspn(rest, ";"));
+    const bool is_guess = name < end && mentions_any(next, "compare_and_swap compare_exchange") &&
+                          has_name(next, name, (size_t)(end - name));
+    free(next);
+    return is_guess;
+}
+
 /** Good enough for this purpose: a string that holds the mark of a comment loses its end. */
 static void blank_comments(char *text) {
     for (char *at = strchr(text, '/'); at; at = strchr(at + 1, '/')) {
@@ -103,14 +120,22 @@ static void blank_comments(char *text) {
     }
 }
 
+static const char *from_line(const char *text, uint32_t number) {
+    while (number-- > 1 && strchr(text, '\n')) text = strchr(text, '\n') + 1;
+    return text;
+}
+
 HostManner manner_of(const CallSite *site) {
     Text source = {0};
     HostManner manner = MANNER_UNKNOWN;
     if (site->text && source_read(site->line.file, LARGEST_SOURCE, &source) && source.length) {
         char *line = copy_string(site->text);
+        const ptrdiff_t start = from_line(source.data, site->line.line) - source.data;
         blank_comments(line);
         blank_comments(source.data);
         manner = manner_in(source.data, line);
+        if (manner <= MANNER_PLAIN && is_guess_for_swap(source.data + start, line))
+            manner = MANNER_RELAXED;
         free(line);
     }
     text_free(&source);

@@ -26,6 +26,10 @@ static const struct {
     {"atomic_thread_fence(order);", "flag->store(1, std::memory_order_relaxed);", MANNER_ORDERED},
     {"#define SET(x) \\\n __atomic_store_n(x, 1, 5)\n", "SET(flag);", MANNER_UNKNOWN},
     {"using Flag = std::atomic<int>; Flag *flag;", "*flag = 1;", MANNER_UNKNOWN},
+    {"int *word;", "old = *word;\n__sync_val_compare_and_swap(word, old, 1);", MANNER_RELAXED},
+    {"int *word;", "old = *word;\n__sync_val_compare_and_swap(word, 0, 1);", MANNER_PLAIN},
+    {"int *word;", "old = *word;\nuse(old);\n__sync_val_compare_and_swap(word, old, 1);",
+     MANNER_PLAIN},
     {"#include \"flag.h\"", "*flag = 1;", MANNER_UNKNOWN},
 };
 
@@ -35,8 +39,10 @@ int main(void) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *source = format_string("%s\n%s\n", cases[i].declarations, cases[i].line);
         EXPECT(file_write(path, source, strlen(source)));
-        const CallSite site = {.line = {path, 2}, .text = cases[i].line};
+        char *line = copy_substring(cases[i].line, strcspn(cases[i].line, "\n"));
+        const CallSite site = {.line = {path, 2}, .text = line};
         if (!EXPECT(manner_of(&site) == cases[i].manner)) fprintf(stderr, "%s", source);
+        free(line);
         free(source);
     }
     EXPECT(manner_of(&(CallSite){0}) == MANNER_UNKNOWN);
