@@ -1,8 +1,6 @@
 // expect: hang
 // flags: -arch=sm_90
 // Faults that end a launch. The program's argument chooses one.
-#include <stdlib.h>
-
 #include "bulk.h"
 
 KERNEL(count_too_large) {
@@ -21,7 +19,7 @@ KERNEL(count_too_small) {
 }
 
 KERNEL(too_many_bytes) {
-    __shared__ alignas(16) int stage[THREADS];
+    __shared__ __align__(16) int stage[THREADS];
     __shared__ __mbarrier_t full;
     set_up(&full, 1);
     if (threadIdx.x == 0) {
@@ -31,12 +29,6 @@ KERNEL(too_many_bytes) {
     await(&full, 0);
 }
 
-KERNEL(init_without_barrier) {
-    __shared__ __mbarrier_t all;
-    if (threadIdx.x == 0) __mbarrier_init(&all, THREADS);
-    __mbarrier_arrive(&all);
-}
-
 KERNEL(past_the_source) {
     __shared__ int stage[THREADS];
     __pipeline_memcpy_async(&stage[threadIdx.x], tile_at(in, TILES) + threadIdx.x, sizeof(int));
@@ -44,7 +36,7 @@ KERNEL(past_the_source) {
 
 int main(int, char **argv) {
     void (*const kernels[])(int *, int *) = {count_too_large, count_too_small, too_many_bytes,
-                                             init_without_barrier, past_the_source};
-    sums_are_right(kernels[atoi(argv[1])]);
+                                             past_the_source};
+    sums_are_right(kernels[argv[1][0] - '0']);
     return verdict();
 }

@@ -104,7 +104,7 @@ KERNEL(write_after_arrival) {
 }
 
 KERNEL(wrong_mbarrier) {
-    __shared__ alignas(16) int stages[2][THREADS];
+    __shared__ __align__(16) int stages[2][THREADS];
     __shared__ __mbarrier_t full[2];
     set_up(&full[0], 1);
     set_up(&full[1], 1);
@@ -117,7 +117,7 @@ KERNEL(wrong_mbarrier) {
 }
 
 KERNEL(bytes_not_expected) {
-    __shared__ alignas(16) int stage[THREADS];
+    __shared__ __align__(16) int stage[THREADS];
     __shared__ __mbarrier_t full;
     set_up(&full, THREADS);
     if (threadIdx.x == 0) COPY_IN(stage, tile_at(in, 0), &full);
@@ -127,7 +127,7 @@ KERNEL(bytes_not_expected) {
 }
 
 KERNEL(no_proxy_fence) {
-    __shared__ alignas(16) int sums[THREADS];
+    __shared__ __align__(16) int sums[THREADS];
     sums[threadIdx.x] = 1; // fault: shared-race, proxy fence is missing
     __syncthreads();
     if (threadIdx.x) return;
@@ -136,11 +136,17 @@ KERNEL(no_proxy_fence) {
     in[blockIdx.x] = result(out); // fault: global-race, only that the source
 }
 
+KERNEL(init_without_barrier) {
+    __shared__ __mbarrier_t all;
+    if (threadIdx.x == 0) __mbarrier_init(&all, THREADS);
+    __mbarrier_arrive(&all); // fault: shared-race, must initialise an mbarrier
+}
+
 int main() {
-    for (auto kernel : {own_copy, no_commit, too_few_groups, barrier_before_wait, stage_reused,
-                        source_written, two_copies_to_one_place, arrival_is_no_wait,
-                        tied_but_not_awaited, write_after_arrival, wrong_mbarrier,
-                        bytes_not_expected, no_proxy_fence})
+    for (auto kernel :
+         {own_copy, no_commit, too_few_groups, barrier_before_wait, stage_reused, source_written,
+          two_copies_to_one_place, arrival_is_no_wait, tied_but_not_awaited, write_after_arrival,
+          wrong_mbarrier, bytes_not_expected, no_proxy_fence, init_without_barrier})
         sums_are_right(kernel);
     return verdict();
 }
