@@ -63,7 +63,7 @@ static const struct {
 } limit_table[LIMIT_COUNT] = {
     [LIMIT_SOURCE] = {"--max-source", "bytes in a source file", UINT64_C(4) << 20},
     [LIMIT_THREADS] = {"--max-threads", "threads in a launch", UINT64_C(1) << 26},
-    [LIMIT_MEMORY] = {"--max-memory", "bytes of device memory", UINT64_C(1) << 30},
+    [LIMIT_MEMORY] = {"--max-memory", "bytes of device memory", UINT64_C(4) << 30},
     [LIMIT_CALL_DEPTH] = {"--max-call-depth", "nested device calls", 1000},
     [LIMIT_OUTPUT] = {"--max-output", "bytes of output", UINT64_C(16) << 20},
     [LIMIT_INSTRUCTIONS] = {"--max-instructions", "instructions in a launch", UINT64_C(5000000000)},
