@@ -1,5 +1,7 @@
 #include "judge/skipping.h"
 
+#include "judge/guide.h"
+
 uint32_t skip_equal_trials(const Trial *trials, Evidence *evidence, uint32_t first,
                            uint32_t count) {
     const Evidence *known = &evidence[first];
@@ -17,6 +19,10 @@ uint32_t skip_equal_trials(const Trial *trials, Evidence *evidence, uint32_t fir
                                  .is_order_free = true,
                                  .is_skipped = true};
         skipped++;
+        if (!trials[i].guide) continue;
+        // As if it had run this far: launches after an effect must still be searched.
+        trials[i].guide->mode = GUIDE_WATCHES;
+        trials[i].guide->launch_count = known->launches;
     }
     return skipped;
 }
