@@ -140,6 +140,6 @@ start_watch() {
     eventually shows "./lab check 06-histogram --schedule reverse --file $first"
     terminal send-keys C-u './lab sol' Tab shar Tab -- Tab
     eventually shows "./lab solution shared-counter --reveal"
-    terminal send-keys C-u './lab watch --schedule=ov' Tab --max-t Tab
+    terminal send-keys C-u './lab watch --schedule=ov' Tab --max-th Tab
     eventually shows "./lab watch --schedule=overtake --max-threads"
 }

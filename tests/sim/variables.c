@@ -104,7 +104,7 @@ static void test_cells(const PtxModule *module) {
     expect_value(pairs, 12, 4, 0x40200000, "2.5");
     expect_value(pairs, 8, 8, 0, "none");
     expect_value(pairs, 9, 1, 0, "none");
-    expect_value(ptx_find_variable(module, 0, "counter")->type, 0, 4, UINT32_MAX, "4294967295");
+    expect_value(ptx_find_variable(module, 0, "counter")->type, 0, 4, UINT32_MAX, "0xffffffff");
     expect_value(NULL, 0, 4, 0, "none");
 }
 
@@ -113,7 +113,7 @@ int main(void) {
     module->keeps_variables = true;
     compile_into(module, "tests/sim/variables.cu", "-G");
     expect_listed(module, "kinds",
-                  "| | negative=-3 big=4294967293 third=0.33333334 wide=-1.5 far=-30000000000 "
+                  "| | negative=-3 big=0xfffffffd third=0.33333334 wide=-1.5 far=-30000000000 "
                   "pair.count=2 pair.mean=1.5 row[0]=-3 row[1]=4 ");
     expect_listed(module, "scopes",
                   "| | total=-3 is_first=true i=1 | total=-6 is_first=false i=1 seen=-3 "

@@ -158,8 +158,7 @@ LaunchEnd launch_directed(Sim *sim, const SimLaunch *launch, Director *director)
         .block_count = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
     };
     // A launch that takes a shortcut draws nothing, and that must not change what the next draws.
-    if (!sim->sched.is_on_path)
-        sim->sched.random.state = hash_combine(sim->options.seed, sim->operations.count);
+    sim->sched.random.state = hash_combine(sim->options.seed, sim->operations.count);
     const Chooser chooser = sim->sched;
     set_course(sim, director);
     counts_begin(sim);
