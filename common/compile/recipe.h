@@ -21,9 +21,9 @@ typedef struct {
     Words system_folders;  ///< Are searched after those.
     Words forced_headers;  ///< Each source includes them first.
     Words library_folders; ///< For the linker.
-    Words compile_flags; ///< Passed to nvcc as they are, so free of anything that a shell reads.
-    Words link_flags;    ///< Likewise.
-    const char *prelude; ///< Macros to define before each source and all its headers; or NULL.
+    Words compile_flags;   ///< Passed to nvcc as they are, so free of anything that a shell reads.
+    Words link_flags;      ///< Likewise.
+    const char *prelude;   ///< Macros to define before each source and all its headers; or NULL.
     Architectures architectures; ///< None, unless the user has named some.
 } Recipe;
 
@@ -32,7 +32,7 @@ typedef struct {
     const Recipe *recipe;
     Workspace *workspace;
     VECTOR(const StagedSource *) sources;
-    Words flags; ///< For every source.
+    Words flags;                 ///< For every source.
     Architectures architectures; ///< The recipe's, as far as the toolkit has them.
     Arena arena;
 } StagedRecipe;

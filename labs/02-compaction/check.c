@@ -239,4 +239,5 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "Compaction", .kernels = kernels, .rubric = rubric, .run = run, .search = search);
+DEFINE_LAB(.title = "Compaction", .kernels = kernels, .rubric = rubric, .run = run,
+           .search = search);

@@ -239,9 +239,10 @@ static void run(Check *check) {
 
 static void search(Check *check) {
     for (const Width *width = widths; width < widths + COUNT_OF(widths); width++) {
-check_case(check, width->sum_item, "3 threads that add 1, 2 and 4 to a sum of 0");
-launch_and_judge(check, width, width->sum_item, &(Case){.n = 3, .threads = 3, .values = (const double[]){1, 2, 4}});
-}
+        check_case(check, width->sum_item, "3 threads that add 1, 2 and 4 to a sum of 0");
+        launch_and_judge(check, width, width->sum_item,
+                         &(Case){.n = 3, .threads = 3, .values = (const double[]){1, 2, 4}});
+    }
 }
 
 static const char *const kernels[] = {

@@ -163,4 +163,5 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "Block scope", .kernels = kernels, .rubric = rubric, .run = run, .search = search);
+DEFINE_LAB(.title = "Block scope", .kernels = kernels, .rubric = rubric, .run = run,
+           .search = search);

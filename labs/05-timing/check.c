@@ -141,7 +141,9 @@ static void judge_row(const Experiment *experiments, uint32_t index, Check *chec
     // A kernel that races is no baseline, so nobody need time it.
     if (kernel == KERNEL_PLAIN && cell_count < experiments->n) return;
     check_item(check, "verified", 0, experiments[EXPERIMENT_WIDE].rows[index].was_ever_exact,
-               "add_%s never leaves the exact sums where it should: zero the cells first, and leave the kernels as they were", kernel_word(kernel));
+               "add_%s never leaves the exact sums where it should: zero the cells first, and "
+               "leave the kernels as they were",
+               kernel_word(kernel));
     if (!row->samples.count) tell_interval(check, experiments, row);
     if (row->samples.count)
         judge_times(experiments, index, printed, what, check);

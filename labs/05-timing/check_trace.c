@@ -83,7 +83,8 @@ static void note_launch(Experiment *experiment, TracedCall *call, Deed *deed) {
             continue;
         const bool spoils = experiment->kind >= EXPERIMENT_SABOTAGE && kernel == KERNEL_ATOMIC;
         deed->row = &experiment->rows[i * KERNEL_COUNT + kernel];
-        deed->is_exact = judge_sums(experiment, call, deed->row, experiment->cell_counts[i], spoils);
+        deed->is_exact =
+            judge_sums(experiment, call, deed->row, experiment->cell_counts[i], spoils);
         deed->row->exact_launches += deed->is_exact;
         deed->row->inexact_launches += !deed->is_exact;
         deed->row->launch_line = deed->line;
@@ -141,7 +142,8 @@ void observe_call(void *context, TracedCall *call) {
         if (!call->error || call->error == CUDA_NOT_READY) note_elapsed(experiment, call);
     } else if (kind == CALL_EVENT_RECORD) {
         if (!call->error)
-            *stamp_of(experiment, call->request->events[0]) = (Stamp){call->request->events[0], experiment->deeds.count, call->origin.line};
+            *stamp_of(experiment, call->request->events[0]) =
+                (Stamp){call->request->events[0], experiment->deeds.count, call->origin.line};
     } else if (call->launch || call->has_waited || kind == CALL_COPY || kind == CALL_FILL ||
                kind == CALL_ALLOCATE || kind == CALL_FREE) {
         Deed deed = {.line = call->origin.line};
@@ -162,7 +164,8 @@ void tell_interval(Check *check, const Experiment *experiment, const Row *row) {
                              : deed->nanoseconds == COLD_NANOSECONDS ? "a first launch is slow"
                              : deed->row && !deed->is_exact          ? "it leaves wrong sums"
                                                                      : NULL;
-        check_host_step(check, deed->line, deed->nanoseconds ? "launch the kernel" : deed->name, remark);
+        check_host_step(check, deed->line, deed->nanoseconds ? "launch the kernel" : deed->name,
+                        remark);
     }
     check_host_step(check, timed->stop_line, "record the second event", NULL);
 }

@@ -44,7 +44,7 @@ typedef struct {
     VECTOR(double) samples; ///< In microseconds, as the program read them.
     uint32_t exact_launches;
     uint32_t inexact_launches;
-    bool was_ever_exact; ///< Before the checker spoiled anything.
+    bool was_ever_exact;  ///< Before the checker spoiled anything.
     Interval first_timed; ///< Or the latest that has a flaw.
     uint32_t launch_line;
     uint32_t stale_line; ///< Of a timed launch that left other sums than it should; or 0.

@@ -188,4 +188,5 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "The histogram", .kernels = kernels, .rubric = rubric, .run = run, .search = search);
+DEFINE_LAB(.title = "The histogram", .kernels = kernels, .rubric = rubric, .run = run,
+           .search = search);

@@ -282,4 +282,5 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "Argmax", .kernels = kernels, .rubric = rubric,
-           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run, .search = search);
+           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run,
+           .search = search);

@@ -379,13 +379,15 @@ static void run(Check *check) {
 
 static void search(Check *check) {
     // In one order the small value survives, and in another it is rounded away.
-const float values[] = {0x1p24F, 1, -0x1p24F};
-check_case(check, "same-bits", "the values 2^24, 1 and -2^24, summed twice");
-const Case test = {"same-bits", .n = COUNT_OF(values)};
-float sums[2] = {0};
-for (size_t i = 0; i < COUNT_OF(sums); i++)
-    if (!launch_sum(check, &test, values, (Geometry){1, 32}, &sums[i])) return;
-check_that(check, bits_of(sums[0]) == bits_of(sums[1]), "one launch gave %.9g, and the same launch again gave %.9g", (double)sums[0], (double)sums[1]);
+    const float values[] = {0x1p24F, 1, -0x1p24F};
+    check_case(check, "same-bits", "the values 2^24, 1 and -2^24, summed twice");
+    const Case test = {"same-bits", .n = COUNT_OF(values)};
+    float sums[2] = {0};
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        if (!launch_sum(check, &test, values, (Geometry){1, 32}, &sums[i])) return;
+    check_that(check, bits_of(sums[0]) == bits_of(sums[1]),
+               "one launch gave %.9g, and the same launch again gave %.9g", (double)sums[0],
+               (double)sums[1]);
 }
 
 static const char *const kernels[] = {
@@ -415,4 +417,5 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "A reproducible sum", .kernels = kernels, .rubric = rubric,
-           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run, .search = search);
+           .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run,
+           .search = search);

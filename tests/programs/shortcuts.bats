@@ -4,9 +4,10 @@
 source "$BATS_TEST_DIRNAME/../run/run.bash"
 source "$BATS_TEST_DIRNAME/../share.bash"
 
-# Prints the exit status and the marks of `lab run` with these arguments.
+# Prints the exit status and the marks of `lab run` with these arguments, in a fresh folder.
 outcome_of() {
     local status=0
+    cd "$(mktemp -d -p "$BATS_TEST_TMPDIR")" || return
     lab run --marks "$BATS_TEST_TMPDIR/marks.tsv" "$@" </dev/null >/dev/null 2>&1 || status=$?
     echo "$status"
     cat "$BATS_TEST_TMPDIR/marks.tsv"

@@ -31,7 +31,7 @@ void tell_last_steps(Sim *sim, Finding *finding, const Thread *thread, const cha
 /** A step of a route's cast. */
 struct Scene {
     Event event;
-    bool is_extra; ///< Not a step at all, but a change by another thread.
+    bool is_extra;  ///< Not a step at all, but a change by another thread.
     bool is_switch; ///< The member before could have gone on.
     bool is_turn;   ///< The route leaves the usual order here.
     Finding *stale; ///< Why it could go before another write, if it did and that shows.
