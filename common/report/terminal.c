@@ -208,6 +208,17 @@ static void say_count(const Screen *screen, uint64_t count) {
     say(screen, PLAIN, count >= 1000 ? ",%03u" : "%u", (uint32_t)(count % 1000));
 }
 
+static void say_bound(const Screen *screen, const Coverage *coverage) {
+    if (coverage->is_complete)
+        say(screen, PLAIN, "%s.",
+            coverage->cuts_waits ? ", with waits cut short after three polls" : "");
+    else if (coverage->bound)
+        say(screen, PLAIN, ", to a bound of %u switch%s or stale read%s among a few threads.",
+            coverage->bound, coverage->bound == 1 ? "" : "es", coverage->bound == 1 ? "" : "s");
+    else
+        say(screen, PLAIN, ", as far as the budget went.");
+}
+
 static void show_coverage(const Screen *screen, const Result *result) {
     const SearchTotals *search = &result->search;
     const Coverage *coverage = &search->coverage;
@@ -224,14 +235,7 @@ static void show_coverage(const Screen *screen, const Result *result) {
         say_count(screen, coverage->executions);
         say(screen, PLAIN, " execution%s of %u launch%s", coverage->executions == 1 ? "" : "s",
             search->launches, search->launches == 1 ? "" : "es");
-        if (coverage->is_complete)
-            say(screen, PLAIN, "%s.",
-                coverage->cuts_waits ? ", with waits cut short after three polls" : "");
-        else if (coverage->bound)
-            say(screen, PLAIN, ", to a bound of %u switch%s or stale read%s among a few threads.",
-                coverage->bound, coverage->bound == 1 ? "" : "es", coverage->bound == 1 ? "" : "s");
-        else
-            say(screen, PLAIN, ", as far as the budget went.");
+        say_bound(screen, coverage);
     }
     if (search->unsearched)
         say(screen, PLAIN, "%s%" PRIu64 " long or repeated launch%s not searched.",

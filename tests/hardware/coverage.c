@@ -101,8 +101,7 @@ static void test_refusals(void) {
         "ld.global.L2::cache_hint.u32 %t, [%at], %at;",
         "bar.sync 1, 64;",
         "bar.arrive 1, 64;",
-        "cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [%t], [%t], 16, "
-        "[%t];",
+        "cp.async.bulk.shared::cluster.shared::cta [%t], [%t], 16, [%t];",
         "cp.async.bulk.prefetch.L2.global [%at], 16;",
         "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%at], [%t], 16;",
         "cp.async.cg.shared.global [%at], [%at], 4;",

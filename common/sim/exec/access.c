@@ -126,6 +126,22 @@ HOT void look_for_races(Access *access, Opcode opcode) {
         ordering->read_since_fence = address;
 }
 
+HOT void show_to_detectors(Access *access, Opcode opcode, uint64_t operand) {
+    Sim *sim = access->sim;
+    Thread *thread = access->thread;
+    const Region *region = access->region;
+    const Site *site = access->site;
+    if (!region->is_read_only && !region->is_unwatched && !sim->run.is_unwatched) {
+        look_for_races(access, opcode);
+        if (site->strength != STRENGTH_PLAIN) note_signal(access);
+        trace_event(sim, thread, site, access);
+        if (RARELY(thread->detect.guesses)) follow_guesses(*access, operand);
+        if (site->strength != STRENGTH_PLAIN && sim->run.uses & USES_SIGNALS) note_for_tale(access);
+    } else if (!sim->run.launch.hardship) {
+        trace_event(sim, thread, site, access);
+    }
+}
+
 HOT Stop access_region(Sim *sim, Thread *thread, Opcode opcode, uint32_t size, Site *site,
                        Region *region, uint64_t offset, Sight *sight) {
     const Instruction *instruction = thread->pc;
@@ -147,16 +163,7 @@ HOT Stop access_region(Sim *sim, Thread *thread, Opcode opcode, uint32_t size, S
     count_access(&access, opcode);
     const uint64_t operand = size < 8 ? (uint32_t)frame_slots(thread)[instruction->b]
                                       : frame_slots(thread)[instruction->b];
-    if (!region->is_read_only && !region->is_unwatched && !sim->run.is_unwatched) {
-        look_for_races(&access, opcode);
-        if (site->strength != STRENGTH_PLAIN) note_signal(&access);
-        trace_event(sim, thread, site, &access);
-        if (RARELY(thread->detect.guesses)) follow_guesses(access, operand);
-        if (site->strength != STRENGTH_PLAIN && sim->run.uses & USES_SIGNALS)
-            note_for_tale(&access);
-    } else if (!sim->run.launch.hardship) {
-        trace_event(sim, thread, site, &access);
-    }
+    show_to_detectors(&access, opcode, operand);
     const bool was_tainted = thread->stack->taint != NULL;
     if (RARELY(access.finds_undefined || was_tainted)) follow_through_memory(access);
 

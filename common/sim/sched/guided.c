@@ -10,6 +10,8 @@
  * From then on they run only to bring a member through a barrier, or when no member can go. Once
  * the cast has ended, the rest of the launch is `serial` again.
  */
+#include <assert.h>
+
 #include "sim/explain/describe.h"
 #include "sim/explain/tale.h"
 #include "sim/sched/director.h"
@@ -133,6 +135,7 @@ static void take_step(Scheduler *scheduler, Crossing *crossing) {
     }
     if (!run->sched.director) note_scene(sim, crossing);
     Thread *member = guidance->current = crossing->intents[taken / MOST_VERSIONS].thread;
+    assert(member && "only one that can run has a lag to choose");
     unpark(member);
     run->weak.lag = taken % MOST_VERSIONS;
     take_turn(scheduler, member, one_step);
