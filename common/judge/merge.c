@@ -127,7 +127,8 @@ void merge_evidence(const Trial *trials, Evidence *evidence, uint32_t count, Fin
         result->is_order_free &= evidence[i].is_order_free;
         merge_failures(&evidence[i], result);
         refusal_adopt(&result->refusal, &evidence[i].refusal);
-        if (!problem->length) text_append(problem, text_string(&evidence[i].problem));
+        if (!problem->length && evidence[i].problem.length)
+            text_append(problem, evidence[i].problem.data);
     }
     drop_refuted_tales(trials, evidence, count);
     for (uint32_t next = 0; next < count;)

@@ -32,17 +32,17 @@ replays() {
 
 @test "a hand-over with no fences shows the stale value and names both fences" {
     fails 35-
-    [[ $told == *"release fence"*"lines 14 and 15"*"acquire fence"*"lines 11 and 12"* ]]
+    [[ $told == *"release fence"*"lines 16 and 17"*"acquire fence"*"lines 12 and 14"* ]]
     [[ $told == *"d_total[0]: 0 -> 0 stale: thread 0 of block 0 has already written 1"* ]]
     replays
 }
 
 @test "only the fence that is missing is named" {
     local good=35-relaxed-flag-atomic-payload.good.cu half=$BATS_TEST_TMPDIR/half.cu
-    sed '12d' "$good" >"$half"
+    sed '13d' "$good" >"$half"
     lab_run 1 "$half"
     [[ $output == *"an acquire"* && $output != *"writer needs"* ]]
-    sed '16d' "$good" >"$half"
+    sed '17d' "$good" >"$half"
     lab_run 1 "$half"
     [[ $output == *"writer needs"* && $output != *"an acquire"* ]]
 }
@@ -54,7 +54,7 @@ replays() {
 
 @test "ABA is called ABA, at the CAS" {
     fails 36-
-    [[ $told == *".cu:24: error"*"ABA problem"*"the old value is back"*"ABA: it succeeds"* ]]
+    [[ $told == *".cu:27: error"*"ABA problem"*"the old value is back"*"ABA: it succeeds"* ]]
 }
 
 @test "a barrier's missed reset is named" {
