@@ -5,41 +5,11 @@
 #include <math.h>
 
 #include "sim/exec/arithmetic.h"
+#include "sim/lanes/float_bits.h"
 #include "sim/lanes/lanes.h"
 
-HOT float single_of(uint64_t bits) {
-    const union {
-        uint32_t bits;
-        float value;
-    } word = {(uint32_t)bits};
-    return word.value;
-}
-
-HOT double double_of(uint64_t bits) {
-    const union {
-        uint64_t bits;
-        double value;
-    } word = {bits};
-    return word.value;
-}
-
-HOT uint64_t single_bits(float value) {
-    const union {
-        float value;
-        uint32_t bits;
-    } word = {value};
-    return word.bits;
-}
-
-HOT uint64_t double_bits(double value) {
-    const union {
-        double value;
-        uint64_t bits;
-    } word = {value};
-    return word.bits;
-}
-
-/** Each of these three gives the lanes that it has left to the interpreter's arithmetic. */
+/** Each of the functions for a row gives the lanes that it has left to the interpreter's
+ * arithmetic. */
 HOT uint32_t lanes_with_nan(Type type, const uint64_t *d) {
     uint64_t lanes = 0;
     const uint64_t size = type == TYPE_F32 ? INT32_MAX : INT64_MAX;

@@ -7,6 +7,7 @@
  */
 #include "sim/exec/arithmetic.h"
 #include "sim/exec/thread.h"
+#include "sim/lanes/float_bits.h"
 #include "sim/lanes/lanes.h"
 
 #define CANONICAL_NAN UINT32_C(0x7FFFFFFF)
@@ -35,22 +36,14 @@ HOT LaneGroup take_group(LaneFrame *frame, uint32_t *next_pc) {
     return taken;
 }
 
-HOT float float_of(uint64_t bits) {
-    const uint32_t word = (uint32_t)bits;
-    float value;
-    memcpy(&value, &word, sizeof value);
-    return value;
-}
-
 HOT uint64_t bits_of(float value) {
-    uint32_t word;
-    memcpy(&word, &value, sizeof word);
+    const uint32_t word = (uint32_t)single_bits(value);
     return value == value ? word : CANONICAL_NAN;
 }
 
 WIDE_FUSED void fuse_floats(const Row *a, const Row *b, const Row *c, Row *result) {
     EVERY_LANE result->of[lane] = bits_of(
-        __builtin_fmaf(float_of(a->of[lane]), float_of(b->of[lane]), float_of(c->of[lane])));
+        __builtin_fmaf(single_of(a->of[lane]), single_of(b->of[lane]), single_of(c->of[lane])));
 }
 
 /** False unless it is one of the commonest. */
@@ -59,13 +52,13 @@ HOT bool compute_floats(const Instruction *i, const Row *rows, Row *d) {
     if (i->type != TYPE_F32 || i->flags || i->rounding != ROUND_NEAREST) return false;
     switch (i->mode) {
     case FLOAT_ADD:
-        EVERY_LANE d->of[lane] = bits_of(float_of(a->of[lane]) + float_of(b->of[lane]));
+        EVERY_LANE d->of[lane] = bits_of(single_of(a->of[lane]) + single_of(b->of[lane]));
         break;
     case FLOAT_SUBTRACT:
-        EVERY_LANE d->of[lane] = bits_of(float_of(a->of[lane]) - float_of(b->of[lane]));
+        EVERY_LANE d->of[lane] = bits_of(single_of(a->of[lane]) - single_of(b->of[lane]));
         break;
     case FLOAT_MULTIPLY:
-        EVERY_LANE d->of[lane] = bits_of(float_of(a->of[lane]) * float_of(b->of[lane]));
+        EVERY_LANE d->of[lane] = bits_of(single_of(a->of[lane]) * single_of(b->of[lane]));
         break;
     case FLOAT_FUSED: fuse_floats(a, b, &rows[i->c], d); break;
     default: return false;
