@@ -8,6 +8,10 @@ enum { SHORTEST_FENCE = 3 };
 
 static const char MARKER_OPENS[] = "<!-- ";
 static const char MARKER_CLOSES[] = " -->";
+static const char FOLD_OPENS[] = "<details>";
+static const char FOLD_CLOSES[] = "</details>";
+static const char SUMMARY_OPENS[] = "<summary>";
+static const char SUMMARY_CLOSES[] = "</summary>";
 
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
@@ -35,11 +39,24 @@ static size_t fence_length(const char *line) {
     return strspn(line, *line == '~' ? "~" : "`");
 }
 
+/** Where the summary starts, if the line opens a fold that has one. It may be on the next line. */
+static const char *summary_of(const char *line) {
+    if (!starts_with(line, FOLD_OPENS)) return NULL;
+    line += strlen(FOLD_OPENS);
+    line = unindented(is_blank(line) ? next_line(line) : line);
+    const bool is_summary = starts_with(line, SUMMARY_OPENS) &&
+                            starts_with(words_end(line) - strlen(SUMMARY_CLOSES), SUMMARY_CLOSES);
+    return is_summary ? line + strlen(SUMMARY_OPENS) : NULL;
+}
+
 static MarkdownKind kind_of_line(const char *line) {
     const char *start = unindented(line);
     const char *end = words_end(start);
     if (*line == '#' && line[strspn(line, "#")] == ' ') return MARKDOWN_HEADING;
     if (fence_length(line) >= SHORTEST_FENCE) return MARKDOWN_FENCED;
+    if (summary_of(line)) return MARKDOWN_FOLD;
+    if (starts_with(line, FOLD_CLOSES) && is_blank(line + strlen(FOLD_CLOSES)))
+        return MARKDOWN_FOLD_END;
     if (starts_with(start, MARKER_OPENS) &&
         (size_t)(end - start) >= strlen(MARKER_OPENS) + strlen(MARKER_CLOSES) &&
         starts_with(end - strlen(MARKER_CLOSES), MARKER_CLOSES))
@@ -87,6 +104,12 @@ static void read_heading(Arena *arena, MarkdownBlock *block) {
     block->text = string_between(arena, title, words_end(title));
 }
 
+static void read_fold(Arena *arena, MarkdownBlock *block) {
+    const char *summary = summary_of(block->start);
+    block->text = string_between(arena, summary, words_end(summary) - strlen(SUMMARY_CLOSES));
+    block->end = next_line(summary);
+}
+
 static void read_prose(Arena *arena, MarkdownBlock *block) {
     while (!is_blank(block->end) && kind_of_line(block->end) == MARKDOWN_PROSE)
         block->end = next_line(block->end);
@@ -99,6 +122,8 @@ static MarkdownBlock read_block(Arena *arena, const char *line, uint32_t number)
     case MARKDOWN_FENCED: read_fenced(arena, &block); break;
     case MARKDOWN_MARKER: read_marker(arena, &block); break;
     case MARKDOWN_HEADING: read_heading(arena, &block); break;
+    case MARKDOWN_FOLD: read_fold(arena, &block); break;
+    case MARKDOWN_FOLD_END: break;
     case MARKDOWN_PROSE: read_prose(arena, &block); break;
     }
     return block;

@@ -10,10 +10,12 @@
 #include "base/memory.h"
 
 typedef enum {
-    MARKDOWN_PROSE,   ///< Lines up to a blank one: a paragraph, a list, a table.
-    MARKDOWN_HEADING, ///< `text` is without its `#` signs.
-    MARKDOWN_FENCED,  ///< `text` is without its fences.
-    MARKDOWN_MARKER,  ///< A line `<!-- label: text -->`, or `<!-- label -->`.
+    MARKDOWN_PROSE,    ///< Lines up to a blank one: a paragraph, a list, a table.
+    MARKDOWN_HEADING,  ///< `text` is without its `#` signs.
+    MARKDOWN_FENCED,   ///< `text` is without its fences.
+    MARKDOWN_MARKER,   ///< A line `<!-- label: text -->`, or `<!-- label -->`.
+    MARKDOWN_FOLD,     ///< A line `<details>`, with the `<summary>` after it, which is `text`.
+    MARKDOWN_FOLD_END, ///< A line `</details>`.
 } MarkdownKind;
 
 typedef struct {

@@ -72,11 +72,23 @@ static size_t marker_length(const char *line) {
     return is_item ? (size_t)(end + 2 - line) : 0;
 }
 
+/** A terminal gets the words that describe it. */
+static void show_figure(TerminalPage *page, const char *line) {
+    const char *start = line + strlen("![");
+    char *words = format_string("Figure: %.*s", (int)(strstr(start, "](") - start), start);
+    begin_block(page);
+    page->indent = 0;
+    fill(page, words);
+    free(words);
+}
+
 static void show_prose(TerminalPage *page, const char *line) {
     const size_t marker = marker_length(line);
     if (*line == '|') {
         begin_block(page);
         say(page->screen, PLAIN, "%s\n", line);
+    } else if (starts_with(line, "![") && strstr(line, "](")) {
+        show_figure(page, line);
     } else if (marker) {
         begin_block(page);
         say(page->screen, PLAIN, "%.*s", (int)marker - 1, line);
@@ -114,10 +126,12 @@ static void show_block(TerminalPage *page, const MarkdownBlock *block) {
     case MARKDOWN_PROSE: show_lines(page, block->text, show_prose); break;
     case MARKDOWN_FENCED: show_lines(page, block->text, show_code); break;
     case MARKDOWN_HEADING:
+    case MARKDOWN_FOLD:
         begin_block(page);
         say(page->screen, BOLD, "%s\n", block->text);
         break;
-    case MARKDOWN_MARKER: break;
+    case MARKDOWN_MARKER:
+    case MARKDOWN_FOLD_END: break;
     }
 }
 

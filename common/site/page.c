@@ -18,6 +18,7 @@ typedef struct {
     SitePaths anchors;   ///< Those of the headings so far.
     const char *heading; ///< Of the section being written; "" before the first.
     Text words;          ///< Its text, for the search index.
+    uint32_t folds;      ///< How many of the page's own are open.
     bool has_race;
     bool has_hints;
 } Writer;
@@ -142,6 +143,16 @@ static void write_marker(Writer *writer, const MarkdownBlock *marker, ProseOrigi
     book_fault(book, "%s:%u: error: there is no lab %s", origin.path, origin.line, marker->text);
 }
 
+static void end_fold(Writer *writer, ProseOrigin origin) {
+    if (writer->folds == 0) {
+        book_fault(writer->book, "%s:%u: error: this </details> ends no <details> with a <summary>",
+                   origin.path, origin.line);
+        return;
+    }
+    writer->folds--;
+    close_fold(writer);
+}
+
 /** Writes any block but a heading. */
 static void write_block(Writer *writer, const MarkdownBlocks *blocks, uint32_t index,
                         const char *path) {
@@ -149,6 +160,11 @@ static void write_block(Writer *writer, const MarkdownBlocks *blocks, uint32_t i
     const ProseOrigin origin = {path, block->line};
     if (block->kind == MARKDOWN_MARKER) {
         write_marker(writer, block, origin);
+    } else if (block->kind == MARKDOWN_FOLD) {
+        writer->folds++;
+        open_fold(writer, "answer", block->text);
+    } else if (block->kind == MARKDOWN_FOLD_END) {
+        end_fold(writer, origin);
     } else if (block->kind == MARKDOWN_FENCED) {
         write_fenced(writer, block, index && block[-1].kind == MARKDOWN_MARKER ? &block[-1] : NULL);
     } else {
@@ -201,12 +217,14 @@ static void write_notes(Writer *writer) {
         if (block->kind == MARKDOWN_MARKER && equals(block->label, "hints") &&
             page->kind == PAGE_LAB && !writer->has_hints)
             write_hints(writer);
-        if (block->kind == MARKDOWN_PROSE)
+        // A search must not give away what is folded.
+        if (block->kind == MARKDOWN_PROSE && writer->folds == 0)
             text_append(&writer->words, prose_words(writer->book, block->text));
     }
     // What no marker has placed comes last.
     if (page->kind == PAGE_LAB && !writer->has_race) write_race(writer, page);
     if (page->kind == PAGE_LAB && !writer->has_hints) write_hints(writer);
+    if (writer->folds) book_fault(writer->book, "%s: error: a <details> is not closed", page->path);
     index_section(writer);
     free(blocks.items);
 }

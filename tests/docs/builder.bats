@@ -67,6 +67,24 @@ add_lab() {
     run -1 grep '<script>' "$html/index.html"
 }
 
+@test "a fold holds whole blocks and stays out of the search, and a figure is copied" {
+    mkdir docs/figures
+    cp "$root/docs/figures/grid.svg" docs/figures
+    printf '%s\n' '' '<details>' '<summary>A & B</summary>' '' '1. Xyzzy.' '' '</details>' '' \
+        '<details><summary>C</summary>' '' '![A "grid"](figures/grid.svg)' '</details>' '' Quokka. >>docs/README.md
+    run -0 lab docs
+    page=$(tr -d '\n' <"$html/index.html")
+    [[ $page == *'<summary>A &#38; B</summary>'*'<li>Xyzzy.</li></ol>'*'</details>'*'<summary>C<'* ]]
+    [[ $page == *'<img src="files/docs/figures/grid.svg" alt="A &#34;grid&#34;"/>'*'</details>'*Quokka* ]]
+    cmp docs/figures/grid.svg "$html/files/docs/figures/grid.svg"
+    grep -q Quokka "$html/search-index.js"
+    run -1 grep Xyzzy "$html/search-index.js"
+
+    printf '%s\n' '# Home' '</details>' '<details><summary>D</summary>' >docs/README.md
+    run -1 lab docs
+    [[ $output == *"docs/README.md:2: error: this </details> ends no"*"<details> is not closed"* ]]
+}
+
 @test "a link to a file that is not there fails the build, and names its line" {
     printf '%s\n' '' 'One line,' 'and [another](gone.md), and [out](../../outside.md).' >>docs/README.md
     run -1 lab docs

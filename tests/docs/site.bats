@@ -45,7 +45,7 @@ in_browser() {
             docs/*) page=$(basename "$notes" .md) ;;
             *) page=lab-$(basename "${notes%/*}") ;;
         esac
-        lost=$(sed -E '1d; /^ *(<!--|```|!\[)/d; s/\]\([^)]*\)/ /g; s/\*//g' "$notes" | words |
+        lost=$(sed -E '1d; /^ *(<!--|```|!\[)/d; s/\]\([^)]*\)/ /g; s/\*//g; s,</?(details|summary)>, ,g' "$notes" | words |
             LC_ALL=C comm -23 - <(text_of "$html/$page.html" | words))
         # Cells and lines that touch in the HTML run together in its text.
         text=$(text_of "$html/$page.html")

@@ -36,7 +36,10 @@ setup() {
 
 @test "every word of every lab's hints and solution notes is shown" {
     local folder
-    words() { grep -v -e '^ *```' -e '^<!--' | sed 's/^#\+ //' | tr -s ' \n' '\n'; }
+    words() {
+        sed -E '/^ *```|^<!--/d; s/^#+ //; s,</?(details|summary)>,,g; s/^!\[(.*)\]\(.*/Figure: \1/' |
+            tr -s ' \n' '\n'
+    }
     for folder in labs/[0-9][0-9]-*; do
         diff <(sed -n '/^## Hint 1/,$p' "$folder/hints.md" | sed '/^## If you see/,$d' | words) \
             <(for step in 1 2 3; do lab hint "${folder#labs/}" --step $step | sed 1,2d; done | words)
@@ -44,6 +47,13 @@ setup() {
         diff <(words <"${folder/labs/solutions}/README.md") \
             <(lab solution "${folder#labs/}" --reveal | sed '1,/^$/d' | words)
     done
+}
+
+@test "a terminal shows a figure as its description, and a fold as open" {
+    printf '%s\n' '## Hint 1' '' '![Two threads meet.](meet.svg)' '' '<details>' '<summary>Why?</summary>' '' \
+        'Because.' '' '</details>' >labs/00-lost-update/hints.md
+    run -0 lab hint 00 --step 1
+    [[ $output == *$'\n\nFigure: Two threads meet.\n\nWhy?\n\nBecause.' ]]
 }
 
 @test "reset restores the starter, and no backup is ever replaced" {
