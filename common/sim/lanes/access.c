@@ -8,6 +8,8 @@
 #include "sim/exec/memory.h"
 #include "sim/lanes/crew.h"
 
+enum { MOST_IDLE_LOOKS = 1 << 11 };
+
 HOT Region *find_region(const Lanes *engine, Site *site, uint64_t address, uint32_t size) {
     const Sim *sim = engine->sim;
     if (space_of(address) == SPACE_SHARED) {
@@ -283,6 +285,10 @@ HOT LaneStop run_sweep(const Team *team, const Instruction *i, const Sweep *swee
     if (i->opcode == OP_ATOMIC && undefined_lanes(team->engine, sweep)) return LANES_GIVE_UP;
     const LaneStop stop = watch_access(team->engine, sweep, kind);
     if (stop) return stop;
+    // No other warp runs meanwhile, so a wait for one would never end.
+    if (site->strength != STRENGTH_PLAIN && i->d > SLOT_DISCARD &&
+        ++team->engine->idle_looks > MOST_IDLE_LOOKS)
+        return LANES_GIVE_UP;
     count_sweep(team, sweep, site);
     if (i->opcode == OP_LOAD) {
         sweep->watch->is_cached |= (i->flags & FLAG_READ_ONLY) != 0;

@@ -144,6 +144,7 @@ typedef struct {
     uint64_t last_step;   ///< Past this a jump must ask lanes_may_jump().
     uint64_t quiet_limit; ///< Past this the block may be endless.
     uint64_t block_limit;
+    uint32_t idle_looks; ///< Atomic or volatile reads since the warp last got somewhere.
     uint64_t stack_bytes, saved_bytes;
     Patience patience;
     Crew *crew; ///< NULL unless it runs only a share of the blocks.
@@ -184,6 +185,7 @@ static inline void renew_block_limit(Lanes *engine) {
 /** It has got somewhere, so it is not spinning. */
 static inline void note_lane_progress(Lanes *engine) {
     enum { MOST_QUIET_STEPS = 1 << 22 };
+    engine->idle_looks = 0;
     engine->quiet_limit = MIN(engine->steps + MOST_QUIET_STEPS, engine->block_limit);
     engine->last_step =
         MIN(engine->quiet_limit, MIN(engine->patience.next_review, engine->patience.next_proof));

@@ -103,8 +103,8 @@ static void starving_pass(Scheduler *scheduler) {
     take_turn(scheduler, winner, one_access);
 }
 
-/** Counts the parked threads, and notes where they wait. True if that is somewhere new. */
-static bool note_waiters(Scheduler *scheduler, uint32_t *count) {
+/** Counts the parked threads, and notes where they wait. True if nobody has been outwaited there. */
+static bool note_waiters(Scheduler *scheduler, bool outwaits, uint32_t *count) {
     Sim *sim = scheduler->sim;
     const Run *run = scheduler->run;
     bool is_new = false;
@@ -114,7 +114,7 @@ static bool note_waiters(Scheduler *scheduler, uint32_t *count) {
             if (!(warp_of(thread)->parked & lane_bit(thread))) continue;
             Site *site = sim->exec.sites.items[thread->sched.polling.site->id];
             is_new |= !site->was_outwaited;
-            site->was_outwaited = true;
+            site->was_outwaited |= outwaits;
             sim->count.work.hardships.wait_line = site_line(sim, site);
             ++*count;
         }
@@ -125,15 +125,38 @@ static bool note_waiters(Scheduler *scheduler, uint32_t *count) {
 /** A loop that has been seen not to give up need not be tried for so long again. */
 static uint64_t patience(Scheduler *scheduler, bool is_recognised) {
     uint32_t waiters = 0;
-    const bool is_new = note_waiters(scheduler, &waiters) || !is_recognised;
+    const bool is_new = note_waiters(scheduler, true, &waiters) || !is_recognised;
     if (!is_new || scheduler->sim->sched.long_waits++ >= MOST_LONG_WAITS) return SHORT_WAIT;
     return waiters <= FEW_WAITERS ? LONG_WAIT : WAIT_OF_MANY;
+}
+
+/** Of all that decides what the resident threads do next. */
+static uint64_t state_of_all(const Sim *sim) {
+    const Run *run = &sim->run;
+    uint64_t hash = hash_combine(run->sched.progress, sim->exec.clock_reads);
+    for (uint32_t i = 0; i < run->sched.resident.count; i++) {
+        const Thread *threads = run->sched.resident.items[i]->threads;
+        for (const Thread *thread = threads; thread < threads + run->block_threads; thread++)
+            if (thread->stack) hash = hash_combine(hash, thread_state_hash(thread));
+    }
+    return hash;
+}
+
+/** Waiters that come back to an earlier state count nothing, so they would never give up. The
+ * first polls are left out, since a back-off may still be growing. */
+static bool waits_for_ever(const Sim *sim, uint64_t polls, uint64_t *earlier) {
+    if (polls < SHORT_WAIT / 2 || polls >= SHORT_WAIT) return false;
+    const uint64_t state = state_of_all(sim);
+    if (*earlier) return state == *earlier;
+    *earlier = state;
+    return false;
 }
 
 static void run_others(Scheduler *scheduler) {
     Run *run = scheduler->run;
     Hardships *suffered = &scheduler->sim->count.work.hardships;
     const uint64_t end = run->instructions + MOST_WAITING_INSTRUCTIONS;
+    uint64_t earlier_state = 0;
     for (uint64_t most = 0; !run->is_over && !suffered->was_blocked && !is_interrupted();) {
         fill_window(scheduler);
         const uint64_t turns = scheduler->turns, long_turns = scheduler->long_turns;
@@ -144,6 +167,10 @@ static void run_others(Scheduler *scheduler) {
         if (!is_stalled && scheduler->long_turns == long_turns) continue;
         // Two reads of one word look like a poll, so patience is measured out only after a few.
         if (!most && suffered->polls >= SHORT_WAIT) most = patience(scheduler, is_stalled);
+        if (is_stalled && waits_for_ever(scheduler->sim, suffered->polls, &earlier_state)) {
+            note_waiters(scheduler, false, &(uint32_t){0});
+            suffered->was_blocked = true;
+        }
         if (!wake_all(run) && is_stalled) return;
         suffered->polls += is_stalled ? 1 : LONG_TURN_LAPS;
         suffered->was_blocked |= most && suffered->polls >= most;
