@@ -23,7 +23,7 @@ __global__ void tally_readings(int *bins, int *total, int *alarms, const int *re
     const int reading = readings[i];
     int *row = &bins[blockIdx.x * BIN_COUNT];
 
-    // TODO: give each atomic the narrowest scope that is right. The fix changes three names.
+    // TODO: the scope of each atomic may be too narrow, too wide or right.
     atomicAdd(&row[reading / BIN_WIDTH], 1);
     atomicAdd_block(total, reading);
     if (reading > limit) atomicAdd(alarms, 1);

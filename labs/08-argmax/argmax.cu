@@ -10,22 +10,30 @@
 //     is at most 2,200,000. On a card both go much further.
 //   - README.md gives the rules on sharing the work and on atomics.
 
-__global__ void find_max(unsigned long long *best, const float *values, unsigned n) {
-    int *best_bits = reinterpret_cast<int *>(best);
-    int *best_index = best_bits + 1;
+// TODO, step 1: a larger value must give a larger result, whatever its sign.
+__device__ unsigned to_ordered(float value) {
+    return __float_as_uint(value);
+}
 
-    // TODO, step 1: negative values never win. About 8 lines.
-    // TODO, step 2: the index may belong to another value. About 6 lines change.
-    // TODO, step 3: NaN and -0. About 2 lines.
-    // TODO, step 4: one global atomic for each block. About 8 lines more.
+// Undoes to_ordered().
+__device__ float from_ordered(unsigned ordered) {
+    return __uint_as_float(ordered);
+}
+
+// TODO, step 2: the index may belong to another value.
+// TODO, steps 3 to 5: ties, values that are not ordinary, and too many global atomics.
+__global__ void find_max(unsigned long long *best, const float *values, unsigned n) {
+    unsigned *best_ordered = reinterpret_cast<unsigned *>(best);
+    unsigned *best_index = best_ordered + 1;
     for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
-        const int bits = __float_as_int(values[i]);
-        if (atomicMax(best_bits, bits) < bits) atomicExch(best_index, (int)i);
+        const unsigned ordered = to_ordered(values[i]);
+        const unsigned record = atomicMax(best_ordered, ordered);
+        if (record < ordered) atomicExch(best_index, i);
     }
 }
 
 __global__ void unpack_max(float *value, unsigned *index, const unsigned long long *best) {
-    const int *halves = reinterpret_cast<const int *>(best);
-    *value = __int_as_float(halves[0]);
+    const unsigned *halves = reinterpret_cast<const unsigned *>(best);
+    *value = from_ordered(halves[0]);
     *index = halves[1];
 }

@@ -8,6 +8,8 @@
 //   - A thread may have to wait for a lock through a million tries. It must not give up.
 //   - Blocks have any size. For marks, there are 1 to 2,200 of them, and n is at most 70,000.
 //   - Share the work among the threads. Transfers with no account in common must not share a lock.
+//
+// TODO: money goes missing, and some batches never finish.
 
 struct Account {
     int balance;
@@ -52,8 +54,6 @@ __global__ void run_transfers(Account *accounts, unsigned *locks, const Transfer
                               Receipt *receipts, unsigned n) {
     for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
         const Transfer transfer = transfers[i];
-        // TODO 1: one thread at a time gets in, yet money goes missing. Add two lines.
-        // TODO 2: some batches never finish. Change about six lines.
         lock(&locks[transfer.from]);
         lock(&locks[transfer.to]);
         receipts[i] = settle(&accounts[transfer.from], &accounts[transfer.to], transfer.amount);

@@ -11,6 +11,8 @@
 //   - Blocks have any size. Share the work among the threads.
 //   - For marks, there are 1 to 2,200 blocks, 70,000 vertices at most, and 150,001 slots at most.
 //   - Finding a key that is already there takes no read-modify-write, and few loads.
+//
+// TODO: make the kernel keep this contract.
 
 constexpr unsigned NONE = 0xFFFFFFFF;
 
@@ -33,16 +35,13 @@ __device__ unsigned home_slot(unsigned key, unsigned capacity) {
     return __umulhi(key, capacity);
 }
 
-// TODO 1: some vertices get NONE for an id, though there is room. Rewrite the three lines marked.
-// TODO 2: with more keys than slots this never returns. Change two lines.
-// TODO 3: a thousand vertices with one key queue for one slot. Add two lines.
 __device__ unsigned find_or_insert(Slot *table, unsigned capacity, unsigned key, unsigned id) {
     unsigned index = home_slot(key, capacity);
     while (true) {
         Slot *slot = &table[index];
-        const unsigned owner = atomicCAS(&slot->key, NONE, key); // 1
-        if (owner == NONE) slot->id = id;                        // 1
-        if (owner == NONE || owner == key) return slot->id;      // 1
+        const unsigned owner = atomicCAS(&slot->key, NONE, key);
+        if (owner == NONE) slot->id = id;
+        if (owner == NONE || owner == key) return slot->id;
         if (++index == capacity) index = 0;
     }
 }

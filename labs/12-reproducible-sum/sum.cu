@@ -10,17 +10,19 @@
 //   - There is at least one block for every 2,200,000 values. Each has 32 to 1024 threads, a
 //     multiple of 32.
 //   - Share the work, and make at most one global atomic for every eight values.
+//
+// TODO: make the kernels keep this contract.
 
 enum { LANES = 32, BINS = 32, EXPONENTS_PER_BIN = 8, LOADS_IN_FLIGHT = 4 };
 
 // What a block has added up so far, in shared memory.
 struct Totals {
-    float sum; // TODO: a float sum depends on the order. Keep integer bins instead.
+    float sum;
 };
 
 // Adds one value to the block's totals, or to `own`, a register of this thread.
 __device__ void add_value(Totals *totals, float *own, float value) {
-    *own += value; // TODO: about six lines here.
+    *own += value;
 }
 
 // Calls add_value() for each of this thread's values, with wide loads. It needs no change.
@@ -50,10 +52,9 @@ __global__ void accumulate(const float *values, unsigned n, unsigned long long *
 
     float own = 0;
     add_share(&totals, &own, values, n);
-    atomicAdd(&totals.sum, own); // TODO: one line here.
+    atomicAdd(&totals.sum, own);
     __syncthreads();
 
-    // TODO: about five lines here.
     if (threadIdx.x == 0) atomicAdd((float *)workspace, totals.sum);
 }
 
@@ -74,5 +75,5 @@ __device__ float round_bins(const unsigned long long *bins) {
 }
 
 __global__ void finish(const unsigned long long *workspace, float *sum) {
-    *sum = *(const float *)workspace; // TODO: two lines here.
+    *sum = *(const float *)workspace;
 }

@@ -10,6 +10,8 @@
 //   - *count, *ticket and the status words, one for each tile, start at zero.
 //   - The last two steps also test a launch that is under way: *ticket and the words of the tiles
 //     below it are set as if those blocks had paused, and gridDim.x counts only the blocks to come.
+//
+// TODO: make the kernel keep this contract, in the four steps of README.md.
 
 constexpr unsigned POINTS_PER_THREAD = 16;
 constexpr unsigned LANES = 32, ALL_LANES = 0xFFFFFFFF;
@@ -53,8 +55,6 @@ __device__ bool inside(float2 point, float2 low, float2 high) {
 // the tile's own count; lane 0's answer is the one used.
 __device__ unsigned kept_before(unsigned tile, unsigned own, unsigned long long *status,
                                 unsigned *count) {
-    // TODO 1: this serves tiles in the order they ask. Wait for the tile before instead; 6 lines.
-    // TODO 3, 4: do not make every tile wait for that chain; about 6 more.
     return threadIdx.x == 0 ? atomicAdd(count, own) : 0;
 }
 
@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(512, 2)
     __shared__ unsigned warp_counts[LANES], tile_start;
     const unsigned lane = threadIdx.x % LANES, warp = threadIdx.x / LANES;
 
-    const unsigned tile = blockIdx.x; // TODO 2: may block 7 wait for block 6? 3 more lines.
+    const unsigned tile = blockIdx.x;
 
     // A warp takes 16 consecutive rows of 32 points, and holds them in registers.
     const unsigned first = (tile * blockDim.x + warp * LANES) * POINTS_PER_THREAD + lane;
@@ -84,7 +84,6 @@ __global__ void __launch_bounds__(512, 2)
         const unsigned own = warp_sum(lane < blockDim.x / LANES ? warp_counts[lane] : 0);
         const unsigned before = kept_before(tile, own, status, count);
         if (lane == 0) tile_start = before;
-        // TODO 1: once nothing adds to *count, the last tile must set it; 2 lines.
     }
     __syncthreads();
 

@@ -33,7 +33,7 @@ first_error() {
     calls="message::main()"
     {
         echo '#define CURED'
-        for name in message $(finding_kinds); do
+        for name in message diners team-number $(finding_kinds); do
             printf 'namespace %s {\n#include "%s.cu"\n}\n' "${name//-/_}" "$name"
             case $name in
                 message) ;;
@@ -46,6 +46,13 @@ first_error() {
     cp "$examples"/*.cu .
     lab run cures.cu --marks marks.tsv
     run -1 grep '^finding' marks.tsv
+}
+
+@test "the examples in the labs' notes do what the notes say" {
+    [[ $(first_error "$examples/diners.cu") == hang ]]
+    [[ $(first_error "$examples/team-number.cu") == wrong-answer ]]
+    run -0 lab run "$examples/cheapest-flight.cu"
+    [[ $output == *"price 85, hour 9"* ]]
 }
 
 @test "the memory model's handover needs each of its fences" {
