@@ -84,6 +84,11 @@ void json_put_unsigned(JsonWriter *json, const char *key, uint64_t value) {
     text_printf(json->text, "%" PRIu64, value);
 }
 
+void json_put_number(JsonWriter *json, const char *key, double value) {
+    begin_value(json, key);
+    text_printf(json->text, "%.6g", value);
+}
+
 void json_put_bool(JsonWriter *json, const char *key, bool value) {
     begin_value(json, key);
     text_append(json->text, value ? "true" : "false");

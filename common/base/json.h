@@ -23,6 +23,8 @@ void json_end_array(JsonWriter *json);
 /** NULL is written as null. The result is also safe inside an HTML script element. */
 void json_put_string(JsonWriter *json, const char *key, const char *value);
 void json_put_unsigned(JsonWriter *json, const char *key, uint64_t value);
+/** To six significant digits. It must be finite. */
+void json_put_number(JsonWriter *json, const char *key, double value);
 void json_put_bool(JsonWriter *json, const char *key, bool value);
 
 #endif

@@ -120,6 +120,14 @@ char *text_strip(char *string) {
     return string;
 }
 
+GroupedNumber grouped(uint64_t number) {
+    GroupedNumber text = number < 1000 ? (GroupedNumber){""} : grouped(number / 1000);
+    const size_t length = strlen(text.digits);
+    snprintf(text.digits + length, sizeof text.digits - length, length ? ",%03u" : "%u",
+             (uint32_t)(number % 1000));
+    return text;
+}
+
 bool equals(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }

@@ -52,6 +52,13 @@ char *copy_unescaped(const char *start, size_t length) __attribute__((returns_no
 /** Cuts the spaces and tabs off both ends, in place, and returns what is left. */
 char *text_strip(char *string) __attribute__((returns_nonnull));
 
+typedef struct {
+    char digits[sizeof "18,446,744,073,709,551,615"];
+} GroupedNumber;
+
+/** With commas between its thousands: `printf("%s", grouped(n).digits)`. */
+GroupedNumber grouped(uint64_t number);
+
 bool equals(const char *a, const char *b);
 /** Byte for byte, NULs included. */
 bool texts_equal(const Text *a, const Text *b);

@@ -46,6 +46,8 @@ void bench_input(Bench *bench, const char *name, double work);
 void bench_point(Bench *bench, double x, double work);
 /** How large to make an input that streams through memory: 1 GiB, unless `--mib` says less. */
 size_t bench_input_bytes(const Bench *bench);
+/** How many times smaller than usual that is: 1, but for the sample that `./lab profile` runs. */
+uint32_t bench_scale(const Bench *bench);
 /** The same numbers in every run. */
 Random *bench_random(Bench *bench);
 /**@}*/
@@ -88,6 +90,10 @@ void bench_download(Bench *bench, void *host, const void *device, size_t bytes);
 void bench_fill(Bench *bench, void *device, uint8_t byte, size_t bytes);
 /** Ends the program unless `cuda_error`, from a call in `library.cu`, is zero. */
 void bench_require(Bench *bench, int32_t cuda_error);
+#ifdef BENCH_IS_SIMULATED
+// `./lab profile` has no `library.cu`, so there the call is not made.
+#define bench_require(bench, call) ((void)(bench), (void)sizeof(call))
+#endif
 
 /** How many blocks of this kernel the card runs at once. Only inside a job. */
 uint32_t bench_resident_blocks(Bench *bench, const char *kernel, uint32_t threads);

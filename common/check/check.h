@@ -25,6 +25,7 @@
 
 typedef struct Check Check;
 typedef struct Buffer Buffer;
+struct Bench;
 
 /** One line of the rubric, and one test in the lab's bats file. */
 typedef struct {
@@ -54,11 +55,19 @@ typedef struct {
      * launches are searched, and it is called again for each way in which one can end. Without it
      * that is done with `run`, and far less is covered. May be NULL. */
     void (*search)(Check *check);
+    /** What `./lab profile` runs. With LAB_BENCHMARK here, that is a sample of `bench/bench.c`. If
+     * not, it is the largest case of `profile`, or if that is NULL too, of `run`. */
+    void (*benchmark)(struct Bench *bench);
+    void (*profile)(Check *check);
     bool has_host_code; ///< The student writes a whole program: see check/host_code.h.
 } Lab;
 
 /** Defines the lab: `DEFINE_LAB(.title = ..., .run = run);`. The build supplies the symbol. */
 #define DEFINE_LAB(...) const Lab LAB_SYMBOL = {__VA_ARGS__}
+
+#ifdef LAB_BENCHMARK
+void LAB_BENCHMARK(struct Bench *bench);
+#endif
 
 /** Begins the function in `hidden/check.c`, which includes "../check.c" and is built in its place.
  * Its cases run after the others. Students do not get them, and learn only that one has failed. */

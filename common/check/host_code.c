@@ -58,13 +58,13 @@ static void rehearse(const Check *check, const ProgramRun *run, const Trial *tri
     Input input = {.text = run->input};
     // `lab grade` does not start on a machine that cannot confine. There the code is the user's
     // own.
-    Execution execution = {.kind = can_confine() ? RUN_REHEARSAL : RUN_REAL,
-                           .input = &input,
-                           .host_seconds = skips_kernels ? IDLE_HOST_SECONDS : DEFAULT_HOST_SECONDS,
-                           .drops_errors = run->drops_errors,
-                           .runtime = {trial, check->limits,
-                                       skips_kernels ? IDLE_CALL_LIMIT : DEFAULT_CALL_LIMIT,
-                                       run->observer, .skips_kernels = skips_kernels}};
+    Execution execution = {
+        .kind = can_confine() ? RUN_REHEARSAL : RUN_REAL,
+        .input = &input,
+        .host_seconds = skips_kernels ? IDLE_HOST_SECONDS : DEFAULT_HOST_SECONDS,
+        .drops_errors = run->drops_errors,
+        .runtime = {trial, check->limits, skips_kernels ? IDLE_CALL_LIMIT : DEFAULT_CALL_LIMIT,
+                    run->observer, .counts_traffic = true, .skips_kernels = skips_kernels}};
     for (const char *const *word = run->arguments; *word; word++) PUSH(execution.arguments, *word);
     execute(&execution, evidence);
     free(execution.arguments.items);
@@ -80,6 +80,7 @@ static char *take_printed(Text *output) {
 static char *print_unjudged(const Check *check, ProgramRun run, bool skips_kernels) {
     Trial trial = *check->trial;
     trial.heat = NULL;
+    trial.profile = NULL;
     trial.guide = NULL;
     run.observer = (Observer){0};
     Evidence evidence = {0};
@@ -120,6 +121,7 @@ static bool take_run(Check *check, const ProgramRun *asked, Evidence *run) {
         refusal_set(&run->refusal, REFUSAL_FEATURE, place->file, place->line,
                     "the program %s, but in a lab it may only compute and print",
                     run->effect.message);
+    keep_costlier(&evidence->costliest, &run->costliest);
     refusal_adopt(&evidence->refusal, &run->refusal);
     text_append(&evidence->problem, text_string(&run->problem));
     if (run->own_failure.message && !fails_item(check, &run->findings)) {

@@ -11,6 +11,7 @@ typedef struct {
     const CatalogEntry *entry;
     const char *path;
     const Settings *settings;
+    const LabStandIn *stand_in;
     LabCases cases;
 } LabSubject;
 
@@ -34,6 +35,11 @@ static Check new_check(const Subject *subject, Evidence *evidence) {
 }
 
 static void run_trial(Subject *subject, const Trial *trial, Evidence *evidence) {
+    const LabStandIn *stand_in = ((const LabSubject *)subject)->stand_in;
+    if (stand_in) {
+        stand_in->run(stand_in->context, trial, evidence);
+        return;
+    }
     Check check = new_check(subject, evidence);
     check.trial = trial;
     check.input_seed = trial->input_seed;
@@ -99,20 +105,31 @@ void check_builds(const CatalogEntry *entry, const Build *builds, uint32_t count
 
 bool check_file(const CatalogEntry *entry, const char *path, const Settings *settings,
                 Result *result, Text *problem) {
+    return run_lab_file(entry, &(Recipe){.sources = {&path, 1, 0}}, settings, NULL, result,
+                        problem);
+}
+
+bool run_lab_file(const CatalogEntry *entry, const Recipe *recipe, const Settings *settings,
+                  const LabStandIn *stand_in, Result *result, Text *problem) {
     Settings safe = *settings;
     // A run whose output is shown could read the input of a hidden one beside it, through /proc.
     if (entry->handed_over || (entry->run_hidden && entry->lab->has_host_code)) safe.jobs = 1;
-    LabSubject answer = begin(entry, path, &safe, result);
+    LabSubject answer = begin(entry, recipe->sources.items[0], &safe, result);
+    answer.stand_in = stand_in;
+    if (stand_in && stand_in->takes_any_kernels) answer.subject.accept = NULL;
     char *advice = format_string(" `./lab reset %.2s` brings the starter back.", entry->folder);
-    answer.subject.recipe =
-        &(Recipe){.sources = {&path, 1, 0},
-                  .all_are_cuda = true,
-                  .include_folders = {(const char *[]){entry->path}, entry->path != NULL, 0}};
+    Recipe own = *recipe;
+    own.all_are_cuda = true;
+    own.include_folders = (Words){0};
+    words_append(&own.include_folders, &recipe->include_folders);
+    if (entry->path) PUSH(own.include_folders, entry->path);
+    answer.subject.recipe = &own;
     answer.subject.advice_if_empty = advice;
     const bool is_judged = lab_cases_read(&answer.cases, entry, problem) &&
                            judge(&answer.subject, &safe, result, problem);
     finish_marks(result, entry->lab);
     lab_cases_free(&answer.cases);
+    free(own.include_folders.items);
     free(advice);
     return is_judged;
 }

@@ -39,8 +39,15 @@ function(add_checkers target homework)
         string(APPEND declarations "void ${hidden}(Check *check);\n")
       endif()
       set_source_files_properties("${checker}" PROPERTIES COMPILE_DEFINITIONS
-                                  "LAB_SYMBOL=${symbol};HIDDEN_SYMBOL=hidden_${symbol}")
+                                  "LAB_SYMBOL=${symbol};HIDDEN_SYMBOL=hidden_${symbol};LAB_BENCHMARK=bench_${symbol}")
       list(APPEND sources "${checker}")
+      # It is linked only if the checker names it.
+      file(GLOB benchmark CONFIGURE_DEPENDS "${folder}/bench/bench.c")
+      if(benchmark)
+        set_source_files_properties("${benchmark}" PROPERTIES COMPILE_DEFINITIONS
+                                    "bench_run=bench_${symbol};BENCH_IS_SIMULATED")
+        list(APPEND sources "${benchmark}")
+      endif()
       string(APPEND declarations "extern const Lab ${symbol};\n")
       string(APPEND rows "    {\"${name}\", &${symbol}, ${hidden}, .is_homework = ${is_homework}},\n")
     endforeach()
@@ -53,5 +60,5 @@ function(add_checkers target homework)
   # Older compilers only warn of floats that are passed as doubles, which would spoil the marks.
   target_compile_options(${target} PRIVATE -Werror=incompatible-pointer-types
                                            -Werror=implicit-function-declaration)
-  target_link_libraries(${target} PUBLIC workbook_check)
+  target_link_libraries(${target} PUBLIC workbook_profile)
 endfunction()

@@ -189,6 +189,7 @@ bool check_launch(Check *check, const Launch *launch) {
                               : LAUNCH_TRAPPED;
     declared->has_finished |= end == LAUNCH_FINISHED;
     if (sim) take_output(check);
+    if (sim && end == LAUNCH_FINISHED) keep_costlier(&check->evidence->costliest, sim_work(sim));
     if (end == LAUNCH_REFUSED && sim) refusal_adopt(refusal, sim_refusal(sim));
     if (end == LAUNCH_FINISHED || end == LAUNCH_REFUSED) return end == LAUNCH_FINISHED;
     check->items[check->item].is_stuck = end == LAUNCH_HUNG;

@@ -192,7 +192,7 @@ bool check_item(Check *check, const char *item, uint32_t line, bool holds, const
 
 static void open_simulator(Check *check) {
     SimOptions options = trial_sim_options(check->trial, &check->limits);
-    options.counts_conflicts = check_in_lockstep(check);
+    options.counts_traffic = check_in_lockstep(check);
     check->device = simulator_device(check->module, &options);
 }
 
@@ -287,6 +287,10 @@ static void run_concealed(Check *check, void (*run)(Check *check)) {
 
 static void run_cases(Check *check) {
     const CatalogEntry *entry = check->entry;
+    if (check->trial && check->trial->profile) {
+        (check->lab->profile ? check->lab->profile : check->lab->run)(check);
+        return;
+    }
     (runs_small_case(check) ? check->lab->search : check->lab->run)(check);
     end_case(check);
     // Hidden cases are not searched, and `serial` has run them already.

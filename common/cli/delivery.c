@@ -34,14 +34,18 @@ void guard_report_paths(const ReportPaths *paths, const char *source) {
     guard_report_path(paths->feedback, source);
 }
 
+void write_report_text(const char *path, Text *text) {
+    if (path && !file_write(path, text->data, text->length))
+        usage_error("cannot write %s: %s", path, strerror(errno));
+    text_free(text);
+}
+
 static void write_report(const char *path, const Result *result,
                          void (*render)(const Result *result, Text *text)) {
     if (!path) return;
     Text text = {0};
     render(result, &text);
-    if (!file_write(path, text.data, text.length))
-        usage_error("cannot write %s: %s", path, strerror(errno));
-    text_free(&text);
+    write_report_text(path, &text);
 }
 
 Status deliver_result(const Result *result, const ReportPaths *paths) {

@@ -17,6 +17,8 @@ typedef struct {
 
 /** Refuses a report path that would overwrite `source` or any other source file. */
 void guard_report_paths(const ReportPaths *paths, const char *source);
+/** Writes it unless `path` is NULL, and frees it. */
+void write_report_text(const char *path, Text *text);
 /** Shows the result, writes the reports, and returns the exit status. */
 Status deliver_result(const Result *result, const ReportPaths *paths);
 

@@ -9,7 +9,7 @@
 enum {
     FOR_LAB_CHECKS = FOR_CHECK | FOR_WATCH,
     FOR_ALL_CHECKS = FOR_LAB_CHECKS | FOR_RUN,
-    FOR_LAB_FILES = FOR_CHECK | FOR_SASS | FOR_BENCH,
+    FOR_LAB_FILES = FOR_CHECK | FOR_SASS | FOR_BENCH | FOR_PROFILE,
 };
 
 enum { MOST_JOBS = 256 };
@@ -68,8 +68,8 @@ static const Flag table[] = {
     {"--jobs", "N", FOR_ALL_CHECKS, "use at most N cores", .number = &jobs, .take = take_jobs},
     {"--no-shortcuts", NULL, FOR_ALL_CHECKS, "run every launch thread by thread, in every trial",
      .on = &given.settings.takes_no_shortcuts, .replays = true},
-    {"--report", "OUT.json", FOR_ALL_CHECKS, "write the JSON report", .text = &given.reports.json,
-     .is_path = true},
+    {"--report", "OUT.json", FOR_ALL_CHECKS | FOR_PROFILE, "write the JSON report",
+     .text = &given.reports.json, .is_path = true},
     {"--marks", "OUT.tsv", FOR_ALL_CHECKS, "write the marks file", .text = &given.reports.marks,
      .is_path = true},
     {"--feedback", "OUT.txt", FOR_CHECK, "write the findings alone, for the file's author",
@@ -80,11 +80,18 @@ static const Flag table[] = {
      "write the page that shows each fault, and lets you be the scheduler",
      .text = &given.reports.html, .on = &given.settings.is_for_page, .is_path = true},
 
+    {"--html", "OUT.html", FOR_PROFILE, "write the page that draws each line's accesses",
+     .text = &given.reports.html, .is_path = true},
+    {"--input", "NAME", FOR_PROFILE, "take this input of the lab's benchmark",
+     .text = &given.input},
+    {"--store", NULL, FOR_PROFILE, "for instructors: keep the starter's and the solution's figures",
+     .on = &given.stores_figures},
+
     {"--keep-going", NULL, FOR_RUN, "check it all, however long the program runs after an error",
      .on = &given.settings.keeps_going, .replays = true},
-    {"--max-host-seconds", "N", FOR_RUN, "a limit on host code",
+    {"--max-host-seconds", "N", FOR_PROGRAMS, "a limit on host code",
      .number = &given.program.host_seconds, .least = 1, .replays = true},
-    {"--max-calls", "N", FOR_RUN, "a limit on calls to the runtime",
+    {"--max-calls", "N", FOR_PROGRAMS, "a limit on calls to the runtime",
      .number = &given.program.call_limit, .least = 1, .replays = true},
 
     {"--step", "N", FOR_HINT, "show hint N alone, and do not count it as seen",
@@ -133,7 +140,8 @@ Flags flags_of(const Verb *verb) {
                  (Flag){flag->spelling, flag->value, .help = flag->help, .is_path = flag->is_path});
     // The simulator names its limits itself, since its messages tell how to raise them.
     Limits *limits = &flag_targets()->settings.limits;
-    for (Limit limit = 0; limit < LIMIT_COUNT && verb->bit & FOR_ALL_CHECKS; limit++)
+    for (Limit limit = 0; limit < LIMIT_COUNT && verb->bit & (FOR_ALL_CHECKS | FOR_PROFILE);
+         limit++)
         PUSH(flags, (Flag){limit_flag(limit), "N", FOR_ALL_CHECKS, "a limit",
                            .number = &limits->of[limit], .replays = true});
     for (const Flag *flag = nvcc_flags; flag->verbs & verb->bit; flag++) PUSH(flags, *flag);

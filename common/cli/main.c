@@ -29,7 +29,7 @@ static Status obey(const char *command, char *const *words) {
     const Verb *verb = verb_named(command);
     if (asks_for_help(words)) return show_help_for(verb);
     if (!verb->run) usage_error("`%s` is run by the launcher, ./lab, in a workbook", verb->name);
-    if (!(verb->bit & (FOR_RUN | FOR_INIT | FOR_UPDATE))) require_usable_workbook();
+    if (!(verb->bit & (FOR_PROGRAMS | FOR_INIT | FOR_UPDATE))) require_usable_workbook();
     return verb->run(options_read(verb, words));
 }
 

@@ -60,43 +60,44 @@ static void refuse_phase(Options *options, const char *spelling, const char *val
 #define PATHS .is_path = true, .replays = true
 
 const Flag nvcc_flags[] = {
-    {"-I --include-path", "DIR", FOR_RUN, "look for headers in DIR too",
+    {"-I --include-path", "DIR", FOR_PROGRAMS, "look for headers in DIR too",
      .take = take_include_folder, .joins = true, PATHS},
-    {"-isystem --system-include", "DIR", FOR_RUN, "likewise, after those",
+    {"-isystem --system-include", "DIR", FOR_PROGRAMS, "likewise, after those",
      .take = take_system_folder, PATHS},
-    {"-include --pre-include", "F", FOR_RUN, "include F in every source",
+    {"-include --pre-include", "F", FOR_PROGRAMS, "include F in every source",
      .take = take_forced_header, PATHS},
-    {"-D --define-macro", "NAME[=VALUE]", FOR_RUN, "define a macro", .take = take_definition,
+    {"-D --define-macro", "NAME[=VALUE]", FOR_PROGRAMS, "define a macro", .take = take_definition,
      .joins = true, .replays = true},
-    {"-U --undefine-macro", "NAME", FOR_RUN, "undefine a macro", .take = take_undefinition,
+    {"-U --undefine-macro", "NAME", FOR_PROGRAMS, "undefine a macro", .take = take_undefinition,
      .joins = true, .replays = true},
-    {"-l --library", "NAME", FOR_RUN, "link a host library", .take = take_library, .joins = true,
-     .replays = true},
-    {"-L --library-path", "DIR", FOR_RUN, "look for those in DIR too", .take = take_library_folder,
-     .joins = true, PATHS},
-    {"-arch -gencode --gpu-architecture --generate-code", "sm_NN", FOR_RUN,
+    {"-l --library", "NAME", FOR_PROGRAMS, "link a host library", .take = take_library,
+     .joins = true, .replays = true},
+    {"-L --library-path", "DIR", FOR_PROGRAMS, "look for those in DIR too",
+     .take = take_library_folder, .joins = true, PATHS},
+    {"-arch -gencode --gpu-architecture --generate-code", "sm_NN", FOR_PROGRAMS,
      "check only this architecture; may be repeated", .take = take_architecture, .replays = true},
-    {"-std --std", "c++NN", FOR_RUN, "compile as this C++", .take = take_standard, .replays = true},
-    {"-x --x", "cu", FOR_RUN, "compile every source as CUDA", .take = take_language,
+    {"-std --std", "c++NN", FOR_PROGRAMS, "compile as this C++", .take = take_standard,
      .replays = true},
-    {"--default-stream -default-stream", "KIND", FOR_RUN, "as for nvcc",
+    {"-x --x", "cu", FOR_PROGRAMS, "compile every source as CUDA", .take = take_language,
+     .replays = true},
+    {"--default-stream -default-stream", "KIND", FOR_PROGRAMS, "as for nvcc",
      .take = take_default_stream, .choice = default_stream_numbered, .replays = true},
-    {"-Xcompiler --compiler-options", "LIST", FOR_RUN, "for the host compiler, such as -fopenmp",
-     .take = take_compiler_options, .replays = true},
-    {"-Xlinker --linker-options", "LIST", FOR_RUN, "for the linker, such as -rpath=DIR",
+    {"-Xcompiler --compiler-options", "LIST", FOR_PROGRAMS,
+     "for the host compiler, such as -fopenmp", .take = take_compiler_options, .replays = true},
+    {"-Xlinker --linker-options", "LIST", FOR_PROGRAMS, "for the linker, such as -rpath=DIR",
      .take = take_linker_options, .replays = true},
-    {"-fopenmp -pthread -fPIC -pedantic -march=native", NULL, FOR_RUN, "as after -Xcompiler",
+    {"-fopenmp -pthread -fPIC -pedantic -march=native", NULL, FOR_PROGRAMS, "as after -Xcompiler",
      .take = take_bare_option, .replays = true},
-    {"-W -O", "REST", FOR_RUN, "likewise, as in -Wall or -O3", .take = take_bare_option,
+    {"-W -O", "REST", FOR_PROGRAMS, "likewise, as in -Wall or -O3", .take = take_bare_option,
      .joins = true, .replays = true},
     {"--extended-lambda -extended-lambda --expt-extended-lambda -expt-extended-lambda "
      "--expt-relaxed-constexpr -expt-relaxed-constexpr --use_fast_math -use_fast_math --restrict "
      "-restrict --extra-device-vectorization -extra-device-vectorization",
-     NULL, FOR_RUN, "passed on to nvcc", .take = pass_on, .replays = true},
+     NULL, FOR_PROGRAMS, "passed on to nvcc", .take = pass_on, .replays = true},
     {"-rdc --relocatable-device-code -fmad --fmad -ftz --ftz -prec-div --prec-div -prec-sqrt "
      "--prec-sqrt -static-global-template-stub --static-global-template-stub",
-     "true|false", FOR_RUN, "passed on to nvcc", .take = pass_on_switch, .replays = true},
-    {"-ftemplate-depth --ftemplate-depth", "N", FOR_RUN, "passed on to nvcc",
+     "true|false", FOR_PROGRAMS, "passed on to nvcc", .take = pass_on_switch, .replays = true},
+    {"-ftemplate-depth --ftemplate-depth", "N", FOR_PROGRAMS, "passed on to nvcc",
      .take = pass_on_number, .replays = true},
     {"-g --debug -G --device-debug -lineinfo --generate-line-info -w --disable-warnings -m64 --m64 "
      "-pg --profile -v --verbose -keep --keep -save-temps --save-temps -res-usage --resource-usage "
@@ -105,16 +106,16 @@ const Flag nvcc_flags[] = {
      "-allow-unsupported-compiler --allow-unsupported-compiler -forward-unknown-to-host-compiler "
      "--forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
      "--forward-unknown-to-host-linker",
-     NULL, FOR_RUN, "ignored, as lab chooses how the code is built", .replays = true},
+     NULL, FOR_PROGRAMS, "ignored, as lab chooses how the code is built", .replays = true},
     {"-o --output-file -odir --output-directory -keep-dir --keep-dir -MF -MT -ccbin "
      "--compiler-bindir -cudart --cudart -cudadevrt --cudadevrt -code --gpu-code -Xptxas "
      "--ptxas-options -Xnvlink --nvlink-options -Xfatbin -Xcudafe -maxrregcount --maxrregcount "
      "--optimize -dopt --dopt -split-compile --split-compile -Werror --Werror -diag-suppress "
      "--diag-suppress -diag-warn --diag-warn -compress-mode --compress-mode --machine",
-     "VALUE", FOR_RUN, "ignored too; no file is written", .replays = false},
-    {"-t --threads", "N", FOR_RUN, "ignored too", .number = &(uint64_t){0}, .joins = true},
+     "VALUE", FOR_PROGRAMS, "ignored too; no file is written", .replays = false},
+    {"-t --threads", "N", FOR_PROGRAMS, "ignored too", .number = &(uint64_t){0}, .joins = true},
     {"-c --compile -dc --device-c -dw --device-w -dlink --device-link -lib --lib -shared --shared "
      "-ptx --ptx -cubin --cubin -fatbin --fatbin -E --preprocess -M -MM",
-     NULL, FOR_RUN, "refused, as they make no whole program", .take = refuse_phase},
+     NULL, FOR_PROGRAMS, "refused, as they make no whole program", .take = refuse_phase},
     {0},
 };

@@ -24,6 +24,8 @@ typedef struct {
 
     const char *file;
     bool wants_solution;
+    const char *input;
+    bool stores_figures;
     Settings settings;
     ReportPaths reports;
 

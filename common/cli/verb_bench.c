@@ -208,9 +208,10 @@ static int32_t architecture_of_card(void) {
     GpuInfo card = {0};
     Text error = {0};
     if (!gpu_find(&card, &error))
-        usage_error("bench needs an NVIDIA GPU, and %s.\nThe simulator gives no timings. "
-                    "docs/benchmarks.md has measured ones, and `./lab check` needs no GPU.",
-                    text_string(&error));
+        usage_error(
+            "bench needs an NVIDIA GPU, and %s.\nWithout one, `./lab profile NN` shows what your "
+            "kernel costs and estimates its time, and docs/benchmarks.md has measured times.",
+            text_string(&error));
     return (int32_t)card.architecture;
 }
 

@@ -10,6 +10,8 @@ const Verb all_verbs[] = {
      "check on every save, and move on after a pass"},
     {"run", verb_run, FOR_RUN, OPERANDS_PROGRAM, "FILE.cu [MORE FILES]",
      "find the races in a whole CUDA program, without a GPU"},
+    {"profile", verb_profile, FOR_PROFILE, OPERANDS_PROGRAM, "NN | FILE.cu [MORE FILES]",
+     "see why a kernel is slow, without a GPU"},
     {"list", verb_list, FOR_NO_FLAG, OPERANDS_NONE, "", "show the labs, and which you have passed"},
     {"hint", verb_hint, FOR_HINT, OPERANDS_LAB_OR_NONE, "[NN]", "give one more hint each time"},
     {"solution", verb_solution, FOR_SOLUTION, OPERANDS_LAB, "NN",

@@ -21,6 +21,8 @@ typedef enum {
     FOR_NEW = 1 << 9,
     FOR_INIT = 1 << 10,
     FOR_UPDATE = 1 << 11,
+    FOR_PROFILE = 1 << 12,
+    FOR_PROGRAMS = FOR_RUN | FOR_PROFILE,
 } VerbBit;
 
 /** What a verb takes besides flags. */
@@ -60,6 +62,7 @@ Status verb_watch(const Options *options);
 Status verb_solution(const Options *options);
 Status verb_doctor(const Options *options);
 Status verb_run(const Options *options);
+Status verb_profile(const Options *options);
 Status verb_sass(const Options *options);
 Status verb_list(const Options *options);
 Status verb_hint(const Options *options);

@@ -192,6 +192,7 @@ static bool add_build(BuildSet *set, const Batch *batch, Target target, Result *
                       Text *problem) {
     PtxModule *module =
         set->builds.count ? ptx_create_twin(set->builds.items->module) : ptx_create();
+    module->unrolls_loops = set->is_for_profile;
     PUSH(set->builds, (Build){target, module, NULL});
     return fill_module(set, batch, &LAST(set->builds), result, problem);
 }
@@ -307,6 +308,7 @@ bool builds_make(BuildSet *set, const Subject *subject, const Settings *settings
     if (!stage(set, subject->recipe, &settings->limits, result, problem) ||
         !has_code(set, subject, result))
         return false;
+    set->is_for_profile = settings->profile != NULL;
     settings_tell_stage(settings, "compiling");
     replace_old_architectures(&set->staged, &result->findings);
     const StagedRecipe *staged = &set->staged;

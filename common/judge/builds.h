@@ -10,7 +10,8 @@
 typedef struct {
     StagedRecipe staged;
     VECTOR(Build) builds; ///< For each architecture in rising order: `-G`, then optimised.
-    Build for_play;       ///< For the page only: the first again, with its variables kept.
+    bool is_for_profile;
+    Build for_play; ///< For the page only: the first again, with its variables kept.
 } BuildSet;
 
 /** False if there is nothing to run; the result or the problem then says why. */

@@ -60,6 +60,7 @@ static void plan_trials(Hearing *hearing, const Build *builds, uint32_t index, u
         PUSH(hearing->trials, trial_for(&builds[index], hearing->settings->seed, schedule));
         LAST(hearing->trials).is_first = hearing->trials.count == 1;
         LAST(hearing->trials).is_plain = hearing->settings->takes_no_shortcuts;
+        LAST(hearing->trials).profile = hearing->settings->profile;
         LAST(hearing->trials).is_main = schedule == main_schedule;
         if (schedule == SCHEDULE_SEARCH) LAST(hearing->trials).guide = &hearing->guides[index];
     }
@@ -185,7 +186,8 @@ void judge_builds(Subject *subject, const Build *builds, uint32_t count, const S
     }
     hearing.guides = allocate(count, sizeof(Guide));
     for (uint32_t i = 0; i < count; i++)
-        if (!itinerary || itinerary->build == i) plan_trials(&hearing, builds, i, schedules);
+        if (itinerary ? itinerary->build == i : !settings->profile || i + 1 == count)
+            plan_trials(&hearing, builds, i, schedules);
     const uint32_t each = (uint32_t)__builtin_popcount(schedules);
     Trial *trials = hearing.trials.items;
     const uint32_t planned = hearing.trials.count;

@@ -126,6 +126,8 @@ void merge_evidence(const Trial *trials, Evidence *evidence, uint32_t count, Fin
         result->schedules |= 1U << trials[i].schedule;
         result->is_order_free &= evidence[i].is_order_free;
         merge_failures(&evidence[i], result);
+        if (trials[i].schedule == SCHEDULE_WARP && trials[i].build->target.is_optimized)
+            keep_costlier(&result->costliest, &evidence[i].costliest);
         refusal_adopt(&result->refusal, &evidence[i].refusal);
         if (!problem->length && evidence[i].problem.length)
             text_append(problem, evidence[i].problem.data);

@@ -66,6 +66,7 @@ typedef struct {
     Findings findings;
     Refusal refusal;
     Unchecked unchecked;
+    Work costliest;      ///< The longest launch of an optimised build under `warp`.
     Text output;         ///< What the code printed, under one schedule.
     char *output_source; ///< Which run that was: "schedule serial, with 2 blocks of 64 threads".
     /** A finding's replay command is `replay`, then `--schedule` with a name or a token, then

@@ -20,6 +20,7 @@ typedef struct {
     bool takes_no_shortcuts;
     bool on_gpu;      ///< Run on the card after the simulator.
     bool is_for_page; ///< Fill in `Result.heat` and `Result.game`.
+    Profile *profile; ///< Unless NULL, only the optimised build runs, and is profiled into this.
     bool keeps_going; ///< Check all of a program, however long it runs after an error.
     /** Hears what is going on, perhaps on another thread; `total` may be 0. May be NULL. */
     void (*tell_stage)(const char *stage, uint32_t done, uint32_t total);

@@ -31,6 +31,8 @@ SimOptions trial_sim_options(const Trial *trial, const Limits *limits) {
                           .jobs = trial->jobs,
                           .steps_before_sharing = STEPS_BEFORE_SHARING,
                           .heat = trial->heat,
+                          .counts_traffic = trial->profile != NULL,
+                          .profile = trial->profile,
                           .monitor = vigil_monitor(trial->vigil)};
     if (trial->guide) guide_simulator(trial->guide, &options);
     return options;

@@ -55,8 +55,9 @@ typedef struct {
     bool is_first;      ///< Of them all. It is the one whose output and effects count.
     bool is_main;       ///< The one of its build for checks that need be made only once.
     const bool
-        *lost_items; ///< For each rubric item, whether earlier builds have failed it; or NULL.
-    Heat *heat;      ///< Where its launches' heat maps go; NULL for nowhere.
+        *lost_items;  ///< For each rubric item, whether earlier builds have failed it; or NULL.
+    Heat *heat;       ///< Where its launches' heat maps go; NULL for nowhere.
+    Profile *profile; ///< Likewise for their profiles.
 } Trial;
 
 /** The trial that `--seed` and `--schedule` name, on this build. */
@@ -78,6 +79,7 @@ typedef struct {
     bool is_cut_short; ///< Some kernel was not seen to end, so a worse fault may lie beyond.
     Text output;
     char *output_case; ///< What was running when that was printed; may be NULL.
+    Work costliest;    ///< Of the longest launch whose cost was counted.
 
     // The rest is for host code.
     Finding own_failure; ///< Its exit status or crash, if that is a failure; else no `message`.
@@ -93,6 +95,10 @@ typedef struct {
     bool has_doubt;     ///< A shortcut could not rule out a race between operations.
     bool is_skipped;    ///< It was not run, since the first trial of its build stands for it.
 } Evidence;
+
+static inline void keep_costlier(Work *kept, const Work *work) {
+    if (work->instructions > kept->instructions) *kept = *work;
+}
 
 void evidence_free(Evidence *evidence);
 

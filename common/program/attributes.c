@@ -22,7 +22,6 @@ static const uint32_t attributes[ATTRIBUTE_END] = {
     [13] = 1000000,               // ClockRate: nominal, since programs divide by it
     [14] = 512,                   // TextureAlignment
     [15] = true,                  // GpuOverlap
-    [16] = SIM_MULTIPROCESSORS,   // MultiProcessorCount
     [19] = true,                  // CanMapHostMemory
     [31] = true,                  // ConcurrentKernels
     [36] = 1000000,               // MemoryClockRate: nominal
@@ -39,15 +38,17 @@ static const uint32_t attributes[ATTRIBUTE_END] = {
     [115] = true,                 // MemoryPoolsSupported
 };
 
-static uint32_t attribute_of(SimCard card, uint64_t which) {
+static uint32_t attribute_of(const Runtime *runtime, uint64_t which) {
+    const SimCard card = sim_card(runtime->module);
     switch (which) {
-    case 39: return card.threads_per_multiprocessor; // MaxThreadsPerMultiProcessor
-    case 75: return card.architecture / 10;          // ComputeCapabilityMajor
-    case 76: return card.architecture % 10;          // ComputeCapabilityMinor
-    case 81: return card.shared_per_multiprocessor;  // MaxSharedMemoryPerMultiprocessor
-    case 97: return card.shared_per_block;           // MaxSharedMemoryPerBlockOptin
-    case 106: return card.blocks_per_multiprocessor; // MaxBlocksPerMultiprocessor
-    case 111: return card.shared_reserved;           // ReservedSharedMemoryPerBlock
+    case 16: return sim_multiprocessors(runtime->sim); // MultiProcessorCount
+    case 39: return card.threads_per_multiprocessor;   // MaxThreadsPerMultiProcessor
+    case 75: return card.architecture / 10;            // ComputeCapabilityMajor
+    case 76: return card.architecture % 10;            // ComputeCapabilityMinor
+    case 81: return card.shared_per_multiprocessor;    // MaxSharedMemoryPerMultiprocessor
+    case 97: return card.shared_per_block;             // MaxSharedMemoryPerBlockOptin
+    case 106: return card.blocks_per_multiprocessor;   // MaxBlocksPerMultiprocessor
+    case 111: return card.shared_reserved;             // ReservedSharedMemoryPerBlock
     default: return attributes[which];
     }
 }
@@ -56,6 +57,6 @@ CudaError serve_attribute(Runtime *runtime) {
     const uint64_t which = runtime->request->number;
     if (!which || which >= ATTRIBUTE_END)
         return fail_call(runtime, CUDA_INVALID_VALUE, "there is no such attribute");
-    runtime->reply.values[0] = attribute_of(sim_card(runtime->module), which);
+    runtime->reply.values[0] = attribute_of(runtime, which);
     return CUDA_OK;
 }

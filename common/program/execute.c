@@ -307,6 +307,7 @@ static void probe_edges(const Execution *execution, Evidence *evidence) {
     Execution probe = *execution;
     Trial trial = *execution->runtime.trial;
     trial.heat = NULL;
+    trial.profile = NULL;
     trial.guide = NULL;
     trial.vigil = NULL;
     trial.is_plain = true;
@@ -333,7 +334,7 @@ uint64_t execute(const Execution *execution, Evidence *evidence) {
     }
     bool missed_edges = false;
     uint64_t used = run_once(execution, evidence, &missed_edges);
-    if (evidence->has_doubt && is_rehearsal) {
+    if (evidence->has_doubt && is_rehearsal && !execution->runtime.trial->profile) {
         Execution plain = *execution;
         Trial trial = *execution->runtime.trial;
         trial.is_plain = true;

@@ -104,7 +104,7 @@ static CudaError check_sizes(Runtime *runtime, const PtxFunction *kernel) {
                          " bytes of dynamic shared memory, and may have %u",
                          kernel->name, launch->shared_bytes, most_dynamic_shared(runtime, kernel));
     const uint32_t resident =
-        SIM_MULTIPROCESSORS *
+        sim_multiprocessors(runtime->sim) *
         sim_blocks_per_multiprocessor(runtime->module, (uint32_t)threads,
                                       kernel->shared_bytes + launch->shared_bytes);
     if (launch->traits & LAUNCH_IS_COOPERATIVE && (uint64_t)grid[0] * grid[1] * grid[2] > resident)
@@ -216,6 +216,7 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     take_printed(runtime);
     note_end(runtime, end, use_memory(runtime, launch->kernel, moment));
 
+    keep_costlier(&runtime->evidence->costliest, sim_work(sim));
     const Tally *global = &sim_work(sim)->global;
     TracedCall *traced = &runtime->traced;
     traced->nanoseconds = LAUNCH_NANOSECONDS + (global->loads + global->stores + global->atomics) /

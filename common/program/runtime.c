@@ -306,8 +306,9 @@ Runtime *runtime_create(const RuntimeOptions *options, Evidence *evidence) {
     for_sim.context = runtime;
     for_sim.has_doubt = &evidence->has_doubt;
     for_sim.shortcuts = options->trial->is_plain ? 0 : ALL_SHORTCUTS;
-    for_sim.counts_conflicts =
-        options->observer.observe && options->trial->schedule == SCHEDULE_WARP;
+    for_sim.counts_traffic |= options->counts_traffic && options->trial->schedule == SCHEDULE_WARP;
+    // An earlier rehearsal may have begun one.
+    if (for_sim.profile) profile_free(for_sim.profile);
     runtime->sim = sim_create(runtime->module, &for_sim);
     return runtime;
 }

@@ -25,6 +25,7 @@ typedef struct {
     uint64_t call_limit;
     Observer observer;   ///< Zero for none.
     Followers followers; ///< Likewise.
+    bool counts_traffic; ///< Under `warp`.
     bool is_rehearsal;
     bool skips_kernels; ///< Launches succeed, and do nothing.
     /** Also protect pages that registered memory shares with other things. That can make a system

@@ -151,6 +151,7 @@ static void parse_directive(Parser *parser) {
     } else if (take_token(parser, ".shared")) {
         parse_variable(parser, SPACE_SHARED, false, false);
     } else if (take_token(parser, ".pragma")) {
+        parser->is_in_rolled_loop = true; // In a body, nvcc writes only "nounroll".
         skip_past_token(parser, ";");
     } else {
         parse_error(parser, "unsupported directive");

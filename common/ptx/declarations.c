@@ -179,6 +179,7 @@ void parse_variable(Parser *parser, Space space, bool is_public, bool is_externa
     variable->is_defined = true;
     variable->is_managed = declaration.is_managed;
     variable->size = MAX(declaration.size, bytes->length);
+    variable->alignment = MAX(declaration.alignment, type_size(declaration.type));
     variable->element_size = declaration.is_array ? 0 : (uint32_t)declaration.size;
     if (!variable->type) variable->type = debug_type_of(&parser->debug, declaration.name);
     variable->initial = arena_copy(&parser->module->arena, bytes->data, bytes->length, 1);

@@ -39,8 +39,8 @@ static void decode_bare(Statement *statement, uint32_t opcode) {
 }
 
 static void decode_sleep(Statement *statement, uint32_t opcode) {
-    source(statement, take_integer_type(statement));
-    emit(statement, (Instruction){.opcode = (uint8_t)opcode});
+    const uint32_t nanoseconds = source(statement, take_integer_type(statement));
+    emit(statement, (Instruction){.opcode = (uint8_t)opcode, .a = nanoseconds});
 }
 
 static FrameRange call_parameter(Statement *statement, const Term *term) {

@@ -257,6 +257,7 @@ typedef enum {
     FLAG_READ_ONLY = FLAG_FLUSH,      ///< `ld.global.nc`: a load through the read-only cache.
     FLAG_REDUCTION = FLAG_SATURATE,   ///< `red`: an atomic that does not count as a read.
     FLAG_DATA = FLAG_APPROXIMATE,     ///< What this load reads may be stored, or make an address.
+    FLAG_ROLLED = FLAG_FLUSH,         ///< The way back of a loop that is not to be unrolled.
     FLAG_NO_COMPLETE = FLAG_INTEGRAL, ///< This arrival must not end its mbarrier's phase.
 } InstructionFlag;
 

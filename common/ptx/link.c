@@ -73,9 +73,10 @@ static uint32_t uses_of(const Instruction *instruction) {
     return uses;
 }
 
-static void finish(PtxFunction *function) {
+static void finish(const PtxModule *module, PtxFunction *function) {
+    if (!function->is_debug_build) lay_out_blocks(function);
+    if (!function->is_debug_build && module->unrolls_loops) unroll_loops(function);
     mark_loads(function);
-    pack_slots(function, true);
     for (uint32_t i = 0; i < function->code.count; i++) {
         Instruction *instruction = &function->code.items[i];
         if (opcode_is_site(instruction->opcode)) instruction->site = function->site_count++;
@@ -165,8 +166,13 @@ void ptx_link(PtxModule *module) {
     }
     for (uint32_t i = 0; i < count; i++) improve(module, functions[i], visited, 0);
     for (uint32_t i = 0; i < count; i++)
-        if (functions[i]->is_defined) finish(functions[i]);
+        if (functions[i]->is_defined) finish(module, functions[i]);
     for (uint32_t i = 0; i < count; i++)
         if (functions[i]->is_kernel) sum_up_kernel(module, functions[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!functions[i]->is_defined) continue;
+        if (!functions[i]->is_debug_build) foretell_forms(module, functions[i]);
+        pack_slots(functions[i], true);
+    }
     free(visited);
 }

@@ -11,6 +11,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "ptx/form.h"
 #include "ptx/instruction.h"
 #include "ptx/types.h"
 
@@ -64,6 +65,7 @@ typedef struct {
     bool is_managed;
     uint64_t address; ///< Generic.
     uint64_t size;
+    uint32_t alignment;
     uint32_t element_size;  ///< 0 when the PTX does not say.
     const SourceType *type; ///< Likewise NULL.
     const uint8_t *initial; ///< The first `initial_size` bytes; the rest are zero.
@@ -176,6 +178,7 @@ typedef struct PtxFunction {
     VECTOR(Addressable) addressable;
     VECTOR(Instruction) code;
     VECTOR(uint32_t) locations; ///< For each instruction, an index into the module's `locations`.
+    const AccessForm *forms;    ///< For each instruction; NULL in a `-G` build.
     VECTOR(PtxCall) calls;
     VECTOR(uint64_t) slots; ///< What each slot holds on entry: its constant, or SLOT_POISON.
     uint32_t bytes_below;   ///< A multiple of 16.
@@ -194,6 +197,8 @@ typedef struct PtxModule {
     const struct PtxModule *twin;
     /** Set it before ptx_add_unit(), and ptx_list_variables() can show the user's variables. */
     bool keeps_variables;
+    /** Set it before ptx_link(), and loops are unrolled as ptxas would. Only a profile can tell. */
+    bool unrolls_loops;
     uint32_t unit_count;
     uint32_t isa_major; ///< Of the PTX: 8 from CUDA 12, and 9 from CUDA 13.
     uint32_t target;    ///< The highest of the units: 75 for sm_75.

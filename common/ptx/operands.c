@@ -90,6 +90,10 @@ uint32_t constant(Statement *statement, uint64_t value) {
 void emit(Statement *statement, Instruction instruction) {
     PtxFunction *function = statement->parser->function;
     if (instruction.d == SLOT_ZERO) instruction.d = SLOT_DISCARD;
+    if (opcode_is_jump(instruction.opcode)) {
+        if (statement->parser->is_in_rolled_loop) instruction.flags |= FLAG_ROLLED;
+        statement->parser->is_in_rolled_loop = false;
+    }
     PUSH(function->code, instruction);
     PUSH(function->locations, statement->parser->location);
 }

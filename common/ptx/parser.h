@@ -56,7 +56,8 @@ typedef struct {
     uint32_t location;
     uint32_t own_location; ///< The latest in the file that defines the function.
     uint32_t carry_slot;
-    int32_t vector_offset; ///< Where vectors are put together; 0 until one is.
+    bool is_in_rolled_loop; ///< Its pragma has been read, and no jump since.
+    int32_t vector_offset;  ///< Where vectors are put together; 0 until one is.
     VECTOR(SeenLocation) seen_locations;
     VECTOR(SeenLabel) seen_labels; ///< Of every scope, if the module keeps variables.
     VECTOR(OpenJump) open_jumps;

@@ -22,6 +22,12 @@ void move_scopes(PtxFunction *function, uint32_t kept_count, const uint32_t *mov
 void inline_calls(PtxModule *module, PtxFunction *function);
 /** Shortens chains of jumps, and drops code that cannot be reached or does nothing. */
 void tidy_jumps(PtxFunction *function);
+/** Orders the code so that lanes which part at a branch come together again where a card's do. */
+void lay_out_blocks(PtxFunction *function);
+/** It comes after lay_out_blocks(). */
+void unroll_loops(PtxFunction *function);
+/** Sets `forms`. It comes after lay_out_blocks(), and before slots are shared. */
+void foretell_forms(PtxModule *module, PtxFunction *function);
 /** Sees through moves and constants, and drops results that nothing needs. */
 void simplify(PtxFunction *function);
 /** Renumbers slots without gaps. With `reuse`, short-lived values share slots: that makes frames

@@ -2,54 +2,25 @@
  * The page that shows the findings and the game. The user's text goes into it only as JSON, which
  * the page's script (in html/) sets as text and never as markup.
  */
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/json.h"
-#include "compile/source.h"
 #include "report/game.h"
 #include "report/html/assets.h"
+#include "report/page.h"
 #include "report/report.h"
 
-enum { MOST_SOURCE_BYTES = 1 << 24, MOST_OUTPUT_BYTES = 1 << 16, MOST_PAGE_BYTES = 1000000 };
-
-typedef VECTOR(const char *) Paths;
-
-/** `#line` can make a finding name any file at all, and a page gets passed on to other people. */
-static bool is_source_name(const char *path) {
-    const char *dot = strrchr(path_name(path), '.');
-    return dot && has_word(".cu .cuh .c .cc .cpp .cxx .h .hh .hpp .inc .inl", dot);
-}
-
-static void add_path(Paths *paths, const char *path) {
-    if (!path || !is_source_name(path)) return;
-    for (uint32_t i = 0; i < paths->count; i++)
-        if (equals(paths->items[i], path)) return;
-    PUSH(*paths, path);
-}
+enum { MOST_OUTPUT_BYTES = 1 << 16, MOST_PAGE_BYTES = 1000000 };
 
 static void put_sources(JsonWriter *json, const Result *result) {
-    Paths paths = {0};
+    SourcePaths paths = {0};
     if (result->file) PUSH(paths, result->file);
-    add_path(&paths, result->refusal.file);
-    add_path(&paths, result->game.file);
+    page_add_path(&paths, result->refusal.file);
+    page_add_path(&paths, result->game.file);
     for (uint32_t i = 0; i < result->findings.count; i++)
         for (uint32_t k = 0; k < result->findings.items[i].places.count; k++)
-            add_path(&paths, result->findings.items[i].places.items[k].file);
-    json_begin_array(json, "sources");
-    for (uint32_t i = 0; i < paths.count; i++) {
-        Text text = {0};
-        if (is_file(paths.items[i]) && source_read(paths.items[i], MOST_SOURCE_BYTES, &text)) {
-            json_begin_object(json, NULL);
-            json_put_string(json, "file", paths.items[i]);
-            json_put_string(json, "text", text_string(&text));
-            json_end_object(json);
-        }
-        text_free(&text);
-    }
-    json_end_array(json);
+            page_add_path(&paths, result->findings.items[i].places.items[k].file);
+    page_put_sources(json, &paths);
     free(paths.items);
 }
 
@@ -104,39 +75,26 @@ static void put_extras(const Result *result, Text *text) {
     json_end_object(&json);
 }
 
-/** JSON needs no line end or indentation, and a heat map has thousands of lines. */
 static void append_json(Text *text, const Result *result,
                         void (*render)(const Result *result, Text *text)) {
     Text json = {0};
     render(result, &json);
-    for (const char *line = text_string(&json); *line; line += strspn(line, "\n ")) {
-        const size_t length = strcspn(line, "\n");
-        text_append_bytes(text, line, length);
-        line += length;
-    }
+    page_append_json(text, text_string(&json));
     text_free(&json);
-}
-
-/** Copies the frame up to `slot`, and returns what follows it. */
-static const char *copy_up_to(Text *text, const char *frame, const char *slot) {
-    const char *found = strstr(frame, slot);
-    assert(found);
-    text_append_bytes(text, frame, (size_t)(found - frame));
-    return found + strlen(slot);
 }
 
 void report_as_html(const Result *result, Text *text) {
     const size_t start = text->length;
-    const char *frame = copy_up_to(text, (const char *)html_frame, "{{style}}");
+    const char *frame = page_copy_up_to(text, (const char *)html_frame, "{{style}}");
     text_append(text, (const char *)html_style);
-    frame = copy_up_to(text, frame, "{{report}}");
+    frame = page_copy_up_to(text, frame, "{{report}}");
     append_json(text, result, report_as_json);
-    frame = copy_up_to(text, frame, "{{extras}}");
+    frame = page_copy_up_to(text, frame, "{{extras}}");
     append_json(text, result, put_extras);
-    frame = copy_up_to(text, frame, "{{game}}");
+    frame = page_copy_up_to(text, frame, "{{game}}");
     const size_t others = text->length - start + strlen(frame) + strlen((const char *)html_script);
     game_append_json(text, &result->game, MOST_PAGE_BYTES - MIN(others, MOST_PAGE_BYTES));
-    frame = copy_up_to(text, frame, "{{script}}");
+    frame = page_copy_up_to(text, frame, "{{script}}");
     text_append(text, (const char *)html_script);
     text_append(text, frame);
 }

@@ -129,13 +129,10 @@ static const char *unchecked_reason(const Unchecked *unchecked) {
     return unchecked->is_interrupted ? "interrupt" : "error";
 }
 
-void report_as_json(const Result *result, Text *text) {
+void report_put_members(JsonWriter *json, const Result *result, bool with_verdict) {
     static const char *const gpu_outcomes[] = {"", "not-launched", "right", "wrong"};
-    JsonWriter writer = {.text = text};
-    JsonWriter *json = &writer;
-    json_begin_object(json, NULL);
     json_put_unsigned(json, "version", REPORT_VERSION);
-    json_put_string(json, "verdict", verdict_names[result_verdict(result)]);
+    if (with_verdict) json_put_string(json, "verdict", verdict_names[result_verdict(result)]);
     put_optional(json, "lab", result->lab);
     json_put_string(json, "file", result->file);
     json_put_unsigned(json, "seed", result->seed);
@@ -181,7 +178,13 @@ void report_as_json(const Result *result, Text *text) {
         json_put_string(json, "message", result->gpu_message);
         json_end_object(json);
     }
-    json_end_object(json);
+}
+
+void report_as_json(const Result *result, Text *text) {
+    JsonWriter json = {.text = text};
+    json_begin_object(&json, NULL);
+    report_put_members(&json, result, true);
+    json_end_object(&json);
 }
 
 /** The last field of a row: it must not start another field or row. */

@@ -21,16 +21,18 @@ enum {
     WIDEST_BESIDE_LABEL = 64,
 };
 
-/** The line without its indentation, or "" if it cannot be read. To free(). */
-static char *code_at(const Place *place) {
+char *source_line_text(const char *file, uint32_t number) {
     Text text = {0};
-    const bool is_read =
-        place->file && is_file(place->file) && source_read(place->file, MOST_SOURCE_BYTES, &text);
-    char *line = is_read ? source_line(text_string(&text), place->line) : NULL;
+    const bool is_read = file && is_file(file) && source_read(file, MOST_SOURCE_BYTES, &text);
+    char *line = is_read ? source_line(text_string(&text), number) : NULL;
     char *code = format_string("%.*s", MOST_CODE_COLUMNS, line ? line + strspn(line, " \t") : "");
     free(line);
     text_free(&text);
     return code;
+}
+
+static char *code_at(const Place *place) {
+    return source_line_text(place->file, place->line);
 }
 
 static void show_label(const Screen *screen, const Place *place, const char *file) {
@@ -203,11 +205,6 @@ static void show_architectures(const Screen *screen, const Result *result) {
     }
 }
 
-static void say_count(const Screen *screen, uint64_t count) {
-    if (count >= 1000) say_count(screen, count / 1000);
-    say(screen, PLAIN, count >= 1000 ? ",%03u" : "%u", (uint32_t)(count % 1000));
-}
-
 static void say_bound(const Screen *screen, const Coverage *coverage) {
     if (coverage->is_complete)
         say(screen, PLAIN, "%s.",
@@ -231,8 +228,8 @@ static void show_coverage(const Screen *screen, const Result *result) {
         say(screen, PLAIN, "Searched %u launch%s: no order of the threads can change the result.",
             search->launches, search->launches == 1 ? "" : "es");
     } else if (search->launches) {
-        say(screen, PLAIN, "Searched %s", coverage->is_complete ? "all " : "");
-        say_count(screen, coverage->executions);
+        say(screen, PLAIN, "Searched %s%s", coverage->is_complete ? "all " : "",
+            grouped(coverage->executions).digits);
         say(screen, PLAIN, " execution%s of %u launch%s", coverage->executions == 1 ? "" : "s",
             search->launches, search->launches == 1 ? "" : "es");
         say_bound(screen, coverage);
@@ -242,6 +239,23 @@ static void show_coverage(const Screen *screen, const Result *result) {
             search->launches ? " " : "", search->unsearched,
             search->unsearched == 1 ? " was" : "es were");
     if (search->launches || search->unsearched) say(screen, PLAIN, "\n");
+}
+
+static uint64_t pieces_of(const Tally *tally) {
+    uint64_t pieces = 0;
+    for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++)
+        pieces += tally->traffic[kind].pieces;
+    return pieces;
+}
+
+static void show_cost(const Screen *screen, const Result *result) {
+    const Work *work = &result->costliest;
+    if (!result->lab || !work->instructions) return;
+    say(screen, PLAIN, "Cost of the longest launch: %s sectors (%s atomic), %s wavefronts. ",
+        grouped(pieces_of(&work->global)).digits,
+        grouped(work->global.traffic[ACCESS_ATOMIC].pieces).digits,
+        grouped(pieces_of(&work->shared)).digits);
+    say(screen, PLAIN, "Why? ./lab profile %.2s\n", result->lab);
 }
 
 static void show_verdict(const Screen *screen, const Result *result) {
@@ -358,6 +372,9 @@ void report_to_terminal(const Result *result, FILE *stream) {
         say(&screen, PLAIN, "\n");
     }
     show_items(&screen, result);
-    if (result_verdict(result) == VERDICT_PASS) show_coverage(&screen, result);
+    if (result_verdict(result) == VERDICT_PASS) {
+        show_cost(&screen, result);
+        show_coverage(&screen, result);
+    }
     show_verdict(&screen, result);
 }

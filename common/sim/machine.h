@@ -41,6 +41,7 @@ struct Site {
     Region *region;     ///< Where its last global access went.
     Context *callees;   ///< A list.
     bool was_outwaited; ///< A thread has polled here through a long pause of another.
+    SiteCost *cost;     ///< While a launch is profiled.
     SiteHabits detect;
     SiteRaces explain;
 };

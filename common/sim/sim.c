@@ -11,6 +11,7 @@
 #include "sim/exec/thread.h"
 #include "sim/explain/story.h"
 #include "sim/shortcuts/shortcuts.h"
+#include "sim/timing/card.h"
 
 Sim *sim_create_empty(const PtxModule *module, const SimOptions *options) {
     Sim *sim = allocate(1, sizeof *sim);
@@ -48,6 +49,7 @@ void sim_destroy(Sim *sim) {
     if (!sim) return;
     finish_races(sim);
     repeats_free(sim);
+    card_free(sim->count.card);
     for (uint32_t i = 0; i < sim->exec.regions.count; i++)
         region_release(sim, sim->exec.regions.items[i]);
     for (uint32_t i = 0; i < sim->detect.blocks.count; i++)
@@ -61,6 +63,11 @@ void sim_destroy(Sim *sim) {
     void *const owned[] = {
         sim->exec.regions.items,
         sim->count.tallied.items,
+        sim->count.costly_sites.items,
+        sim->count.costly_contexts.items,
+        sim->count.word_counts.items,
+        sim->count.places.entries,
+        sim->count.pages.items,
         sim->exec.freed_by_kernel.items,
         sim->exec.sites.items,
         sim->exec.roots,
@@ -103,6 +110,11 @@ void sim_retire_operations(Sim *sim) {
     sim->detect.retired_below = sim->detect.blocks.count;
     sim->detect.operation_is_alone = true;
     sim->shortcuts.retired_operations = sim->operations.count;
+}
+
+uint32_t sim_multiprocessors(const Sim *sim) {
+    if (!sim->options.profile) return SIM_MULTIPROCESSORS;
+    return sim->options.sample_scale ? 1 : PROFILED_MULTIPROCESSORS;
 }
 
 uint32_t sim_shared_launches(const Sim *sim) {

@@ -17,6 +17,7 @@
 #include "ptx/kinds.h"
 #include "sim/heat.h"
 #include "sim/monitor.h"
+#include "sim/profile.h"
 #include "sim/tally.h"
 
 typedef struct Sim Sim;
@@ -132,7 +133,13 @@ typedef struct {
     uint32_t steps_before_sharing;
     /** Set if ranges overlap that nothing orders. The run must then be made again without them. */
     bool *has_doubt;
-    bool counts_conflicts; ///< The caller reads `bank_conflicts` and `lane_collisions`.
+    bool counts_traffic; ///< Count what warps do together. It needs the `warp` schedule.
+    /** Where each launch adds its profile; or NULL. It needs `counts_traffic`. The card is then
+     * PROFILED_CARD, and no race is looked for. */
+    Profile *profile;
+    /** For a profile of this small a part of some input, which gets one multiprocessor; or 0. An
+     * access outside every variable is then counted and skipped, as it may well pass on a card. */
+    uint32_t sample_scale;
     Limits limits;
     /** Whether operation `earlier` is certain to end before `later` begins (see
      * sim_begin_operation()). NULL means that each operation follows the one before. */
@@ -155,6 +162,10 @@ Sim *sim_create(const struct PtxModule *module, const SimOptions *options);
  * is the lender's or its twin. The lender must do nothing until this one is destroyed. */
 Sim *sim_borrow(const Sim *lender, const struct PtxModule *module, const SimOptions *options);
 void sim_destroy(Sim *sim);
+
+uint32_t sim_multiprocessors(const Sim *sim);
+/** The next launch's estimate of time starts with nothing in the card's caches. */
+void sim_empty_cache(Sim *sim);
 
 /** A line of the user's host code; zero if unknown. */
 typedef struct {

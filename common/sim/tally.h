@@ -8,6 +8,18 @@
 
 #include "ptx/kinds.h"
 
+typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_KIND_COUNT } AccessKind;
+
+/** Accesses as a card's counters see them: a warp at a time, in the machine code that ptxas makes.
+ * `./lab profile` shows the same counts. */
+typedef struct {
+    uint64_t requests; ///< One for each warp that runs the instruction.
+    uint64_t lanes;    ///< Those that took part in them.
+    uint64_t pieces;   ///< Sectors of global memory, or wavefronts of shared memory.
+    uint64_t fewest;   ///< The fewest pieces that such requests could need.
+    uint64_t bytes_used;
+} Traffic;
+
 /** The accesses of one launch to one buffer, or to all of global or shared memory. */
 typedef struct {
     uint64_t loads;  ///< Load instructions, of any width; atomic and volatile loads too.
@@ -20,6 +32,7 @@ typedef struct {
     uint64_t float_atomics;   ///< Atomics that do floating-point arithmetic.
     uint64_t failed_cas;      ///< CAS instructions that found another value than they expected.
     uint64_t hottest_address; ///< The most atomics that went to one address.
+    Traffic traffic[ACCESS_KIND_COUNT]; ///< Under the `warp` schedule only.
     /** Atomics that met another lane of their warp in the same bank, at another address. Shared
      * memory under the `warp` schedule only. */
     uint64_t bank_conflicts;

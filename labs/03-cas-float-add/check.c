@@ -271,4 +271,4 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "Float add from compare-and-swap", .kernels = kernels, .rubric = rubric,
-           .run = run, .search = search);
+           .run = run, .search = search, .benchmark = LAB_BENCHMARK);

@@ -202,6 +202,12 @@ static void run(Check *check) {
         simulate(check);
 }
 
+static void profile(Check *check) {
+    check_case(check, "events", "128,000 threads");
+    check_program(check, &(ProgramRun){(const char *[]){"128000", "1", "100", "128000", NULL},
+                                       .ignored_kinds = 1U << FINDING_UNINITIALIZED});
+}
+
 static const RubricItem rubric[] = {
     {.name = "events",
      .points = 2,
@@ -225,5 +231,5 @@ static const RubricItem rubric[] = {
     {0},
 };
 
-DEFINE_LAB(.title = "Timing", .kernels = kernels, .rubric = rubric, .run = run,
+DEFINE_LAB(.title = "Timing", .kernels = kernels, .rubric = rubric, .run = run, .profile = profile,
            .has_host_code = true);

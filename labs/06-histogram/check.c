@@ -189,4 +189,4 @@ static const RubricItem rubric[] = {
 };
 
 DEFINE_LAB(.title = "The histogram", .kernels = kernels, .rubric = rubric, .run = run,
-           .search = search);
+           .search = search, .benchmark = LAB_BENCHMARK);

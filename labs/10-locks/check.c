@@ -304,4 +304,4 @@ static const RubricItem rubric[] = {
 
 DEFINE_LAB(.title = "Locks", .kernels = kernels, .rubric = rubric,
            .forbidden_idioms = IDIOM_CAS_GUESS | IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA,
-           .run = run, .search = search);
+           .run = run, .search = search, .benchmark = LAB_BENCHMARK);

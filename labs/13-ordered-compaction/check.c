@@ -301,4 +301,4 @@ static const RubricItem rubric[] = {
 
 DEFINE_LAB(.title = "Ordered compaction", .kernels = kernels, .rubric = rubric,
            .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run,
-           .search = search);
+           .search = search, .benchmark = LAB_BENCHMARK);

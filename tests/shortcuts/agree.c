@@ -22,6 +22,8 @@ typedef struct {
 } Script;
 
 typedef struct {
+    Schedule schedule;
+    Text traffic; ///< Only the `warp` schedule counts it.
     Text account; ///< All that a user or a checker could see.
     bool has_finding, has_doubt, is_order_free;
     uint32_t repeats, shared;
@@ -35,7 +37,8 @@ static bool precedes(void *context, uint32_t earlier, uint32_t later) {
     return streams[earlier] == streams[later];
 }
 
-static void note_tally(Text *account, Tally tally) {
+static void note_tally(Outcome *outcome, Tally tally) {
+    Text *account = &outcome->account, *traffic = &outcome->traffic;
     text_printf(account,
                 " %" PRIu64 "/%" PRIu64 "/%" PRIu64 " accesses of %" PRIu64 " bytes, %" PRIu64
                 " at one address, by %" PRIu64 " threads up to %" PRIu64 ", %" PRIu64
@@ -43,6 +46,10 @@ static void note_tally(Text *account, Tally tally) {
                 tally.loads, tally.stores, tally.atomics, tally.bytes_loaded + tally.bytes_stored,
                 tally.hottest_address, tally.threads, tally.busiest_thread, tally.blocks,
                 tally.busiest_block);
+    for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++)
+        text_printf(traffic, " %" PRIu64 " requests for %" PRIu64 ",", tally.traffic[kind].requests,
+                    tally.traffic[kind].pieces);
+    text_printf(traffic, " %" PRIu64 " meetings\n", tally.bank_conflicts + tally.lane_collisions);
 }
 
 static bool launch(Sim *sim, const Script *script, const uint64_t *buffers, Outcome *outcome) {
@@ -57,10 +64,9 @@ static bool launch(Sim *sim, const Script *script, const uint64_t *buffers, Outc
     text_printf(&outcome->account,
                 "end %u, %" PRIu64 " barriers, %" PRIu64 " fences, %" PRIu64 " warp operations\n",
                 end, work->barriers, work->fences, work->warp_operations);
-    note_tally(&outcome->account, work->global);
-    note_tally(&outcome->account, work->shared);
-    for (Buffer i = 0; i < BUFFER_COUNT; i++)
-        note_tally(&outcome->account, sim_tally(sim, buffers[i]));
+    note_tally(outcome, work->global);
+    note_tally(outcome, work->shared);
+    for (Buffer i = 0; i < BUFFER_COUNT; i++) note_tally(outcome, sim_tally(sim, buffers[i]));
     return end == LAUNCH_FINISHED;
 }
 
@@ -95,13 +101,14 @@ static void note_findings(Sim *sim, Outcome *outcome) {
 }
 
 static Outcome play(const Script *script, Schedule schedule, uint32_t shortcuts) {
-    Outcome outcome = {0};
+    Outcome outcome = {.schedule = schedule};
     uint8_t streams[MOST_OPERATIONS + 1] = {0};
     Sim *sim = sim_create(script->module, &(SimOptions){.schedule = schedule,
                                                         .seed = script->seed,
                                                         .limits = limits_default(),
                                                         .unset_byte = (uint8_t)(0xA0 + schedule),
                                                         .shortcuts = shortcuts,
+                                                        .counts_traffic = schedule == SCHEDULE_WARP,
                                                         .jobs = (uint32_t)(script->seed / 4 % 4),
                                                         .has_doubt = &outcome.has_doubt,
                                                         .precedes = precedes,
@@ -136,7 +143,14 @@ static void expect_alike(const Script *script, const Outcome *quick, Schedule sc
         fprintf(stderr, "    seed %" PRIu64 ", %s\n%s\nwith shortcuts:\n%s\nwithout:\n%s\n",
                 script->seed, schedule_name(schedule), text_string(&script->kernel->ptx),
                 text_string(&quick->account), text_string(&plain.account));
+    if (schedule == SCHEDULE_WARP && quick->schedule == SCHEDULE_WARP &&
+        !EXPECT(texts_equal(&quick->traffic, &plain.traffic)))
+        fprintf(stderr,
+                "    seed %" PRIu64 ", warps' requests\n%s\nwith shortcuts:\n%s\nwithout:\n%s\n",
+                script->seed, text_string(&script->kernel->ptx), text_string(&quick->traffic),
+                text_string(&plain.traffic));
     text_free(&plain.account);
+    text_free(&plain.traffic);
 }
 
 typedef struct {
@@ -159,6 +173,7 @@ static void compare_on(const Script *script, Census *census) {
             if (other == own || quick.is_order_free) expect_alike(script, &quick, other);
     }
     text_free(&quick.account);
+    text_free(&quick.traffic);
 }
 
 int main(int count, char **words) {

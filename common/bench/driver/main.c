@@ -63,6 +63,11 @@ size_t bench_input_bytes(const Bench *bench) {
     return bench->input_bytes;
 }
 
+uint32_t bench_scale(const Bench *bench) {
+    (void)bench;
+    return 1;
+}
+
 Random *bench_random(Bench *bench) {
     return &bench->random;
 }

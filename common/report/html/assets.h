@@ -10,5 +10,9 @@
 extern const uint8_t html_frame[];
 extern const uint8_t html_style[];
 extern const uint8_t html_script[];
+/** Likewise for profile.html. */
+extern const uint8_t profile_frame[];
+extern const uint8_t profile_style[];
+extern const uint8_t profile_script[];
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "sim/count/lines.h"
 #include "sim/exec/memory.h"
 
 void counts_begin(Sim *sim) {
@@ -12,6 +13,7 @@ void counts_begin(Sim *sim) {
     sim->count.counted[COUNTER_SHARED] = &sim->count.work.shared;
     sim->count.counted[COUNTER_GLOBAL] = &sim->count.work.global;
     sim->count.counter_count = COUNTER_GLOBAL + 1;
+    if (sim->options.profile) profile_restart(sim);
 }
 
 /** Variables, and buffers past the first few, count toward the threads' global total only. */
@@ -26,18 +28,31 @@ void begin_tally(Sim *sim, Region *region) {
     sim->count.counted[region->counter] = region->tally;
 }
 
-void count_lane_atomic(Sim *sim, WarpAtomics *step) {
-    const uint64_t address = sim->run.count.last_atomic;
-    sim->run.count.last_atomic = 0;
-    uint8_t *latest = &step->latest_in_bank[address / 4 % BANK_COUNT];
-    uint32_t same = *latest;
-    while (same && step->addresses[same] != address) same = step->earlier_in_bank[same];
-    Tally *tally = sim->run.count.last_atomic_tally;
-    tally->lane_collisions += same != 0;
-    tally->bank_conflicts += *latest && !same && tally == &sim->count.work.shared;
-    step->addresses[++step->count] = address;
-    step->earlier_in_bank[step->count] = *latest;
-    *latest = step->count;
+void count_failed_cas(Sim *sim, Site *site, const Region *region, uint32_t count) {
+    region->tally->failed_cas += count;
+    if (sim->options.profile) site_cost(sim, site)->line.failed_cas += count;
+}
+
+static void add_one_kind(Traffic *sum, Traffic more) {
+    *sum =
+        (Traffic){sum->requests + more.requests, sum->lanes + more.lanes, sum->pieces + more.pieces,
+                  sum->fewest + more.fewest, sum->bytes_used + more.bytes_used};
+}
+
+void add_traffic(Traffic *sums, const Traffic *more) {
+    for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++)
+        add_one_kind(&sums[kind], more[kind]);
+}
+
+void add_request(Traffic *sums, const WarpRequest *request) {
+    const uint32_t lanes = (uint32_t)__builtin_popcount(request->lanes);
+    add_one_kind(&sums[request->kind],
+                 (Traffic){1, lanes, request->pieces, request->fewest, request->bytes_used});
+    if (request->loop_laps)
+        add_one_kind(&sums[ACCESS_LOAD],
+                     (Traffic){request->loop_laps, lanes + request->loop_failures,
+                               request->loop_loads, request->loop_load_fewest,
+                               request->bytes_used});
 }
 
 void count_thread(Sim *sim, const Thread *thread) {
@@ -77,6 +92,8 @@ static void add_accesses(Tally *all, const Tally *one) {
     all->atomics += one->atomics;
     all->float_atomics += one->float_atomics;
     all->failed_cas += one->failed_cas;
+    add_traffic(all->traffic, one->traffic);
+    all->bank_conflicts += one->bank_conflicts;
     all->lane_collisions += one->lane_collisions;
     all->hottest_address = MAX(all->hottest_address, one->hottest_address);
 }

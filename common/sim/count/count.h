@@ -4,6 +4,7 @@
 #ifndef SIM_COUNT_COUNT_H
 #define SIM_COUNT_COUNT_H
 
+#include "sim/count/traffic.h"
 #include "sim/detect/shadow.h"
 #include "sim/explain/describe.h"
 
@@ -16,6 +17,40 @@ void count_block_accesses(Sim *sim, const uint64_t *accesses);
 /** Adds those of a simulator that has run later blocks of the launch, on copies of the regions. */
 void counts_add(Sim *sim, const Sim *other);
 void counts_end(Sim *sim);
+
+/** An asynchronous copy counts as a load. */
+static inline AccessKind access_kind(const Instruction *instruction) {
+    return opcode_is_access(instruction->opcode) ? (AccessKind)(instruction->opcode - OP_LOAD)
+                                                 : ACCESS_LOAD;
+}
+
+/** For one failed CAS, or several. */
+void count_failed_cas(Sim *sim, Site *site, const Region *region, uint32_t count);
+
+/** The access that some lanes of a warp make together. */
+typedef struct {
+    Site *site;
+    const Region *region; ///< Of the first lane. It has a tally.
+    uint32_t lanes;
+    const uint64_t *addresses;
+    uint64_t block; ///< Any number that tells the launch's blocks apart.
+    uint32_t multiprocessor;
+    double now;
+} WarpAccess;
+
+// requests.c: only if `SimOptions.counts_traffic` is set.
+/** In a profile, it gives the time of the answer. */
+double count_warp_access(Sim *sim, const WarpAccess *access);
+/** For a thread that has been taken out of its warp's step. */
+void count_lone_access(const Access *access);
+
+/** Each has one for every AccessKind. */
+void add_traffic(Traffic *sums, const Traffic *more);
+void add_request(Traffic *sums, const WarpRequest *request);
+
+// placement.c
+void place_on_card(Sim *sim, Region *region);
+void remove_from_card(Sim *sim, const Region *region);
 
 // heat.c: only if `SimOptions.heat` is set.
 void heat_count(Access access);
@@ -62,24 +97,11 @@ HOT void count_access(const Access *access, Opcode opcode) {
         extend_reach(region, opcode, access->offset,
                      MIN(access->offset + access->size, region->size));
     count_in_tally(access->sim, region->tally, access->site, opcode, 1);
+    if (RARELY(access->sim->options.counts_traffic && !access->sim->run.sched.lockstep_lanes))
+        count_lone_access(access);
     if (opcode != OP_ATOMIC) return;
     if (RARELY(access->sim->options.heat)) heat_count(*access);
-    if (!access->writes) region->tally->failed_cas++;
-    access->sim->run.count.last_atomic = region->address + access->offset;
-    access->sim->run.count.last_atomic_tally = region->tally;
+    if (!access->writes) count_failed_cas(access->sim, access->site, region, 1);
 }
-
-enum { BANK_COUNT = 32 };
-
-/** The atomics that the lanes of one warp make in one step, numbered from 1 and listed by bank. */
-typedef struct {
-    uint8_t count;
-    uint8_t latest_in_bank[BANK_COUNT];
-    uint8_t earlier_in_bank[SIM_WARP_SIZE + 1];
-    uint64_t addresses[SIM_WARP_SIZE + 1];
-} WarpAtomics;
-
-/** Adds the latest atomic, and counts its conflicts with the others. */
-void count_lane_atomic(Sim *sim, WarpAtomics *step);
 
 #endif

@@ -44,8 +44,8 @@ uint64_t special_value(Sim *sim, const uint32_t block_index[3], uint64_t block, 
     case SPECIAL_LANES_UP_TO: return own | (own - 1);
     case SPECIAL_LANES_ABOVE: return ~(own | (own - 1));
     case SPECIAL_LANES_FROM: return ~(own - 1);
-    case SPECIAL_MULTIPROCESSOR: return block % SIM_MULTIPROCESSORS;
-    case SPECIAL_MULTIPROCESSOR_COUNT: return SIM_MULTIPROCESSORS;
+    case SPECIAL_MULTIPROCESSOR: return block % sim_multiprocessors(sim);
+    case SPECIAL_MULTIPROCESSOR_COUNT: return sim_multiprocessors(sim);
     case SPECIAL_DYNAMIC_SHARED_BYTES: return launch->dynamic_shared_bytes;
     case SPECIAL_WORKSPACE_HIGH: return launch->grid_workspace >> 32;
     case SPECIAL_WORKSPACE_LOW: return launch->grid_workspace;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/filled.h"
+#include "sim/count/count.h"
 #include "sim/detect/taint.h"
 #include "sim/exec/footprint.h"
 
@@ -121,6 +122,7 @@ uint64_t sim_allocate(Sim *sim, const SimAllocation *allocation) {
                                          .is_borrowed = allocation->bytes != NULL,
                                          .is_host_visible = allocation->bytes != NULL,
                                      });
+    if (sim->options.counts_traffic) place_on_card(sim, region);
     if (size < LAZY_BYTES) footprint_use(sim, region, size);
     if (undefined && region->is_host_visible)
         mark_unwritten(region, 0, MIN(size, SIM_MARKED_BYTES));
@@ -187,6 +189,7 @@ bool sim_free(Sim *sim, uint64_t address) {
     Region *region = region_starting_at(sim, address);
     if (!region || !region->is_buffer) return false;
     report_unread_results(sim, region);
+    remove_from_card(sim, region);
     region->is_freed = true;
     // A parked thread may be watching the bytes, so they stay until the launch ends.
     if (sim->run.root)

@@ -8,6 +8,7 @@
 #include "sim/sim.h"
 
 typedef struct Context Context;
+typedef struct InstructionCost InstructionCost;
 typedef struct Site Site;
 typedef struct ShadowPage ShadowPage;
 typedef struct Watch Watch;
@@ -27,6 +28,7 @@ typedef struct {
 /** A buffer, a variable, or one block's copy of a shared variable. */
 typedef struct {
     uint64_t address;
+    uint64_t card_address; ///< Its low bits are those that it would have on a card.
     uint64_t size;
     uint8_t *bytes;
     uint8_t *undefined; ///< For each byte, its taint (see taint.h). NULL if all have a value.
@@ -69,6 +71,7 @@ struct Context {
     const Instruction *call;
     Context *next_callee;
     Site *sites;
+    InstructionCost *costs; ///< While a launch is profiled.
 };
 
 typedef struct {

@@ -2,7 +2,7 @@
  * A warp's loads, stores and atomics. The lanes that reach one variable are checked together, shown
  * to its watch, and counted, and only then is memory touched.
  */
-#include "sim/count/count.h"
+#include "sim/count/lines.h"
 #include "sim/detect/taint.h"
 #include "sim/exec/arithmetic.h"
 #include "sim/exec/memory.h"
@@ -126,6 +126,7 @@ HOT void store_piece(uint8_t *bytes, const Sweep *sweep, const Row *row) {
 
 HOT uint32_t undefined_lanes(const Lanes *engine, const Sweep *sweep) {
     Region *region = sweep->watch->region;
+    if (engine->crowd_warps) return 0;
     if (region->is_shared) return unwritten_lanes(engine, sweep);
     uint64_t lanes = 0;
     for (uint32_t at = 0; region->undefined && at < sweep->size; at += sizeof(uint64_t)) {
@@ -214,7 +215,8 @@ HOT void count_hottest(const Sweep *sweep) {
     tally->hottest_address = MAX(tally->hottest_address, hottest);
 }
 
-HOT LaneStop run_lane_atomic(const Team *team, const Instruction *i, const Sweep *sweep) {
+HOT LaneStop run_lane_atomic(const Team *team, Site *site, const Sweep *sweep) {
+    const Instruction *i = site->instruction;
     const LaneFrame *frame = team->frame;
     const Region *region = sweep->watch->region;
     const uint64_t *operands = frame->rows[i->b].of;
@@ -229,19 +231,24 @@ HOT LaneStop run_lane_atomic(const Team *team, const Instruction *i, const Sweep
         return LANES_GO_ON;
     }
     Row found = {{0}};
+    uint32_t failures = 0;
+    bool changes = false;
     const uint64_t all = UINT64_MAX >> (64 - 8 * sweep->size);
     FOR_EACH_LANE (lane, sweep->lanes) {
         uint8_t *cell = bytes + sweep->offsets.of[lane];
         const uint64_t old = load_bytes(cell, sweep->size), operand = operands[lane] & all;
         const bool fails = i->mode == ATOMIC_CAS && old != operand;
         found.of[lane] = type_is_signed(i->type) ? type_extend(i->type, old) : old;
-        region->tally->failed_cas += fails;
-        if (!fails)
-            store_bytes(cell,
-                        i->mode == ATOMIC_CAS ? frame->rows[i->c].of[lane]
-                                              : apply_atomic(i, region->is_shared, old, operand),
-                        sweep->size);
+        failures += fails;
+        if (fails) continue;
+        store_bytes(cell,
+                    i->mode == ATOMIC_CAS ? frame->rows[i->c].of[lane]
+                                          : apply_atomic(i, region->is_shared, old, operand),
+                    sweep->size);
+        changes |= load_bytes(cell, sweep->size) != old;
     }
+    if (failures) count_failed_cas(team->engine->sim, site, region, failures);
+    if (changes && team->engine->crowd_warps) note_lane_progress(team->engine);
     if (i->d != SLOT_ZERO) put_row(team, i->d, &found, 0);
     return LANES_GO_ON;
 }
@@ -268,26 +275,36 @@ HOT bool is_doubtful(const Sim *sim, const Instruction *i, const Sweep *sweep) {
     const Region *region = watch->region;
     if (region->is_system_shared && (i->opcode != OP_ATOMIC || i->scope != SCOPE_SYSTEM))
         return true;
+    // There a lane that seems to poll falls behind its warp, and so makes requests of its own.
+    const bool may_poll = i->opcode == OP_ATOMIC
+                              ? !instruction_is_blind(i)
+                              : i->opcode == OP_LOAD && i->mode != STRENGTH_PLAIN;
+    if (may_poll && sim->options.counts_traffic) return true;
     if (i->opcode == OP_LOAD) return i->flags & FLAG_READ_ONLY && watch->written_in;
-    return region->is_read_only || space_of(region->address) == SPACE_CONSTANT ||
-           watch->is_cached ||
-           (i->opcode == OP_ATOMIC &&
-            (sweep->size < 4 || sim->options.heat || sim->options.counts_conflicts));
+    return watch->is_cached || (i->opcode == OP_ATOMIC && (sweep->size < 4 || sim->options.heat));
 }
 
-HOT LaneStop run_sweep(const Team *team, const Instruction *i, const Sweep *sweep,
-                       const Site *site) {
+HOT LaneStop prove_sweep(const Team *team, const Instruction *i, const Sweep *sweep) {
     if (is_doubtful(team->engine->sim, i, sweep)) return LANES_GIVE_UP;
     const PlaneKind kind = i->opcode == OP_LOAD     ? PLANE_READS
                            : is_sum(team, i, sweep) ? PLANE_SUMS
                                                     : PLANE_WRITES;
     // An atomic must be seen to find a value before it is seen to write one.
     if (i->opcode == OP_ATOMIC && undefined_lanes(team->engine, sweep)) return LANES_GIVE_UP;
-    const LaneStop stop = watch_access(team->engine, sweep, kind);
+    return watch_access(team->engine, sweep, kind);
+}
+
+HOT LaneStop run_sweep(const Team *team, const Instruction *i, const Sweep *sweep, Site *site) {
+    Lanes *engine = team->engine;
+    const Region *region = sweep->watch->region;
+    if (i->opcode != OP_LOAD &&
+        (region->is_read_only || space_of(region->address) == SPACE_CONSTANT))
+        return LANES_GIVE_UP;
+    const LaneStop stop = engine->crowd_warps ? LANES_GO_ON : prove_sweep(team, i, sweep);
     if (stop) return stop;
-    // No other warp runs meanwhile, so a wait for one would never end.
+    // Outside a crowd no other warp runs meanwhile, so a wait for one would never end.
     if (site->strength != STRENGTH_PLAIN && i->d > SLOT_DISCARD &&
-        ++team->engine->idle_looks > MOST_IDLE_LOOKS)
+        ++engine->idle_looks > MOST_IDLE_LOOKS * (engine->crowd_warps + 1))
         return LANES_GIVE_UP;
     count_sweep(team, sweep, site);
     if (i->opcode == OP_LOAD) {
@@ -299,9 +316,41 @@ HOT LaneStop run_sweep(const Team *team, const Instruction *i, const Sweep *swee
     if (i->opcode == OP_STORE) return run_lane_store(team, i, sweep);
     Crew *crew = sweep->watch->region->is_shared ? NULL : team->engine->crew;
     if (crew) pthread_mutex_lock(&crew->lock);
-    const LaneStop end = run_lane_atomic(team, i, sweep);
+    const LaneStop end = run_lane_atomic(team, site, sweep);
     if (crew) pthread_mutex_unlock(&crew->lock);
     return end;
+}
+
+static void count_request(const Team *team, Site *site, const Region *region,
+                          const Row *addresses) {
+    Lanes *engine = team->engine;
+    Pace *pace = &team->warp->pace;
+    const Instruction *i = site->instruction;
+    const double answered = count_warp_access(
+        engine->sim, &(WarpAccess){site, region, team->lanes, addresses->of, engine->block_number,
+                                   pace->multiprocessor, pace->now});
+    if (!engine->crowd_warps) return;
+    pace_answer(team, i, answered);
+    if (site->strength == STRENGTH_PLAIN || i->d <= SLOT_DISCARD) return;
+    FOR_EACH_LANE (lane, team->lanes)
+        pace->seen = hash_combine(pace->seen, team->frame->rows[i->d].of[lane]) | 1;
+}
+
+static void make_part(Team *part, const Team *team, uint32_t lanes) {
+    *part = (Team){team->engine, team->warp, team->frame, lanes, false, {{0}}};
+    EVERY_LANE part->mask.of[lane] = -(uint64_t)(lanes >> lane & 1);
+}
+
+/** A lane that is outside every variable reads zeros, and writes nothing. */
+static void forgive_stray(const Team *team, Site *site, uint32_t lane) {
+    static const Row zeros;
+    const Instruction *i = site->instruction;
+    Team part;
+    make_part(&part, team, 1U << lane);
+    site_cost(team->engine->sim, site)->line.strays++;
+    if (i->d != SLOT_ZERO) put_row(&part, i->d, &zeros, 0);
+    for (uint32_t at = 0; i->opcode == OP_LOAD && i->flags & FLAG_VECTOR && at < i->size; at += 8)
+        put_local(&part, team->frame->base + (uint32_t)i->vector + at, MIN(i->size, 8), &zeros, 0);
 }
 
 WIDE LaneStop lanes_access(const Team *team, const Instruction *i) {
@@ -317,22 +366,28 @@ WIDE LaneStop lanes_access(const Team *team, const Instruction *i) {
         return access_locals(team, i, &addresses);
 
     Site *site = &frame->context->sites[i->site];
+    const Region *first_region = NULL;
     Team part;
     for (uint32_t left = team->lanes; left;) {
         Region *region =
             find_region(team->engine, site, addresses.of[__builtin_ctz(left)], i->size);
+        if (RARELY(!region && team->engine->sim->options.sample_scale)) {
+            forgive_stray(team, site, (uint32_t)__builtin_ctz(left));
+            left &= left - 1;
+            continue;
+        }
+        if (!first_region) first_region = region;
         Sweep sweep;
         sweep.size = i->size;
         if (!region || !find_offsets(&sweep, region, &addresses, left)) return LANES_GIVE_UP;
         sweep.watch = region->watch ? region->watch : watch_for(team->engine, region);
         const bool is_part = sweep.lanes != team->lanes;
-        if (RARELY(is_part)) {
-            part = (Team){team->engine, team->warp, team->frame, sweep.lanes, false, {{0}}};
-            EVERY_LANE part.mask.of[lane] = -(uint64_t)(sweep.lanes >> lane & 1);
-        }
+        if (RARELY(is_part)) make_part(&part, team, sweep.lanes);
         const LaneStop stop = run_sweep(is_part ? &part : team, i, &sweep, site);
         if (stop) return stop;
         left &= ~sweep.lanes;
     }
+    if (team->engine->sim->options.counts_traffic && first_region)
+        count_request(team, site, first_region, &addresses);
     return LANES_GO_ON;
 }

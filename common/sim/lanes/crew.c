@@ -58,7 +58,9 @@ static void take_hints(Watch *watch, const Watch *from) {
 
 static void hire(Crew *crew, Lanes *hand) {
     const Sim *leader = crew->leader->sim;
-    Sim *sim = sim_borrow(leader, leader->module, &(SimOptions){.limits = leader->options.limits});
+    Sim *sim = sim_borrow(leader, leader->module,
+                          &(SimOptions){.limits = leader->options.limits,
+                                        .counts_traffic = leader->options.counts_traffic});
     PUSH(sim->operations, LAST(leader->operations));
     sim->run = leader->run;
     sim->run.root = root_context(sim, sim->run.launch.kernel);

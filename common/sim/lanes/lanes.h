@@ -4,7 +4,7 @@
 #ifndef SIM_LANES_LANES_H
 #define SIM_LANES_LANES_H
 
-#include "sim/machine.h"
+#include "sim/timing/card.h"
 
 /** For loops over lanes. They are compiled twice, and the processor picks the wider if it can. */
 #if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
@@ -39,7 +39,8 @@ typedef struct {
 typedef struct {
     uint32_t pc;
     uint32_t lanes;
-    bool is_parked; ///< At a barrier or a warp operation, for lanes that are elsewhere.
+    bool is_parked;  ///< At a barrier or a warp operation, for lanes that are elsewhere.
+    double wakes_at; ///< In a crowd it may also be parked until this time, for others to run; or 0.
 } LaneGroup;
 
 /** A warp's call of one function. It is kept for the next call, with its constants in place. */
@@ -55,7 +56,21 @@ typedef struct LaneFrame {
     Row *rows;
     uint32_t *unset; ///< For each slot, the lanes in which it has no value.
     uint32_t *unset_on_entry;
+    double *ready; ///< In a crowd, when each slot's value arrives.
 } LaneFrame;
+
+/** A warp's clock in a crowd, in nanoseconds. See pace.c. */
+typedef struct {
+    double now;
+    double owed;         ///< When all that its arithmetic has used is there.
+    double frame_ready;  ///< Like `LaneFrame.ready`, for what has last gone into its frame.
+    double all_answered; ///< Stores too.
+    double work[PIPE_COUNT];
+    uint32_t multiprocessor;
+    uint64_t seen, seen_before; ///< Hashes of what its atomics have read in this lap, and the last.
+} Pace;
+
+typedef struct Seat Seat;
 
 typedef struct {
     uint32_t number; ///< In its block.
@@ -70,6 +85,8 @@ typedef struct {
     uint32_t shared_accesses[MOST_COUNTERS]; ///< Those that all its lanes made.
     NarrowRow accesses[MOST_COUNTERS];       ///< And the others,
     uint32_t uneven;                         ///< for the counters that have a bit here.
+    Seat *seat;                              ///< These two are for a crowd.
+    Pace pace;
 } LaneWarp;
 
 /** Who last accessed each cell of a variable in one way. See watch.c. */
@@ -108,6 +125,7 @@ typedef enum {
     LANES_GO_ON,
     LANES_AT_BARRIER,
     LANES_ENDED,
+    LANES_PAUSED,      ///< In a crowd, it is another warp's turn.
     LANES_START_AGAIN, ///< A variable must be watched more closely.
     LANES_GIVE_UP,     ///< There is a fault, or the order of threads may matter.
 } LaneStop;
@@ -147,7 +165,9 @@ typedef struct {
     uint32_t idle_looks; ///< Atomic or volatile reads since the warp last got somewhere.
     uint64_t stack_bytes, saved_bytes;
     Patience patience;
-    Crew *crew; ///< NULL unless it runs only a share of the blocks.
+    Crew *crew;           ///< NULL unless it runs only a share of the blocks.
+    uint32_t crowd_warps; ///< How many are resident in a crowd; otherwise 0.
+    double next_warp_at;  ///< The clock of the one among them that goes next.
 } Lanes;
 
 /** The lanes that run an instruction, in the warp's innermost frame. */
@@ -186,15 +206,40 @@ static inline void renew_block_limit(Lanes *engine) {
 static inline void note_lane_progress(Lanes *engine) {
     enum { MOST_QUIET_STEPS = 1 << 22 };
     engine->idle_looks = 0;
-    engine->quiet_limit = MIN(engine->steps + MOST_QUIET_STEPS, engine->block_limit);
+    engine->quiet_limit =
+        MIN(engine->steps + (uint64_t)MOST_QUIET_STEPS * MAX(engine->crowd_warps, 1),
+            engine->block_limit);
     engine->last_step =
         MIN(engine->quiet_limit, MIN(engine->patience.next_review, engine->patience.next_proof));
 }
 
 // run.c
 void lanes_set_up(Lanes *engine, Sim *sim);
+/** Gives the engine a block's shared memory, and forgets the one that it had. */
+void make_shared_memory(Lanes *engine);
+void free_shared_memory(Lanes *engine);
+void set_block(Lanes *engine, uint64_t number);
+void begin_block(Lanes *engine, uint64_t number);
 LaneStop lanes_run_block(Lanes *engine, uint64_t number);
 void lanes_tear_down(Lanes *engine);
+
+// crowd.c
+LaneStop run_crowd(Lanes *engine);
+
+// pace.c
+/** Moves the warp's clock up to the instruction. False if other warps must go first. */
+bool pace_instruction(const Team *team, const Instruction *instruction);
+/** For an access that has just been made. */
+void pace_answer(const Team *team, const Instruction *instruction, double answered);
+/** When a group that is at this OP_SLEEP wakes. */
+double end_of_sleep(const Team *team, const Instruction *sleep);
+/** For a frame whose groups are all parked. False if none of them will wake. */
+bool wake_groups(LaneWarp *warp);
+/** Whether the lap that is ending has read just what the one before it did. Its lanes may then be
+ * waiting for others of their own warp, and a card lets those run. */
+bool is_idle_lap(Pace *pace);
+/** Queues the arithmetic that it has done since the last call. */
+void settle_work(Lanes *engine, LaneWarp *warp);
 
 // patience.c: each gives false if the engine is to give up, or the launch is over.
 /** Between warps. */
@@ -221,6 +266,8 @@ void lanes_return(LaneWarp *warp);
 // step.c
 /** Runs the warp until it has ended, or is all at a barrier. */
 LaneStop run_warp(Lanes *engine, LaneWarp *warp);
+/** Likewise in a crowd, or until it is another's turn. */
+LaneStop run_timed_warp(Lanes *engine, LaneWarp *warp);
 
 // compute.c
 /** For OP_INTEGER, OP_FLOAT, OP_COMPARE_FLOAT and OP_CONVERT. `result` is none of the operands. */
@@ -231,7 +278,7 @@ void fuse_floats(const Row *a, const Row *b, const Row *c, Row *result);
 /** False if it must wait for other lanes. Sets `*stop` only to give up. */
 bool lanes_meet(const Team *team, const Instruction *instruction, LaneStop *stop);
 /** For warps that have all stopped at a barrier. */
-LaneStop lanes_open_barrier(Lanes *engine, LaneWarp *const *warps);
+LaneStop lanes_open_barrier(Lanes *engine, LaneWarp *const *warps, uint32_t count);
 /** False if the tags have run out. */
 bool next_tags(Lanes *engine);
 
@@ -256,6 +303,7 @@ typedef struct {
 } Sweep;
 
 Watch *watch_for(Lanes *engine, Region *region);
+void watch_clear(Watch *watch);
 /** Forgets all accesses, or with `for_good` the watches too. */
 void watches_clear(Lanes *engine, bool for_good);
 LaneStop watch_access(Lanes *engine, const Sweep *sweep, PlaneKind kind);

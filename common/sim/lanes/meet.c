@@ -62,7 +62,8 @@ bool lanes_meet(const Team *team, const Instruction *i, LaneStop *stop) {
                 *stop = LANES_GIVE_UP;
         if (!*stop) unset |= gather(team, i, lanes, &result);
         // Only a __syncwarp() of the whole warp is counted on for order.
-        if (i->mode == WARP_SYNC && lanes == team->warp->lanes && !next_tags(team->engine))
+        if (i->mode == WARP_SYNC && lanes == team->warp->lanes && !team->engine->crowd_warps &&
+            !next_tags(team->engine))
             *stop = LANES_GIVE_UP;
         left &= ~lanes;
     }
@@ -76,26 +77,26 @@ static const Instruction *barrier_of(const LaneWarp *warp) {
     return &warp->frame->context->function->code.items[warp->frame->groups->pc];
 }
 
-LaneStop lanes_open_barrier(Lanes *engine, LaneWarp *const *warps) {
-    const Run *run = &engine->sim->run;
+LaneStop lanes_open_barrier(Lanes *engine, LaneWarp *const *warps, uint32_t count) {
     const Instruction *barrier = barrier_of(warps[0]);
-    const uint64_t number = warps[0]->frame->rows[barrier->b].of[0];
-    uint32_t votes = 0;
-    for (uint32_t i = 0; i < run->warp_count; i++) {
+    const uint64_t number = warps[0]->frame->rows[barrier->b].of[__builtin_ctz(warps[0]->live)];
+    uint32_t votes = 0, voters = 0;
+    for (uint32_t i = 0; i < count; i++) {
         const LaneFrame *frame = warps[i]->frame;
         if (barrier_of(warps[i]) != barrier || frame->context != warps[0]->frame->context ||
-            (frame->unset[barrier->a] | frame->unset[barrier->b]) & warps[i]->lanes)
+            (frame->unset[barrier->a] | frame->unset[barrier->b]) & warps[i]->live)
             return LANES_GIVE_UP;
         if (barrier->mode == BARRIER_SYNC && barrier->b == SLOT_ZERO) continue;
-        FOR_EACH_LANE (lane, warps[i]->lanes) {
+        FOR_EACH_LANE (lane, warps[i]->live) {
             if (frame->rows[barrier->b].of[lane] != number) return LANES_GIVE_UP;
             votes += (uint32_t)(frame->rows[barrier->a].of[lane] & 1);
+            voters++;
         }
     }
-    const uint64_t result = barrier_result(barrier->mode, votes, run->block_threads);
-    for (uint32_t i = 0; i < run->warp_count; i++) {
+    const uint64_t result = barrier_result(barrier->mode, votes, voters);
+    for (uint32_t i = 0; i < count; i++) {
         LaneFrame *frame = warps[i]->frame;
-        frame->groups[0] = (LaneGroup){frame->groups->pc + 1, warps[i]->lanes, false};
+        frame->groups[0] = (LaneGroup){frame->groups->pc + 1, warps[i]->live, false, 0};
         if (barrier->mode == BARRIER_SYNC) continue;
         EVERY_LANE frame->rows[barrier->d].of[lane] = result;
         frame->unset[barrier->d] = 0;

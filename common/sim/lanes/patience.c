@@ -59,7 +59,7 @@ static bool seems_stuck(const Team *team, const Instruction *jump) {
     copy_frames(frame, lane, &stack);
     // With no barrier, another thread's write would end this engine's run anyway.
     Sim *sim = engine->sim;
-    const bool is_alone = !(sim->run.uses & (USES_BARRIER | USES_SYNCWARP));
+    const bool is_alone = !engine->crowd_warps && !(sim->run.uses & (USES_BARRIER | USES_SYNCWARP));
     Block block = {.shared = is_alone ? engine->shared : NULL};
     memcpy(block.index, engine->block_index, sizeof block.index);
     const Thread thread = {.pc = jump,

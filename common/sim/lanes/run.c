@@ -42,16 +42,20 @@ static LaneStop run_interval(Lanes *engine, LaneWarp **warps, bool is_first) {
     // A barrier gives no order to threads that have ended, and that is worth a note.
     return !waiting          ? LANES_ENDED
            : waiting < count ? LANES_GIVE_UP
-                             : lanes_open_barrier(engine, warps);
+                             : lanes_open_barrier(engine, warps, count);
 }
 
-static void begin_block(Lanes *engine, uint64_t number) {
-    const Run *run = &engine->sim->run;
-    const Dim3 grid = run->launch.grid;
+void set_block(Lanes *engine, uint64_t number) {
+    const Dim3 grid = engine->sim->run.launch.grid;
     engine->block_number = number;
     engine->block_index[0] = (uint32_t)(number % grid.x);
     engine->block_index[1] = (uint32_t)(number / grid.x % grid.y);
     engine->block_index[2] = (uint32_t)(number / grid.x / grid.y);
+}
+
+void begin_block(Lanes *engine, uint64_t number) {
+    const Run *run = &engine->sim->run;
+    set_block(engine, number);
     renew_block_limit(engine);
     memset(engine->block_accesses, 0, sizeof engine->block_accesses);
     for (uint32_t i = 0; i < run->exec.shared_layout.count; i++) {
@@ -82,6 +86,12 @@ void lanes_set_up(Lanes *engine, Sim *sim) {
         for (size_t axis = 0; axis < COUNT_OF(index); axis++)
             engine->thread_indices[i / SIM_WARP_SIZE][axis].of[i % SIM_WARP_SIZE] = index[axis];
     }
+    make_shared_memory(engine);
+}
+
+void make_shared_memory(Lanes *engine) {
+    Sim *sim = engine->sim;
+    const Run *run = &sim->run;
     const uint32_t count = run->exec.shared_layout.count;
     engine->shared = allocate(count, sizeof(Region));
     engine->shared_watches = allocate(count, sizeof(Watch));
@@ -95,15 +105,22 @@ void lanes_set_up(Lanes *engine, Sim *sim) {
     }
 }
 
+void free_shared_memory(Lanes *engine) {
+    for (uint32_t i = 0; i < engine->sim->run.exec.shared_layout.count; i++) {
+        watch_clear(&engine->shared_watches[i]);
+        free(engine->shared[i].bytes);
+    }
+    free(engine->shared);
+    free(engine->shared_watches);
+}
+
 void lanes_tear_down(Lanes *engine) {
     patience_clear(engine);
     watches_clear(engine, true);
     warps_free(engine);
-    for (uint32_t i = 0; i < engine->sim->run.exec.shared_layout.count; i++)
-        free(engine->shared[i].bytes);
-    void *const owned[] = {
-        engine->shared,        engine->shared_watches,      engine->thread_indices,
-        engine->watches.items, engine->spelled_lines.items, engine->saved.items};
+    free_shared_memory(engine);
+    void *const owned[] = {engine->thread_indices, engine->watches.items,
+                           engine->spelled_lines.items, engine->saved.items};
     for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
 }
 
@@ -142,7 +159,7 @@ bool run_by_warps(Sim *sim) {
     bool may_share = sim->options.jobs > 1 && !sim->run.launch.instruction_budget;
     LaneStop stop = LANES_START_AGAIN;
     while (stop == LANES_START_AGAIN) {
-        stop = run_grid(&engine, &may_share);
+        stop = sim->options.profile ? run_crowd(&engine) : run_grid(&engine, &may_share);
         if (stop != LANES_ENDED) go_back_to_start(&engine);
     }
     saved_pages_clear(&engine, false);

@@ -16,10 +16,17 @@ HOT void add_group(LaneFrame *frame, uint32_t pc, uint32_t lanes, bool is_parked
     for (uint32_t i = 0; i < frame->group_count; i++) {
         LaneGroup *group = &frame->groups[i];
         if (group->pc != pc) continue;
-        *group = (LaneGroup){pc, group->lanes | lanes, false};
+        *group = (LaneGroup){pc, group->lanes | lanes, false, 0};
         return;
     }
-    frame->groups[frame->group_count++] = (LaneGroup){pc, lanes, is_parked};
+    frame->groups[frame->group_count++] = (LaneGroup){pc, lanes, is_parked, 0};
+}
+
+/** Lets the frame's other groups run until then. */
+static void park_until(LaneFrame *frame, uint32_t pc, uint32_t lanes, double time) {
+    add_group(frame, pc, lanes, true);
+    for (LaneGroup *group = frame->groups; group < frame->groups + frame->group_count; group++)
+        if (group->pc == pc) *group = (LaneGroup){pc, group->lanes, true, time};
 }
 
 /** Takes the earliest that can run out of the frame, and finds where the next one stands. It has no
@@ -66,10 +73,13 @@ HOT bool compute_floats(const Instruction *i, const Row *rows, Row *d) {
     return true;
 }
 
-/** False for the clock, which reads differently under each schedule. */
+/** False for the clock, which reads differently under each schedule, unless time is kept. */
 HOT bool find_special(const Team *team, Special special, Row *result) {
     const Lanes *engine = team->engine;
-    if (special == SPECIAL_CLOCK) return false;
+    if (special == SPECIAL_CLOCK) {
+        EVERY_LANE result->of[lane] = (uint64_t)(team->warp->pace.now / CYCLE);
+        return engine->crowd_warps;
+    }
     if (special < SPECIAL_BLOCK_X) {
         *result = engine->thread_indices[team->warp->number][special];
         return true;
@@ -198,7 +208,10 @@ static LaneStop run_lane_effect(const Team *team, const Instruction *i, uint32_t
         put_local(team, frame->base + (uint32_t)i->offset, type_size(i->type), &frame->rows[i->b],
                   frame->unset[i->b]);
         return LANES_GO_ON;
-    case OP_SLEEP: return LANES_GO_ON;
+    case OP_SLEEP:
+        if (!team->engine->crowd_warps) return LANES_GO_ON;
+        park_until(frame, pc + 1, team->lanes, end_of_sleep(team, i));
+        return LANES_ENDED;
     case OP_FENCE: // It could only add order, and none is counted on.
         team->engine->sim->count.work.fences += (uint64_t)__builtin_popcount(team->lanes);
         return LANES_GO_ON;
@@ -207,11 +220,20 @@ static LaneStop run_lane_effect(const Team *team, const Instruction *i, uint32_t
     case OP_EXIT:
         if (i->opcode == OP_RETURN && frame->caller) return LANES_ENDED;
         warp->live &= ~team->lanes;
-        for (uint32_t k = 0; k < frame->group_count; k++) frame->groups[k].is_parked = false;
+        for (uint32_t k = 0; k < frame->group_count; k++)
+            frame->groups[k].is_parked = frame->groups[k].wakes_at > 0;
         return LANES_ENDED;
     case OP_BARRIER:
         add_group(frame, pc, team->lanes, true);
-        return team->lanes == warp->lanes ? LANES_AT_BARRIER : LANES_ENDED;
+        return team->lanes == (team->engine->crowd_warps ? warp->live : warp->lanes)
+                   ? LANES_AT_BARRIER
+                   : LANES_ENDED;
+    case OP_ACTIVE_MASK: {
+        Row mask;
+        EVERY_LANE mask.of[lane] = team->lanes;
+        put_row(team, i->d, &mask, 0);
+        return team->engine->crowd_warps ? LANES_GO_ON : LANES_GIVE_UP;
+    }
     case OP_WARP:
         if (lanes_meet(team, i, &stop) || stop) return stop;
         add_group(frame, pc, team->lanes, true);
@@ -231,12 +253,24 @@ HOT uint32_t jumping_lanes(const Team *team, const Instruction *jump) {
     return team->lanes & (jump->opcode == OP_JUMP_IF ? holding : ~holding);
 }
 
+HOT bool yields_lap(const Team *team, const Instruction *jump, uint32_t pc, uint32_t jumping) {
+    if (jumping != team->lanes || jump->target >= pc || team->is_whole ||
+        !is_idle_lap(&team->warp->pace))
+        return false;
+    park_until(team->frame, jump->target, jumping, team->warp->pace.now);
+    return true;
+}
+
 /** Runs the team until it stops, parts, or comes to `next_pc`. LANES_ENDED is for all but the
  * first. */
-HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc) {
+HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc, bool is_timed) {
     LaneFrame *frame = team->frame;
     const Instruction *code = frame->context->function->code.items;
     while (pc < next_pc) {
+        if (is_timed && !pace_instruction(team, &code[pc])) {
+            add_group(frame, pc, team->lanes, false);
+            return LANES_PAUSED;
+        }
         const Instruction *i = &code[pc++];
         team->engine->steps++;
         if (opcode_is_pure(i->opcode)) {
@@ -247,6 +281,7 @@ HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc) {
         } else if (opcode_is_jump(i->opcode)) {
             if (!may_jump(team, i)) return LANES_GIVE_UP;
             const uint32_t jumping = jumping_lanes(team, i);
+            if (is_timed && yields_lap(team, i, pc, jumping)) return LANES_ENDED;
             if (jumping == team->lanes) pc = i->target;
             if (!jumping || jumping == team->lanes) continue;
             add_group(frame, i->target, jumping, false);
@@ -261,7 +296,7 @@ HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc) {
     return LANES_ENDED;
 }
 
-WIDE LaneStop run_warp(Lanes *engine, LaneWarp *warp) {
+HOT LaneStop run_groups(Lanes *engine, LaneWarp *warp, bool is_timed) {
     Team team;
     team.engine = engine;
     team.warp = warp;
@@ -274,6 +309,7 @@ WIDE LaneStop run_warp(Lanes *engine, LaneWarp *warp) {
         }
         uint32_t next_pc = UINT32_MAX;
         const LaneGroup group = take_group(team.frame, &next_pc);
+        if (!group.lanes && is_timed && wake_groups(warp)) continue;
         if (!group.lanes) return LANES_GIVE_UP;
         team.lanes = group.lanes;
         team.is_whole = group.lanes == (team.frame->lanes & warp->live);
@@ -281,9 +317,17 @@ WIDE LaneStop run_warp(Lanes *engine, LaneWarp *warp) {
             for (uint64_t lane = 0; lane < SIM_WARP_SIZE; lane++)
                 team.mask.of[lane] = -((uint64_t)group.lanes >> lane & 1);
         const uint64_t before = engine->steps;
-        const LaneStop stop = run_team(&team, group.pc, next_pc);
+        const LaneStop stop = run_team(&team, group.pc, next_pc, is_timed);
         engine->sim->run.instructions +=
             (engine->steps - before) * (uint64_t)__builtin_popcount(group.lanes);
         if (stop != LANES_ENDED) return stop;
     }
+}
+
+WIDE LaneStop run_warp(Lanes *engine, LaneWarp *warp) {
+    return run_groups(engine, warp, false);
+}
+
+WIDE LaneStop run_timed_warp(Lanes *engine, LaneWarp *warp) {
+    return run_groups(engine, warp, true);
 }

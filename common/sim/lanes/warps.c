@@ -24,13 +24,15 @@ static bool reserve_stack(Lanes *engine, LaneWarp *warp, uint32_t size) {
     return true;
 }
 
-static LaneFrame *new_frame(const PtxFunction *function) {
+static LaneFrame *new_frame(Lanes *engine, const PtxFunction *function) {
     const size_t count = function->slots.count;
-    LaneFrame *frame =
-        allocate(1, sizeof *frame + ROW_ALIGNMENT + count * (sizeof(Row) + 2 * sizeof(uint32_t)));
+    const size_t size = count * (sizeof(Row) + sizeof(double) + 2 * sizeof(uint32_t));
+    LaneFrame *frame = allocate(1, sizeof *frame + ROW_ALIGNMENT + size);
+    if (engine->crowd_warps) engine->stack_bytes += size;
     uint8_t *rows = (uint8_t *)(frame + 1);
     frame->rows = (Row *)(void *)(rows + -(uintptr_t)rows % ROW_ALIGNMENT);
-    frame->unset = (uint32_t *)(void *)(frame->rows + count);
+    frame->ready = (double *)(void *)(frame->rows + count);
+    frame->unset = (uint32_t *)(void *)(frame->ready + count);
     frame->unset_on_entry = frame->unset + count;
     for (size_t slot = 0; slot < count; slot++) {
         const uint64_t value = function->slots.items[slot];
@@ -50,7 +52,7 @@ static LaneFrame *push_frame(Lanes *engine, LaneWarp *warp, Context *context, ui
     LaneFrame **frame = &warp->frames[function->number];
     const LaneFrame *caller = warp->frame;
     const uint32_t bottom = caller ? caller->base + frame_size_above(caller->context->function) : 0;
-    if (!*frame) *frame = new_frame(function);
+    if (!*frame) *frame = new_frame(engine, function);
     if ((*frame)->is_active || !reserve_stack(engine, warp, bottom + function->bytes_below))
         return NULL;
     LaneFrame *own = *frame;
@@ -60,7 +62,7 @@ static LaneFrame *push_frame(Lanes *engine, LaneWarp *warp, Context *context, ui
     own->lanes = lanes;
     own->is_active = true;
     own->group_count = 1;
-    own->groups[0] = (LaneGroup){0, lanes, false};
+    own->groups[0] = (LaneGroup){0, lanes, false, 0};
     memcpy(own->unset, own->unset_on_entry, function->slots.count * sizeof(uint32_t));
     if (function->bytes_below)
         memset(warp->unset + bottom, 0xFF, function->bytes_below * sizeof(uint32_t));
@@ -217,5 +219,5 @@ void lanes_return(LaneWarp *warp) {
     pass_row(&outer, function->calls.items[function->code.items[frame->call].target].result, done,
              done->context->function->result);
     if (outer.lanes)
-        frame->groups[frame->group_count++] = (LaneGroup){frame->call + 1, outer.lanes, false};
+        frame->groups[frame->group_count++] = (LaneGroup){frame->call + 1, outer.lanes, false, 0};
 }

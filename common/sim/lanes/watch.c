@@ -29,7 +29,7 @@ Watch *watch_for(Lanes *engine, Region *region) {
     return region->watch;
 }
 
-static void watch_clear(Watch *watch) {
+void watch_clear(Watch *watch) {
     for (PlaneKind kind = 0; kind < PLANE_COUNT; kind++) {
         free(watch->planes[kind].tags);
         free(watch->planes[kind].lines);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/count/count.h"
+#include "sim/count/lines.h"
 #include "sim/detect/race.h"
 #include "sim/exec/memory.h"
 #include "sim/exec/thread.h"
@@ -17,6 +17,7 @@
 #include "sim/sched/director.h"
 #include "sim/sched/pulse.h"
 #include "sim/shortcuts/shortcuts.h"
+#include "sim/timing/card.h"
 
 static void prepare_first_frame(Sim *sim) {
     Run *run = &sim->run;
@@ -57,6 +58,7 @@ static void lay_out_shared_memory(Sim *sim) {
 
 static void run_by_threads(Sim *sim) {
     Run *run = &sim->run;
+    if (sim->options.profile) card_begin_launch(sim, true);
     run_schedule(sim);
     Director *director = run->sched.director;
     if (director && director->finish) director->finish(director, sim);
@@ -78,6 +80,7 @@ static void run_by_threads(Sim *sim) {
 
 static bool may_run_by_warps(const Sim *sim) {
     const SimLaunch *launch = &sim->run.launch;
+    if (sim->options.profile) return !(launch->kernel->uses & USES_ASYNC);
     return sim->options.shortcuts & SHORTCUT_WARPS && !launch->route && !sim->sched.is_on_path &&
            launch->hardship != HARDSHIP_PAUSES &&
            !(launch->kernel->uses & (USES_ACTIVE_MASK | USES_ASYNC | USES_SYSTEM_READ));
@@ -100,6 +103,8 @@ static void run_kernel(Sim *sim) {
     free(run->exec.shared_index);
     free(run->exec.shared_layout.items);
     counts_end(sim);
+    if (sim->options.profile)
+        (run->end == LAUNCH_FINISHED ? profile_end_launch : profile_restart)(sim);
     for (uint32_t i = 0; i < sim->count.tallied.count; i++)
         sim->count.tallied.items[i]->generation +=
             sim->count.tallied.items[i]->reach[true].end != 0;
@@ -153,6 +158,7 @@ LaunchEnd launch_directed(Sim *sim, const SimLaunch *launch, Director *director)
         .launch = *launch,
         .root = root_context(sim, launch->kernel),
         .uses = launch->kernel->uses,
+        .is_unwatched = sim->options.profile != NULL,
         .block_threads = threads,
         .warp_count = (uint32_t)round_up(threads, SIM_WARP_SIZE) / SIM_WARP_SIZE,
         .block_count = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,

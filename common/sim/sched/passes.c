@@ -1,9 +1,8 @@
 /** @file
  * The schedules. Each pass gives every thread that is ready a turn, or a chance of one.
  */
-#include <string.h>
-
 #include "sim/count/count.h"
+#include "sim/exec/memory.h"
 #include "sim/sched/scheduler.h"
 
 enum { LOCKSTEP_STEPS = 1 << 14 };
@@ -83,33 +82,51 @@ static uint32_t choose_resting_lanes(Sim *sim, uint32_t resting) {
     return choose_any(sim, 2) ? 0 : choose_any(sim, UINT32_MAX);
 }
 
+static void step_together(Scheduler *scheduler, Thread *threads, uint32_t lanes) {
+    Sim *sim = scheduler->sim;
+    Run *run = scheduler->run;
+    const Thread *first = &threads[__builtin_ctz(lanes)];
+    const bool is_jump = opcode_is_jump(first->pc->opcode);
+    const Instruction *instruction = first->pc;
+    const bool copies = instruction->opcode == OP_ASYNC && instruction->mode == ASYNC_COPY;
+    uint64_t addresses[SIM_WARP_SIZE];
+    WarpAccess access = {.addresses = addresses, .block = first->block->serial};
+    if (sim->options.counts_traffic && (copies || opcode_is_access(instruction->opcode))) {
+        access.site = current_site(first);
+        FOR_EACH_LANE (lane, lanes) {
+            const uint64_t *slots = frame_slots(&threads[lane]);
+            addresses[lane] = copies ? slots[instruction->b] : access_address(&threads[lane]);
+            if (!copies || (uint32_t)slots[instruction->c]) access.lanes |= 1U << lane;
+        }
+    }
+    run->sched.lockstep_lanes = lanes;
+    FOR_EACH_LANE (lane, lanes)
+        if (!run->is_over && is_ready(&threads[lane]))
+            take_turn(scheduler, &threads[lane], (Turn){!is_jump, is_jump});
+    run->sched.lockstep_lanes = 0;
+    if (!access.lanes || run->is_over) return;
+    const uint64_t address = addresses[__builtin_ctz(access.lanes)];
+    access.region = space_of(address) == SPACE_SHARED ? shared_region_near(sim, first, address)
+                                                      : nearest_region(sim, address);
+    if (access.region && access.region->tally) count_warp_access(sim, &access);
+}
+
 static void run_warp_in_lockstep(Scheduler *scheduler, Thread *threads) {
     Run *run = scheduler->run;
     const bool splits = scheduler->run->sched.schedule == SCHEDULE_SPLIT;
-    uint32_t resting = 0;
+    uint32_t resting = 0, left_out = 0;
     for (uint32_t step = 0; step < LOCKSTEP_STEPS && !run->is_over; step++) {
         bool moved = false;
         const uint32_t lanes = lanes_behind(scheduler, threads, resting, &moved);
         if (moved) continue;
         if (!lanes && !resting) return;
         resting = splits && lanes ? choose_resting_lanes(scheduler->sim, resting) : 0;
-        if (!lanes) continue;
-        const bool is_jump = opcode_is_jump(threads[__builtin_ctz(lanes)].pc->opcode);
-        WarpAtomics atomics;
-        atomics.count = 0;
-        memset(atomics.latest_in_bank, 0, sizeof atomics.latest_in_bank);
-        run->count.last_atomic = 0;
-        run->sched.lockstep_lanes = lanes;
-        FOR_EACH_LANE (lane, lanes) {
-            if (run->is_over || !is_ready(&threads[lane])) continue;
-            take_turn(scheduler, &threads[lane], (Turn){!is_jump, is_jump});
-            if (run->count.last_atomic) count_lane_atomic(scheduler->sim, &atomics);
-        }
-        run->sched.lockstep_lanes = 0;
+        left_out = warp_of(threads)->runnable & ~lanes;
+        if (lanes) step_together(scheduler, threads, lanes);
     }
     // The lanes behind may be spinning for one that is ahead.
     scheduler->long_turns++;
-    scheduler->must_shake = true;
+    scheduler->must_shake |= left_out != 0;
 }
 
 static void lockstep_pass(Scheduler *scheduler) {

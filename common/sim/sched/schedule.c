@@ -61,7 +61,7 @@ static void choose_window(Scheduler *scheduler) {
     const uint32_t each = sim_blocks_per_multiprocessor(scheduler->sim->module, run->block_threads,
                                                         (uint64_t)launch->kernel->shared_bytes +
                                                             launch->dynamic_shared_bytes);
-    scheduler->most_window = (uint64_t)SIM_MULTIPROCESSORS * MAX(each, 1);
+    scheduler->most_window = (uint64_t)sim_multiprocessors(scheduler->sim) * MAX(each, 1);
     if (launch->resident_blocks)
         scheduler->most_window = MIN(scheduler->most_window, launch->resident_blocks);
     const uint32_t threads = first_threads[run->sched.schedule];

@@ -8,7 +8,7 @@
  */
 #include <stdlib.h>
 
-#include "sim/count/count.h"
+#include "sim/count/lines.h"
 #include "sim/shortcuts/shortcuts.h"
 
 enum {
@@ -33,6 +33,7 @@ struct Repeat {
     VECTOR(Footprint) buffers;
     Work work;
     uint32_t runs;
+    uint32_t profiled_as; ///< The place of its latest run in the profile.
     bool is_proven;
     bool is_hashed;
     bool has_results;
@@ -169,6 +170,7 @@ bool repeat_launch(Sim *sim, Repeat *repeat) {
         if (length_of(buffer->reach[1])) region->writer = buffer->writer;
     }
     sim->count.work = repeat->work;
+    if (sim->options.profile) profile_repeat_launch(sim, repeat->profiled_as);
     return true;
 }
 
@@ -211,6 +213,7 @@ void remember_launch(Sim *sim, Repeat *repeat, bool is_proven) {
         repeat->has_results = repeat->has_results && keep_results(sim, buffer);
     }
     repeat->work = sim->count.work;
+    if (sim->options.profile) repeat->profiled_as = sim->options.profile->launches.count - 1;
     repeat->is_proven = is_proven;
     repeat->is_hashed = false;
     repeat->runs++;

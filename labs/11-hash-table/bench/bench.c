@@ -8,7 +8,7 @@
 
 #define NONE UINT32_MAX
 
-enum { THREADS = 256, FEWEST_KEYS = 4 };
+enum { THREADS = 256, FEWEST_KEYS = 4, FEW_KEYS = 1024 };
 
 typedef struct {
     uint32_t key, id;
@@ -121,8 +121,10 @@ void bench_run(Bench *bench) {
                                .kind = CHART_LOG_CURVE,
                                .parameter = "different keys",
                                .unit = "million vertices/s"});
-    for (uint32_t distinct = FEWEST_KEYS; distinct <= capacity / 4; distinct *= 32)
-        measure(bench, &mesh, distinct, capacity / 4, distinct);
+    // A sample keeps few keys as they are, since those queue. Many keys shrink with the table.
+    const uint32_t scale = bench_scale(bench);
+    for (uint32_t keys = FEWEST_KEYS; keys <= capacity / 4 * scale; keys *= 32)
+        measure(bench, &mesh, keys, capacity / 4, MAX(keys / scale, MIN(keys, FEW_KEYS)));
     free(mesh.slots);
     free(mesh.words);
 }
