@@ -62,6 +62,10 @@ void bench_input(Bench *bench, const char *name, double work) {
     char *full_name = is_curve || bench->chart_count > 1
                           ? format_string("%s:%s", bench->chart.name, name)
                           : copy_string(name);
+    if (run->inputs.count && equals(LAST(run->inputs), full_name)) {
+        free(full_name); // Only its work is stated anew.
+        return;
+    }
     PUSH(run->inputs, arena_take(&run->profile.arena, full_name));
     const bool is_usual = ++bench->point_count == (is_curve ? USUAL_POINT : 1) && !run->works.count;
     bench->is_wanted = rows->takes_every_input ||

@@ -6,7 +6,7 @@
 #include "../streaming.h"
 #include "check/check.h"
 
-enum { BINS = 256, BYTES_PER_LOAD = 12, BYTES_PER_CONFLICT = 6 };
+enum { BINS = 256, BYTES_PER_LOAD = 12, BYTES_PER_CONFLICT = 48 };
 enum { LARGE_INPUT = 50000, MOST_BYTES = 2200000, MOST_BLOCKS = 2100 };
 
 typedef enum { TEXT, UNIFORM, ONE_VALUE, MOSTLY_ONE_VALUE, PATTERNS } Input;
@@ -67,30 +67,31 @@ static uint8_t draw_byte(Random *random, Input input, const uint8_t *values, uin
 
 static void judge_cost(Check *check, const Case *test, const Buffer *bytes) {
     if (!check_counts_cost(check)) return;
+    const bool is_parallel = equals(test->item, "parallel");
+    if (is_parallel) check_stream_shared(check, "parallel", bytes, "bytes", test->n, test->grid);
+    if (!check_in_lockstep(check)) return;
     const Work *work = check_work(check);
-    const uint32_t most_atomics = BINS * test->grid.blocks;
+    const uint32_t most_sectors = BINS * test->grid.blocks;
     check_item(check, "privatised", atomic_line(&work->global),
-               test->n < LARGE_INPUT / 2 ||
-                   work->global.atomics - work->global.failed_cas <= most_atomics,
-               "%" PRIu64 " atomics went to global memory, and the limit is %u, one for each "
-               "bin and block: count in shared memory first",
-               work->global.atomics - work->global.failed_cas, most_atomics);
-    if (equals(test->item, "parallel")) {
-        check_stream_shared(check, "parallel", bytes, "bytes", test->n, test->grid);
-        const uint64_t loads = check_tally(check, bytes)->loads;
-        check_item(check, "wide-loads", 0, loads <= test->n / BYTES_PER_LOAD,
-                   "%u bytes took %" PRIu64 " loads, and the limit is %u: load 16 bytes at a time",
-                   test->n, loads, test->n / BYTES_PER_LOAD);
+               test->n < LARGE_INPUT / 2 || atomic_sectors(&work->global) <= most_sectors,
+               "the atomics on global memory took %" PRIu64 " sectors, and the limit is %u, one "
+               "for each bin and block: count in shared memory first",
+               atomic_sectors(&work->global), most_sectors);
+    if (is_parallel) {
+        const Tally *input = check_tally(check, bytes);
+        const Traffic *loads = &input->traffic[ACCESS_LOAD];
+        check_item(check, "wide-loads", input->load_line, loads->lanes <= test->n / BYTES_PER_LOAD,
+                   "%u bytes took %" PRIu64 " requests, with %.1f bytes for each lane, and it must "
+                   "be at least %d: load 16 bytes at a time",
+                   test->n, loads->requests, test->n / (double)loads->lanes, BYTES_PER_LOAD);
     }
-    if (check_in_lockstep(check) && (equals(test->item, "per-lane") || test->input == ONE_VALUE)) {
-        const Tally *shared = &work->shared;
-        const uint32_t most_conflicts = test->n / BYTES_PER_CONFLICT;
-        check_item(check, "per-lane", atomic_line(shared),
-                   shared->bank_conflicts + shared->lane_collisions <= most_conflicts,
-                   "of the atomics on shared memory, %" PRIu64 " met another lane at the same "
-                   "address and %" PRIu64
-                   " in the same bank; the limit is %u in all: give each lane a bank of its own",
-                   shared->lane_collisions, shared->bank_conflicts, most_conflicts);
+    if (equals(test->item, "per-lane") || test->input == ONE_VALUE) {
+        const Traffic *atomics = &work->shared.traffic[ACCESS_ATOMIC];
+        const uint64_t most = atomics->fewest + test->n / BYTES_PER_CONFLICT;
+        check_item(check, "per-lane", atomic_line(&work->shared), atomics->pieces <= most,
+                   "the atomics on shared memory took %" PRIu64 " wavefronts where %" PRIu64
+                   " would do, and the limit is %" PRIu64 ": give each lane a bank of its own",
+                   atomics->pieces, atomics->fewest, most);
     }
 }
 
@@ -170,7 +171,7 @@ static const RubricItem rubric[] = {
      .needs = "counts"},
     {.name = "privatised",
      .points = 3,
-     .summary = "a block sends at most 256 atomics to global memory",
+     .summary = "a block sends at most 256 sectors of atomics to global memory",
      .needs = "counts parallel"},
     {.name = "wide-loads",
      .points = 2,

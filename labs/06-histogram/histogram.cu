@@ -12,10 +12,10 @@
 __global__ void histogram(unsigned *bins, const signed char *bytes, unsigned n) {
     const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
     const unsigned stride = gridDim.x * blockDim.x;
-
     // TODO, step 1: bytes that are not ASCII go missing. The fix is one cast.
     // TODO, step 2: count in shared memory, and add to `bins` once a block. About 8 lines.
-    // TODO, step 3: load 16 bytes at a time. About 12 lines.
-    // TODO, step 4: give each lane its own copy of the bins. About 5 lines.
+    // TODO, step 3: load 16 bytes at a time, if the input is aligned. About 10 lines.
+    // TODO, step 4: do so at any alignment. About 4 lines.
+    // TODO, step 5: keep a warp's lanes out of each other's banks. About 5 lines.
     for (unsigned i = id; i < n; i += stride) atomicAdd(&bins[bytes[i]], 1);
 }

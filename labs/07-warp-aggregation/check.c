@@ -112,8 +112,7 @@ static void judge_points(Check *check, Point *expected, Point *found, uint32_t c
 static void judge_atomics(Check *check, const char *item, const Case *test, uint64_t atomics,
                           const char *where, uint32_t line, uint32_t points_each) {
     check_item(check, item, line, atomics <= test->n / points_each,
-               "%u points took %" PRIu64
-               " atomics %s, and the limit is %u: one for every %u points",
+               "%u points took %" PRIu64 " %s, and the limit is %u: one for every %u points",
                test->n, atomics, where, test->n / points_each, points_each);
 }
 
@@ -123,12 +122,14 @@ static void judge_cost(Check *check, const Case *test, const Buffer *points) {
     if (!check_in_lockstep(check) || !check_counts_cost(check)) return;
     const Tally *global = &check_work(check)->global;
     const Tally *shared = &check_work(check)->shared;
-    const char *where = "on global memory";
+    const char *where = "sectors of atomics on global memory";
+    const uint64_t sectors = global->traffic[ACCESS_ATOMIC].pieces;
+    // Step 1 is to write by hand what ptxas may do unasked, so it counts the atomics as written.
     judge_atomics(check, "per-warp", test, global->atomics + shared->atomics,
-                  "on global and shared memory",
+                  "atomics on global and shared memory",
                   atomic_line(shared->atomics > global->atomics ? shared : global), PER_WARP);
-    judge_atomics(check, "per-block", test, global->atomics, where, atomic_line(global), PER_BLOCK);
-    judge_atomics(check, "batched", test, global->atomics, where, atomic_line(global), BATCHED);
+    judge_atomics(check, "per-block", test, sectors, where, atomic_line(global), PER_BLOCK);
+    judge_atomics(check, "batched", test, sectors, where, atomic_line(global), BATCHED);
 }
 
 /** False if the kernel did not run to its end. */
