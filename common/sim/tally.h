@@ -69,6 +69,23 @@ typedef struct {
     uint32_t wait_line; ///< 0 if unknown.
 } Hardships;
 
+/** How often something ran, and the source line where it first did; 0 if it never did. */
+typedef struct {
+    uint64_t count;
+    uint32_t line;
+} Occurrences;
+
+/** The memory orders and scopes of one launch, as the PTX has them. There a `seq_cst` access is a
+ * sequential fence and then a weaker access. */
+typedef struct {
+    Occurrences by_scope[SCOPE_COUNT]; ///< Fences, and atomic loads, stores and updates.
+    Occurrences acquires; ///< Accesses that acquire. An `acq_rel` one is in the next as well.
+    Occurrences releases;
+    Occurrences fences;
+    Occurrences
+        sequential_fences; ///< Those of the fences that are `seq_cst`, as `__threadfence()` is.
+} Orders;
+
 /** The work of one launch. */
 typedef struct {
     Tally global; ///< All buffers and `__device__` variables together.
@@ -77,6 +94,7 @@ typedef struct {
     uint64_t barriers;        ///< Block barriers passed, once for each block.
     uint64_t fences;          ///< Fence instructions.
     uint64_t warp_operations; ///< Shuffles, votes, matches and `__syncwarp`, once for each lane.
+    Orders orders;
     Hardships hardships;
 } Work;
 

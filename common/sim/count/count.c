@@ -120,6 +120,7 @@ void counts_add(Sim *sim, const Sim *other) {
     add_other_blocks(&work->shared, &other->count.work.shared);
     work->barriers += other->count.work.barriers;
     work->fences += other->count.work.fences;
+    add_orders(&work->orders, &other->count.work.orders);
     work->warp_operations += other->count.work.warp_operations;
 }
 

@@ -4,6 +4,7 @@
 #ifndef SIM_COUNT_COUNT_H
 #define SIM_COUNT_COUNT_H
 
+#include "sim/count/orders.h"
 #include "sim/count/traffic.h"
 #include "sim/detect/shadow.h"
 #include "sim/explain/describe.h"
@@ -99,6 +100,8 @@ HOT void count_access(const Access *access, Opcode opcode) {
     count_in_tally(access->sim, region->tally, access->site, opcode, 1);
     if (RARELY(access->sim->options.counts_traffic && !access->sim->run.sched.lockstep_lanes))
         count_lone_access(access);
+    if (opcode == OP_ATOMIC || RARELY(access->site->strength == STRENGTH_ATOMIC))
+        count_order(access->sim, access->site->context, access->site->instruction, 1);
     if (opcode != OP_ATOMIC) return;
     if (RARELY(access->sim->options.heat)) heat_count(*access);
     if (!access->writes) count_failed_cas(access->sim, access->site, region, 1);

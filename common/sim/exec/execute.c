@@ -7,6 +7,7 @@
  * come between any two accesses, and no loop can keep the processor.
  */
 #include "sim/async/async.h"
+#include "sim/count/orders.h"
 #include "sim/detect/taint.h"
 #include "sim/exec/arithmetic.h"
 #include "sim/exec/memory.h"
@@ -74,6 +75,7 @@ static Stop run_effect(Sim *sim, Thread *thread, Turn *turn) {
         else if (!pass_weak_fence(sim, thread, &turn->accesses))
             return STOP_TURN_UP;
         sim->count.work.fences++;
+        count_order(sim, thread->context, instruction, 1);
         trace_event(sim, thread, current_site(thread), NULL);
         break;
     case OP_ACTIVE_MASK:

@@ -73,6 +73,9 @@ HOT void count_sweep(const Team *team, const Sweep *sweep, const Site *site) {
         count_lane_accesses(team->warp, COUNTER_GLOBAL, sweep->lanes);
     count_in_tally(sim, region->tally, site, site->instruction->opcode,
                    (uint32_t)__builtin_popcount(sweep->lanes));
+    if (site->strength == STRENGTH_ATOMIC)
+        count_order(sim, site->context, site->instruction,
+                    (uint32_t)__builtin_popcount(sweep->lanes));
     if (region->is_shared) return;
     uint32_t low = UINT32_MAX, high = 0;
     EVERY_LANE {

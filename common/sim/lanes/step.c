@@ -5,6 +5,7 @@
  * until it reaches another, which it joins. So lanes that part at a branch come together again
  * after it. A value that is not set is followed as a mask of lanes, and to use one is to give up.
  */
+#include "sim/count/orders.h"
 #include "sim/exec/arithmetic.h"
 #include "sim/exec/thread.h"
 #include "sim/lanes/float_bits.h"
@@ -214,6 +215,8 @@ static LaneStop run_lane_effect(const Team *team, const Instruction *i, uint32_t
         return LANES_ENDED;
     case OP_FENCE: // It could only add order, and none is counted on.
         team->engine->sim->count.work.fences += (uint64_t)__builtin_popcount(team->lanes);
+        count_order(team->engine->sim, frame->context, i,
+                    (uint32_t)__builtin_popcount(team->lanes));
         return LANES_GO_ON;
     case OP_CALL: return lanes_call(team, i) == LANES_GO_ON ? LANES_ENDED : LANES_GIVE_UP;
     case OP_RETURN:
