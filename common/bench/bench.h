@@ -95,11 +95,15 @@ void bench_require(Bench *bench, int32_t cuda_error);
 #define bench_require(bench, call) ((void)(bench), (void)sizeof(call))
 #endif
 
+uint32_t bench_multiprocessors(const Bench *bench);
 /** How many blocks of this kernel the card runs at once. Only inside a job. */
 uint32_t bench_resident_blocks(Bench *bench, const char *kernel, uint32_t threads);
 /** Queues a kernel of the version being measured. `arguments` holds a pointer to each value. */
 void bench_launch(Bench *bench, const char *kernel, uint32_t blocks, uint32_t threads,
                   void **arguments);
+/** Likewise, for blocks that wait for each other: they all run at once, or the launch fails. */
+void bench_launch_cooperative(Bench *bench, const char *kernel, uint32_t blocks, uint32_t threads,
+                              void **arguments);
 
 /** `BENCH_LAUNCH(bench, "histogram", blocks, 256, &job->bytes, &job->n, &job->bins)`. */
 #define BENCH_LAUNCH(bench, kernel, blocks, threads, ...)                                          \

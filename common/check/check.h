@@ -174,6 +174,9 @@ typedef struct {
     /** For the simulator only: the checker has withheld something that the kernel waits for. Once
      * every thread waits, the launch counts as finished, and memory can be read as it stands. */
     bool may_stall;
+    /** All blocks run at once, so they may wait for each other, and `grid.sync()` works. Keep the
+     * grid to what the smallest card holds: about 100 blocks of 128 threads. */
+    bool is_cooperative;
     const Argument *arguments;
     size_t argument_count;
 } Launch;

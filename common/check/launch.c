@@ -146,6 +146,7 @@ static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const La
     const void **arguments = check_scratch(check, launch->argument_count, sizeof *arguments);
     for (size_t i = 0; i < launch->argument_count; i++) arguments[i] = &launch->arguments[i].bits;
     const uint64_t threads = volume_of(grid_of(launch)) * volume_of(block_of(launch));
+    const bool needs_workspace = launch->is_cooperative && check->device->sim;
     const SimLaunch request = {
         .kernel = kernel,
         .grid = grid_of(launch),
@@ -156,6 +157,10 @@ static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const La
         .instruction_budget = launch->instruction_budget
                                   ? launch->instruction_budget
                                   : BUDGET_BASE + BUDGET_PER_THREAD * threads,
+        .grid_workspace =
+            needs_workspace ? check_state(check, "grid barrier", NULL, 1, sizeof(uint64_t))->address
+                            : 0,
+        .is_cooperative = launch->is_cooperative,
         .may_stall = launch->may_stall,
         .hardship = check->hardship,
         .pause_step = check->pause_step,

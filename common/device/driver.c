@@ -41,6 +41,7 @@ bool driver_load(Driver *driver, Text *problem) {
         {&driver->write, "cuMemcpyHtoD_v2"},
         {&driver->read, "cuMemcpyDtoH_v2"},
         {&driver->launch, "cuLaunchKernel"},
+        {&driver->launch_cooperative, "cuLaunchCooperativeKernel"},
         {&driver->occupancy, "cuOccupancyMaxActiveBlocksPerMultiprocessor"},
         {&driver->queue_fill, "cuMemsetD8Async"},
         {&driver->queue_copy, "cuMemcpyDtoDAsync_v2"},

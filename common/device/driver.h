@@ -54,6 +54,10 @@ typedef struct {
                            uint32_t block_x, uint32_t block_y, uint32_t block_z,
                            uint32_t shared_bytes, void *stream, const void *const *arguments,
                            void **extra);
+    DriverResult (*launch_cooperative)(void *function, uint32_t grid_x, uint32_t grid_y,
+                                       uint32_t grid_z, uint32_t block_x, uint32_t block_y,
+                                       uint32_t block_z, uint32_t shared_bytes, void *stream,
+                                       const void *const *arguments);
     // Benchmarks alone use the rest.
     DriverResult (*occupancy)(int32_t *blocks, void *function, int32_t threads,
                               size_t shared_bytes);

@@ -114,6 +114,16 @@ static bool blames_kernel(DriverResult result, FindingKind *kind, LaunchEnd *end
            (result >= DRIVER_STACK_ERROR && result <= DRIVER_LAUNCH_FAILED);
 }
 
+static DriverResult start_kernel(const Driver *driver, void *function, const SimLaunch *launch) {
+    const Dim3 grid = launch->grid, block = launch->block;
+    if (launch->is_cooperative)
+        return driver->launch_cooperative(function, grid.x, grid.y, grid.z, block.x, block.y,
+                                          block.z, launch->dynamic_shared_bytes, NULL,
+                                          launch->arguments);
+    return driver->launch(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                          launch->dynamic_shared_bytes, NULL, launch->arguments, NULL);
+}
+
 static LaunchEnd launch_kernel(Device *device, const SimLaunch *launch, Findings *findings) {
     Gpu *gpu = (Gpu *)device;
     void *function = NULL;
@@ -121,9 +131,7 @@ static LaunchEnd launch_kernel(Device *device, const SimLaunch *launch, Findings
         !succeeded(gpu, gpu->driver.function(&function, gpu->module, launch->kernel->symbol),
                    "find the kernel"))
         return LAUNCH_REFUSED;
-    DriverResult result = gpu->driver.launch(
-        function, launch->grid.x, launch->grid.y, launch->grid.z, launch->block.x, launch->block.y,
-        launch->block.z, launch->dynamic_shared_bytes, NULL, launch->arguments, NULL);
+    DriverResult result = start_kernel(&gpu->driver, function, launch);
     if (result == DRIVER_SUCCESS) result = wait_for_kernel(gpu);
     if (result == DRIVER_SUCCESS) return LAUNCH_FINISHED;
 

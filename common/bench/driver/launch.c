@@ -90,14 +90,31 @@ uint32_t bench_resident_blocks(Bench *bench, const char *kernel, uint32_t thread
     return (uint32_t)(blocks * bench->multiprocessors);
 }
 
+uint32_t bench_multiprocessors(const Bench *bench) {
+    return (uint32_t)bench->multiprocessors;
+}
+
+static void note_shape(Bench *bench, uint32_t blocks, uint32_t threads) {
+    if (*bench->next.launch || equals(bench->running->name, VERSION_MEMORY)) return;
+    char *shape = format_string("%u x %u", blocks, threads);
+    bench->next.launch = arena_string(&bench->results.strings, shape, strlen(shape));
+    free(shape);
+}
+
 void bench_launch(Bench *bench, const char *kernel, uint32_t blocks, uint32_t threads,
                   void **arguments) {
     const DriverResult error =
         bench->cuda.launch(function_of(bench, kernel), blocks, 1, 1, threads, 1, 1, 0, NULL,
                            (const void *const *)arguments, NULL);
     driver_require(bench, error, kernel);
-    if (*bench->next.launch || equals(bench->running->name, VERSION_MEMORY)) return;
-    char *shape = format_string("%u x %u", blocks, threads);
-    bench->next.launch = arena_string(&bench->results.strings, shape, strlen(shape));
-    free(shape);
+    note_shape(bench, blocks, threads);
+}
+
+void bench_launch_cooperative(Bench *bench, const char *kernel, uint32_t blocks, uint32_t threads,
+                              void **arguments) {
+    const DriverResult error =
+        bench->cuda.launch_cooperative(function_of(bench, kernel), blocks, 1, 1, threads, 1, 1, 0,
+                                       NULL, (const void *const *)arguments);
+    driver_require(bench, error, kernel);
+    note_shape(bench, blocks, threads);
 }
