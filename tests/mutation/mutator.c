@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "editing.h"
 
+#define ATOMIC_REF "cuda::atomic_ref"
+
 typedef struct {
     Operator made_by;
     const char *from;
@@ -19,6 +21,10 @@ static const Swap name_swaps[] = {
     {OPERATOR_NARROW_SCOPE, "__syncthreads", "__syncwarp"},
     {OPERATOR_NARROW_SCOPE, "thread_scope_system", "thread_scope_device"},
     {OPERATOR_NARROW_SCOPE, "thread_scope_device", "thread_scope_block"},
+    {OPERATOR_DROP_SYNC, "memory_order_acq_rel", "memory_order_acquire"},
+    {OPERATOR_DROP_SYNC, "memory_order_acq_rel", "memory_order_release"},
+    {OPERATOR_DROP_SYNC, "memory_order_acquire", "memory_order_relaxed"},
+    {OPERATOR_DROP_SYNC, "memory_order_release", "memory_order_relaxed"},
 };
 
 static const Swap comparison_swaps[] = {
@@ -132,10 +138,52 @@ static void mutate_atomic(Mutator *mutator, const SourceToken *call) {
                        keep(mutator, format_string("REREAD(%s, ", name)));
 }
 
+/** One step down, to the strongest order that is left to its load, store, update or fence. */
+static void weaken_sequential(Mutator *mutator, const SourceToken *order) {
+    const SourceToken *bracket = order;
+    while (*bracket->text && !equals(bracket->text, "("))
+        bracket = (equals(bracket->text, ")") ? partner_of(bracket, -1) : bracket) - 1;
+    const char *call = *bracket->text ? bracket[-1].text : "";
+    mutant_replace(mutator, OPERATOR_DROP_SYNC, order->start, order->end,
+                   equals(call, "load")    ? "memory_order_acquire"
+                   : equals(call, "store") ? "memory_order_release"
+                                           : "memory_order_acq_rel");
+}
+
+/** Renames a call of a `cuda::atomic_ref`, and gives every such reference the prelude's members. */
+static void break_member(Mutator *mutator, Operator made_by, const SourceToken *call,
+                         const char *prefix) {
+    rename_call(mutator, made_by, call, format_string("%s_%s", prefix, call->text));
+    Mutant *mutant = &LAST(mutator->mutants);
+    Text source = {0};
+    text_append(&source, "#include <cuda/atomic>\nDEFINE_BREAKABLE_REF\n");
+    const char *rest = mutant->source;
+    for (const char *found; (found = strstr(rest, ATOMIC_REF)); rest = found + strlen(ATOMIC_REF))
+        text_printf(&source, "%.*sBreakableRef", (int)(found - rest), rest);
+    text_append(&source, rest);
+    mutant->source = keep(mutator, text_take(&source));
+}
+
+static void mutate_member(Mutator *mutator, const SourceToken *call) {
+    const bool updates =
+        has_word("exchange compare_exchange_weak compare_exchange_strong fetch_add "
+                 "fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor",
+                 call->text);
+    if (updates || has_word("load store", call->text))
+        break_member(mutator, OPERATOR_PLAIN_ATOMIC, call, "plain");
+    if (updates) break_member(mutator, OPERATOR_SPLIT_ATOMIC, call, "split");
+}
+
 static void mutate_call(Mutator *mutator, const SourceToken *call) {
     const char *name = call->text;
     if (has_word("__syncthreads __syncwarp", name) || starts_with(name, "__threadfence"))
         rename_call(mutator, OPERATOR_DROP_SYNC, call, format_string("DROP(%s)", name));
+    if (equals(name, "atomic_thread_fence") && equals(call[-1].text, ":") &&
+        equals(call[-3].text, "cuda"))
+        mutant_replace(mutator, OPERATOR_DROP_SYNC, call[-3].start, call->end,
+                       "DROP(cuda::atomic_thread_fence)");
+    if (equals(call[-1].text, ".") && strstr(mutator->source, ATOMIC_REF))
+        mutate_member(mutator, call);
     if (starts_with(name, "atomic") && isupper((unsigned char)name[strlen("atomic")]))
         mutate_atomic(mutator, call);
     if (equals(name, "__syncwarp") || (starts_with(name, "__") && ends_with(name, "_sync")))
@@ -151,6 +199,7 @@ Mutants mutate(const char *source, Arena *arena) {
         in_asm = equals(token->text, "asm") || (in_asm && !equals(token->text, ";"));
         if (in_asm && *token->text == '"') mutate_ptx(&mutator, token);
         if (equals(token[1].text, "(")) mutate_call(&mutator, token);
+        if (equals(token->text, "memory_order_seq_cst")) weaken_sequential(&mutator, token);
         swap_token(&mutator, token, name_swaps, COUNT_OF(name_swaps));
         if (token[-1].end < token->start && token->end < token[1].start)
             swap_token(&mutator, token, comparison_swaps, COUNT_OF(comparison_swaps));

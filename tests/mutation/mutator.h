@@ -7,7 +7,7 @@
 #include "base/memory.h"
 
 typedef enum {
-    OPERATOR_DROP_SYNC,    ///< A barrier or fence goes.
+    OPERATOR_DROP_SYNC,    ///< A barrier or fence goes, or a memory order weakens by a step.
     OPERATOR_PLAIN_ATOMIC, ///< An atomic becomes plain accesses.
     OPERATOR_SPLIT_ATOMIC, ///< It becomes an atomic load and an atomic store, so nothing races.
     OPERATOR_NARROW_SCOPE, ///< System to device, device to block, or a block's barrier to a warp's.

@@ -52,6 +52,21 @@ static void test_atomics(void) {
                    "reread x = (int)REREAD(atomicOr_block, p, 1);\n");
 }
 
+static void test_memory_orders(void) {
+    expect_mutants("f(memory_order_acq_rel);\ng(memory_order_release, memory_order_relaxed);",
+                   "drop-sync f(memory_order_acquire);\ndrop-sync f(memory_order_release);\n"
+                   "drop-sync g(memory_order_relaxed, memory_order_relaxed);\n");
+    expect_mutants("x.store(f(y), memory_order_seq_cst);\nx.load(memory_order_seq_cst);",
+                   "drop-sync x.store(f(y), memory_order_release);\n"
+                   "drop-sync x.load(memory_order_acquire);\n");
+    expect_mutants("cuda::atomic_thread_fence(memory_order_seq_cst);",
+                   "drop-sync DROP(cuda::atomic_thread_fence)(memory_order_seq_cst);\n"
+                   "drop-sync cuda::atomic_thread_fence(memory_order_acq_rel);\n");
+    expect_mutants("cuda::atomic_ref<int> x(y);\nx.load(o);\nx.fetch_or(1, o);\nx.wait(1);",
+                   "plain-atomic x.plain_load(o);\nplain-atomic x.plain_fetch_or(1, o);\n"
+                   "split-atomic x.split_fetch_or(1, o);\n");
+}
+
 static void test_bounds(void) {
     expect_mutants("i < n", "shift-bound i <= n\nshift-bound i + 1 < n\n");
     expect_mutants("i >= n", "shift-bound i > n\nshift-bound i + 1 >= n\n");
@@ -101,6 +116,7 @@ int main(void) {
     test_what_is_left_alone();
     test_synchronisation();
     test_atomics();
+    test_memory_orders();
     test_bounds();
     test_scale();
     test_key_lists();

@@ -79,6 +79,74 @@ template <typename Access> struct TwoSteps {
 using Plain = TwoSteps<PlainAccess>;
 using Split = TwoSteps<AtomicAccess>;
 
+#define BROKEN_UPDATE(name, result)                                                                \
+    template <typename Order> __device__ T plain_##name(T value, Order) const {                    \
+        const T old = *address;                                                                    \
+        *address = (T)(result);                                                                    \
+        return old;                                                                                \
+    }                                                                                              \
+    template <typename Order> __device__ T split_##name(T value, Order order) const {              \
+        const T old = this->load(reading_half(order));                                             \
+        this->store((T)(result), writing_half(order));                                             \
+        return old;                                                                                \
+    }
+
+#define BROKEN_SWAP(name)                                                                          \
+    template <typename... Orders>                                                                  \
+    __device__ bool plain_##name(T &seen, T value, Orders...) const {                              \
+        const T expected = seen;                                                                   \
+        seen = *address;                                                                           \
+        if (seen == expected) *address = value;                                                    \
+        return seen == expected;                                                                   \
+    }                                                                                              \
+    template <typename... Orders>                                                                  \
+    __device__ bool split_##name(T &seen, T value, Orders...) const {                              \
+        const T expected = seen;                                                                   \
+        seen = this->load();                                                                       \
+        if (seen == expected) this->store(value);                                                  \
+        return seen == expected;                                                                   \
+    }
+
+// A cuda::atomic_ref with a plain form of each call, and a form in two steps of each update.
+template <typename Ref, typename T> struct Breakable : Ref {
+    T *address;
+    __device__ explicit Breakable(T &word) : Ref(word), address(&word) {
+    }
+
+    template <typename Order> static __device__ Order reading_half(Order order) {
+        return (Order)((int)order == __ATOMIC_RELEASE   ? __ATOMIC_RELAXED
+                       : (int)order == __ATOMIC_ACQ_REL ? __ATOMIC_ACQUIRE
+                                                        : (int)order);
+    }
+    template <typename Order> static __device__ Order writing_half(Order order) {
+        return (Order)((int)order == __ATOMIC_ACQUIRE   ? __ATOMIC_RELAXED
+                       : (int)order == __ATOMIC_ACQ_REL ? __ATOMIC_RELEASE
+                                                        : (int)order);
+    }
+
+    template <typename Order> __device__ T plain_load(Order) const {
+        return *address;
+    }
+    template <typename Order> __device__ void plain_store(T value, Order) const {
+        *address = value;
+    }
+    BROKEN_UPDATE(exchange, value)
+    BROKEN_UPDATE(fetch_add, old + value)
+    BROKEN_UPDATE(fetch_sub, old - value)
+    BROKEN_UPDATE(fetch_min, min(old, value))
+    BROKEN_UPDATE(fetch_max, max(old, value))
+    BROKEN_UPDATE(fetch_and, (old & value))
+    BROKEN_UPDATE(fetch_or, old | value)
+    BROKEN_UPDATE(fetch_xor, old ^ value)
+    BROKEN_SWAP(compare_exchange_weak)
+    BROKEN_SWAP(compare_exchange_strong)
+};
+
+// A macro, since only the mutants that use it should pay for compiling <cuda/atomic>.
+#define DEFINE_BREAKABLE_REF                                                                       \
+    template <typename T, cuda::thread_scope Scope = cuda::thread_scope_system>                    \
+    using BreakableRef = Breakable<cuda::atomic_ref<T, Scope>, T>;
+
 // The atomic still runs, but its caller gets what a load found there just before.
 #define REREAD(atomic, address, ...)                                                               \
     [&] {                                                                                          \
