@@ -8,6 +8,7 @@
 #include "sim/async/async.h"
 #include "sim/explain/describe.h"
 #include "sim/explain/pair.h"
+#include "sim/explain/tale.h"
 
 static const Signals *sent_by_first(const RacingPair *pair) {
     return pair->same_block
@@ -44,6 +45,55 @@ const Signal *signal_between(const RacingPair *pair) {
     return NULL;
 }
 
+static bool is_by_first(const RacingPair *pair, const Event *event) {
+    return event->block == pair->record.block && event->thread == pair->record.thread;
+}
+
+/** Whether the second thread, or its block if that is another, reads the cell after that event. */
+static bool is_read_later(const RacingPair *pair, uint64_t number) {
+    const Sim *sim = pair->access->sim;
+    const Trace *trace = sim->explain.trace;
+    const Thread *thread = pair->access->thread;
+    const Event *write = &trace->ring[number % TRACE_LENGTH];
+    while (++number < trace->count) {
+        const Event *event = &trace->ring[number % TRACE_LENGTH];
+        if (is_at_same_cell(event, write) && event->block == thread->block->serial &&
+            (!pair->same_block || event->thread == thread->index) &&
+            event_site(sim, event)->instruction->d > SLOT_DISCARD)
+            return true;
+    }
+    return false;
+}
+
+/** A thread may signal many times after its access, and the likeliest to be meant for it is the
+ * first that the second thread hears. NULL if the trace does not show one that lacks a release. */
+static const Site *first_signal(const RacingPair *pair) {
+    enum { MOST_TRIED = 4 };
+    const Sim *sim = pair->access->sim;
+    const Trace *trace = sim->explain.trace;
+    const uint64_t address = pair->access->region->address + pair->access->offset;
+    const uint64_t oldest =
+        MAX(sim->explain.launch_begins, trace->count - MIN(trace->count, TRACE_LENGTH));
+    uint64_t number = trace->count;
+    for (bool is_found = false; !is_found;) {
+        if (number-- == oldest) return NULL;
+        const Event *event = &trace->ring[number % TRACE_LENGTH];
+        is_found = is_by_first(pair, event) && event->site == pair->record.site &&
+                   event->address == address;
+    }
+    for (uint32_t tried = 0; ++number < trace->count && tried < MOST_TRIED;) {
+        const Event *event = &trace->ring[number % TRACE_LENGTH];
+        const Site *site = event_site(sim, event);
+        if (!is_by_first(pair, event) || event->before == event->after ||
+            site->strength == STRENGTH_PLAIN || event_region(sim, event)->needs_order)
+            continue;
+        if (site->instruction->order & ORDER_RELEASE) return NULL;
+        if (is_read_later(pair, number)) return site;
+        tried++;
+    }
+    return NULL;
+}
+
 static char *missing_release(const RacingPair *pair, const Signal *sent) {
     const Sim *sim = pair->access->sim;
     const Site *signal = sim->exec.sites.items[sent->site];
@@ -52,11 +102,12 @@ static char *missing_release(const RacingPair *pair, const Signal *sent) {
     if (sent->release_tick > pair->record.tick ||
         (pair->same_block && MIN(signal->strength, listener->strength) != STRENGTH_ATOMIC))
         return NULL;
+    const Site *earliest = first_signal(pair);
     return format_string(
         "Nothing orders these two. If line %u is meant to signal that the first is "
         "done, a release fence is missing: an atomic orders no other memory, so a "
         "__threadfence() must come between the access and the signal.",
-        site_line(sim, signal));
+        site_line(sim, earliest ? earliest : signal));
 }
 
 /** NULL unless a fence is missing or too narrow. */

@@ -3,7 +3,8 @@
  *
  * The search has already made the route as simple as it can be, so its turns are the story. The
  * steps that are shown lie around them, and only at cells that two members touch. The cause is that
- * of a stale access if there is one, and otherwise of the first switch.
+ * of a stale access if there is one. Otherwise it is that of a switch: one that lets a write be
+ * overwritten, or else the first.
  */
 #include <stdlib.h>
 
@@ -101,7 +102,9 @@ static const Event *intrusion(const Script *script, const Event *first, const Ev
     return found;
 }
 
-static bool blame_switch(Script *script, uint32_t index) {
+/** If `only_overwrite`, the interrupted thread must read a cell, and then write over the change
+ * that another has made to it. */
+static bool blame_switch(Script *script, uint32_t index, bool only_overwrite) {
     const Sim *sim = script->sim;
     const Scene *interrupted = &script->all[index - 1];
     while (interrupted->is_extra) interrupted--;
@@ -110,6 +113,9 @@ static bool blame_switch(Script *script, uint32_t index) {
                 *second = own_access(script, left, index, 1);
     const Event *other = first && second ? intrusion(script, first, second) : NULL;
     if (!other) return false;
+    const bool is_overwrite = !first->wrote && is_at_same_cell(first, second) &&
+                              second->before != first->after && second->before != second->after;
+    if (only_overwrite && !is_overwrite) return false;
     Finding *tale = &script->tale;
     tale_place(sim, tale, first, "is interrupted after this");
     tale_place(sim, tale, other, "comes in between");
@@ -149,9 +155,11 @@ static uint32_t find_cause(Script *script) {
         blame_stale(script, &script->all[i]);
         return i;
     }
+    for (uint32_t i = 0; i < script->count; i++)
+        if (script->all[i].is_switch && blame_switch(script, i, true)) return i;
     for (uint32_t i = 0; i < script->count; i++) {
         if (script->all[i].is_turn) first_turn = MIN(first_turn, i);
-        if (script->all[i].is_switch && blame_switch(script, i)) return i;
+        if (script->all[i].is_switch && blame_switch(script, i, false)) return i;
     }
     if (first_turn == script->count) return 0;
     const Event *event = &script->all[first_turn].event;

@@ -28,6 +28,7 @@ HOT void note_signal(const Access *access) {
         remember_signal(&log_of(access->sim, block->serial)->sent, signal);
     }
     const bool is_data = instruction->opcode == OP_LOAD && !(instruction->flags & FLAG_STEERS);
+    if (is_data) thread->explain.glimpsed = signal;
     if (!access->reads || instruction->d == SLOT_DISCARD || is_data) return;
     remember_signal(&thread->explain.heard, signal);
     if (!access->region->is_shared) remember_signal(&block->heard, signal);

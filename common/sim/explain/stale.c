@@ -26,7 +26,7 @@ static Event write_event(const Version *version, uint64_t address) {
 typedef struct {
     Event sent;
     Event heard;
-    uint32_t sent_tick;
+    uint32_t heard_tick;
 } HandOver;
 
 static bool find_signal(Sim *sim, const Intent *intent, const Signal *heard, Record missed,
@@ -48,7 +48,7 @@ static bool find_signal(Sim *sim, const Intent *intent, const Signal *heard, Rec
         *hand_over = (HandOver){write_event(sent, heard->address),
                                 event_of(reader, heard->address, sent->value, sent->value,
                                          look.site->instruction->opcode == OP_ATOMIC),
-                                sent->writer.tick};
+                                heard->tick};
         return true;
     }
     return false;
@@ -63,10 +63,8 @@ static char *blame_hand_over(const Sim *sim, const Thread *thread, Record missed
     const Ordering *ordering = &thread->detect.ordering;
     const bool is_released = clock_knows(sim, ordering->pending[FOR_DEVICE], missed) ||
                              clock_knows(sim, ordering->pending[FOR_BLOCK], missed);
-    const Signal *heard = thread->explain.heard.latest;
-    heard += heard->address != hand_over->heard.address;
     const Record look = {
-        thread->block->serial, heard->tick, {.fields = thread->index << SITE_BITS}};
+        thread->block->serial, hand_over->heard_tick, {.fields = thread->index << SITE_BITS}};
     const bool is_far = missed.block != thread->block->serial;
     char *data = event_cell(sim, write), *flag = event_cell(sim, &hand_over->sent);
     Text cause = {0};
@@ -132,8 +130,10 @@ bool tell_stale_access(Sim *sim, const Intent *intent, uint32_t lag, Finding *ta
 
     HandOver hand_over;
     bool is_hand_over = false;
-    for (uint32_t i = 0; i < REMEMBERED_SIGNALS && !is_hand_over; i++) {
-        const Signal *heard = &intent->thread->explain.heard.latest[i];
+    const ThreadSignals *signals = &intent->thread->explain;
+    for (uint32_t i = 0; i <= REMEMBERED_SIGNALS && !is_hand_over; i++) {
+        const Signal *heard =
+            i < REMEMBERED_SIGNALS ? &signals->heard.latest[i] : &signals->glimpsed;
         is_hand_over =
             heard->address && find_signal(sim, intent, heard, missed->writer, &hand_over);
     }

@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     Signals sent;
     Signals heard;
+    Signal glimpsed;     ///< Its latest atomic or volatile load that no branch depends on.
     uint64_t changed_at; ///< The trace's count at its latest strong write that changed memory.
 } ThreadSignals;
 
