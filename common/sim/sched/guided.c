@@ -61,7 +61,9 @@ static bool bring_on(Scheduler *scheduler, Thread *member) {
     if (!member || !(warp_of(member)->live & lane_bit(member))) return false;
     if (is_runnable(member)) {
         if (member->sched.is_before_access) return false;
-        if (take_turn(scheduler, member, up_to_step) == STOP_POLLING) unpark(member);
+        // Only a step can show that it waits. A poll on the way to the next must not hide that.
+        const bool is_waiting = warp_of(member)->parked & lane_bit(member);
+        if (take_turn(scheduler, member, up_to_step) == STOP_POLLING && !is_waiting) unpark(member);
         return true;
     }
     const uint32_t first = member->index / SIM_WARP_SIZE * SIM_WARP_SIZE;
