@@ -65,7 +65,8 @@ static bool is_short_loop(const Scope *scope, const SourceToken *keyword) {
 static bool has_address_taken(const Scope *scope, const SourceToken *name) {
     for (const SourceToken *token = name; token < scope->end; token++)
         if (equals(token->text, name->text) && equals(token[-1].text, "&") &&
-            equals(token[-2].text, "("))
+            (equals(token[-2].text, "(") ||
+             (equals(token[-2].text, ",") && has_word(", )", token[1].text))))
             return true;
     return false;
 }
