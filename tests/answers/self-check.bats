@@ -16,7 +16,8 @@ count_files() {
             [[ -s $file ]] || complain "$file is missing"
         done
         (($(count_files "$folder") == 1)) || complain "$folder should hold one .cu file"
-        grep -qs TODO "$folder/.starter" || complain "$folder/.starter has no TODO"
+        grep -qsE 'TODO|^// Lab [0-9]+: a review' "$folder/.starter" ||
+            complain "$folder/.starter has no TODO, and is no review"
     done
     no_complaints
 }

@@ -53,6 +53,12 @@ first_error() {
     [[ $(first_error "$examples/team-number.cu") == wrong-answer ]]
     run -0 lab run "$examples/cheapest-flight.cu"
     [[ $output == *"price 85, hour 9"* ]]
+    run -1 lab run "$examples/wake-up.cu" -- acq_rel
+    [[ $output == *"nobody rings"* ]]
+    run -0 lab run "$examples/wake-up.cu" -- seq_cst
+    run -0 lab run "$examples/roll-call.cu" -- 40
+    run -1 lab run "$examples/roll-call.cu" -- 41
+    [[ $output == *"never ends"* ]]
 }
 
 @test "the memory model's handover needs each of its fences" {

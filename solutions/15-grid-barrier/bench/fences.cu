@@ -1,0 +1,27 @@
+// The solution's barrier in the older style: two full fences, and polling with an atomic update.
+
+__device__ void grid_barrier(unsigned *barrier, unsigned meeting) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        __threadfence();
+        atomicAdd(barrier, 1);
+        while (atomicAdd(barrier, 0) < meeting * gridDim.x) {
+        }
+        __threadfence();
+    }
+    __syncthreads();
+}
+
+__global__ void solve(unsigned *even, unsigned *odd, unsigned *barrier, unsigned n,
+                      unsigned rounds) {
+    for (unsigned round = 0; round < rounds; round++) {
+        const unsigned *from = round % 2 == 0 ? even : odd;
+        unsigned *to = round % 2 == 0 ? odd : even;
+        for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < n;
+             i += gridDim.x * blockDim.x) {
+            const unsigned left = i == 0 ? n - 1 : i - 1, right = i == n - 1 ? 0 : i + 1;
+            to[i] = (from[left] + 2 * from[i] + from[right]) / 4;
+        }
+        grid_barrier(barrier, round + 1);
+    }
+}

@@ -1,0 +1,17 @@
+// expect: wrong-answer
+// fails: reusable ordered light
+// The first block does all the work, and needs no grid barrier.
+
+__global__ void solve(unsigned *even, unsigned *odd, unsigned *barrier, unsigned n,
+                      unsigned rounds) {
+    if (blockIdx.x != 0) return;
+    for (unsigned round = 0; round < rounds; round++) {
+        const unsigned *from = round % 2 == 0 ? even : odd;
+        unsigned *to = round % 2 == 0 ? odd : even;
+        for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x) {
+            const unsigned left = i == 0 ? n - 1 : i - 1, right = i == n - 1 ? 0 : i + 1;
+            to[i] = (from[left] + 2 * from[i] + from[right]) / 4;
+        }
+        __syncthreads();
+    }
+}

@@ -1,0 +1,58 @@
+// expect: clean
+// A loser sleeps, and then reads the head afresh.
+#include <cuda/atomic>
+
+using Head = cuda::atomic_ref<unsigned long long, cuda::thread_scope_device>;
+using Link = cuda::atomic_ref<unsigned, cuda::thread_scope_device>;
+
+constexpr unsigned NONE = 0;
+
+__device__ unsigned first_node(unsigned long long head) {
+    return (unsigned)head;
+}
+
+__device__ unsigned long long changed(unsigned long long head, unsigned first) {
+    const unsigned tag = head >> 32;
+    return (unsigned long long)(tag + 1) << 32 | first;
+}
+
+__device__ void back_off(unsigned *pause) {
+    __nanosleep(*pause);
+    *pause = min(2 * *pause, 65536U);
+}
+
+__device__ unsigned take(Head head, unsigned *next) {
+    for (unsigned pause = 64;; back_off(&pause)) {
+        unsigned long long seen = head.load(cuda::memory_order_acquire);
+        const unsigned node = first_node(seen);
+        if (node == NONE) return NONE;
+        const unsigned second = Link(next[node]).load(cuda::memory_order_relaxed);
+        if (head.compare_exchange_weak(seen, changed(seen, second), cuda::memory_order_relaxed))
+            return node;
+    }
+}
+
+__device__ void give(Head head, unsigned *next, unsigned node) {
+    for (unsigned pause = 64;; back_off(&pause)) {
+        unsigned long long seen = head.load(cuda::memory_order_relaxed);
+        Link(next[node]).store(first_node(seen), cuda::memory_order_relaxed);
+        if (head.compare_exchange_weak(seen, changed(seen, node), cuda::memory_order_release))
+            return;
+    }
+}
+
+__global__ void run_events(unsigned long long *head, unsigned *next, unsigned *uses,
+                           unsigned *slots, const unsigned *first_event, const unsigned *events,
+                           unsigned *taken) {
+    const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+    for (unsigned i = first_event[thread]; i < first_event[thread + 1]; i++) {
+        const unsigned slot = events[i];
+        unsigned node = NONE;
+        if (slots[slot] == NONE)
+            node = take(Head(*head), next);
+        else
+            give(Head(*head), next, slots[slot]);
+        if (node != NONE) uses[node]++;
+        slots[slot] = taken[i] = node;
+    }
+}
