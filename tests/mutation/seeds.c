@@ -140,7 +140,8 @@ int main(int count, char **words) {
         return unit_skip("seeds", "this copy has no solutions");
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++)
-        if (!run.only || run.only == entry) add_answers(&run, entry);
+        if (!run.only || equals(run.only->folder, entry->folder)) add_answers(&run, entry);
+    EXPECT(run.answers.count > 0);
 
     for (run.round_from = run.from; run.round_from <= run.to; run.round_from += SEEDS_PER_ROUND) {
         run.round_to = MIN(run.round_from + SEEDS_PER_ROUND - 1, run.to);
