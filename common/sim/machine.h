@@ -38,10 +38,11 @@ struct Site {
         grain; ///< The bytes that are atomic together: one element of a packed or vector access.
     const Instruction *instruction; ///< NULL for the host.
     Context *context;
-    Region *region;     ///< Where its last global access went.
-    Context *callees;   ///< A list.
-    bool was_outwaited; ///< A thread has polled here through a long pause of another.
-    SiteCost *cost;     ///< While a launch is profiled.
+    Region *region;   ///< Where its last global access went.
+    Context *callees; ///< A list.
+    /** A bit for each value that a thread has polled here through a long pause of another. */
+    uint32_t outwaited_values;
+    SiteCost *cost; ///< While a launch is profiled.
     SiteHabits detect;
     SiteRaces explain;
 };

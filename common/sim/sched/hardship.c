@@ -22,6 +22,7 @@ enum {
     WAIT_OF_MANY = 110000, ///< or this many where more than those few wait.
     SHORT_WAIT = 64,
     MOST_LONG_WAITS = 4,
+    MOST_REPEATED_WAITS = 2,
     MOST_WAITING_INSTRUCTIONS = 400000000,
 };
 
@@ -103,30 +104,40 @@ static void starving_pass(Scheduler *scheduler) {
     take_turn(scheduler, winner, one_access);
 }
 
-/** Counts the parked threads, and notes where they wait. True if nobody has been outwaited there. */
-static bool note_waiters(Scheduler *scheduler, bool outwaits, uint32_t *count) {
+/** What a wait has that no long one before it had. */
+typedef enum { NOVELTY_NONE, NOVELTY_VALUE, NOVELTY_LOOP } Novelty;
+
+/** Counts the parked threads, and notes where they wait and what they see there. */
+static Novelty note_waiters(Scheduler *scheduler, bool outwaits, uint32_t *count) {
     Sim *sim = scheduler->sim;
     const Run *run = scheduler->run;
-    bool is_new = false;
+    Novelty novelty = NOVELTY_NONE;
     for (uint32_t i = 0; i < run->sched.resident.count; i++) {
         for (uint32_t k = 0; k < run->block_threads; k++) {
             const Thread *thread = &run->sched.resident.items[i]->threads[k];
             if (!(warp_of(thread)->parked & lane_bit(thread))) continue;
             Site *site = sim->exec.sites.items[thread->sched.polling.site->id];
-            is_new |= !site->was_outwaited;
-            site->was_outwaited |= outwaits;
+            const uint32_t value = UINT32_C(1) << thread->sched.polling.value % 31;
+            if (!(site->outwaited_values & value))
+                novelty = MAX(novelty, site->outwaited_values ? NOVELTY_VALUE : NOVELTY_LOOP);
+            if (outwaits) site->outwaited_values |= value;
             sim->count.work.hardships.wait_line = site_line(sim, site);
             ++*count;
         }
     }
-    return is_new;
+    return novelty;
 }
 
-/** A loop that has been seen not to give up need not be tried for so long again. */
-static uint64_t patience(Scheduler *scheduler, bool is_recognised) {
+/** A loop that has been seen not to give up need not be tried for so long again, unless it now sees
+ * another value: it may count only the polls that find a zero, say. */
+static uint64_t patience(Scheduler *scheduler, Novelty novelty) {
+    Sim *sim = scheduler->sim;
     uint32_t waiters = 0;
-    const bool is_new = note_waiters(scheduler, true, &waiters) || !is_recognised;
-    if (!is_new || scheduler->sim->sched.long_waits++ >= MOST_LONG_WAITS) return SHORT_WAIT;
+    note_waiters(scheduler, false, &waiters);
+    if (novelty == NOVELTY_NONE ||
+        (novelty == NOVELTY_LOOP ? sim->sched.long_waits++ >= MOST_LONG_WAITS
+                                 : sim->sched.repeated_waits++ >= MOST_REPEATED_WAITS))
+        return SHORT_WAIT;
     return waiters <= FEW_WAITERS ? LONG_WAIT : WAIT_OF_MANY;
 }
 
@@ -157,6 +168,7 @@ static void run_others(Scheduler *scheduler) {
     Hardships *suffered = &scheduler->sim->count.work.hardships;
     const uint64_t end = run->instructions + MOST_WAITING_INSTRUCTIONS;
     uint64_t earlier_state = 0;
+    Novelty novelty = NOVELTY_NONE;
     for (uint64_t most = 0; !run->is_over && !suffered->was_blocked && !is_interrupted();) {
         fill_window(scheduler);
         const uint64_t turns = scheduler->turns, long_turns = scheduler->long_turns;
@@ -165,8 +177,16 @@ static void run_others(Scheduler *scheduler) {
         const bool is_stalled = scheduler->turns == turns;
         suffered->was_blocked = run->instructions > end;
         if (!is_stalled && scheduler->long_turns == long_turns) continue;
+        // A loop may poll several words, and stops at each in turn. It has been outwaited only if
+        // it is still there at the end of a long wait.
+        const uint64_t goal = most ? most : SHORT_WAIT;
+        if (is_stalled && suffered->polls + SHORT_WAIT / 2 >= goal) {
+            const Novelty now = note_waiters(scheduler, most > SHORT_WAIT, &(uint32_t){0});
+            novelty = MAX(novelty, now);
+        }
         // Two reads of one word look like a poll, so patience is measured out only after a few.
-        if (!most && suffered->polls >= SHORT_WAIT) most = patience(scheduler, is_stalled);
+        if (!most && suffered->polls >= SHORT_WAIT)
+            most = patience(scheduler, is_stalled ? novelty : NOVELTY_LOOP);
         if (is_stalled && waits_for_ever(scheduler->sim, suffered->polls, &earlier_state)) {
             note_waiters(scheduler, false, &(uint32_t){0});
             suffered->was_blocked = true;

@@ -81,7 +81,8 @@ typedef struct {
     bool is_on_path; ///< Every turn and every draw of the schedule is a choice on those.
     uint64_t choices_made;
     uint32_t followed;
-    uint32_t long_waits; ///< See hardship.c.
+    uint32_t long_waits;     ///< See hardship.c.
+    uint32_t repeated_waits; ///< Likewise, at a loop that has had one with other values.
 } Chooser;
 
 #endif
