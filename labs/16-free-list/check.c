@@ -289,6 +289,10 @@ static void search(Check *check) {
     run_duel(check, duels[0]);
 }
 
+static void profile(Check *check) {
+    run_crowd(check, (Crowd){"no-aba", 1, 32, 1, 1, 32, 1, false});
+}
+
 static const char *const kernels[] = {
     "run_events(unsigned long long *head, unsigned *next, unsigned *uses, unsigned *slots, "
     "const unsigned *first_event, const unsigned *events, unsigned *taken)",
@@ -310,4 +314,4 @@ static const RubricItem rubric[] = {
 
 DEFINE_LAB(.title = "A free list", .kernels = kernels, .rubric = rubric,
            .forbidden_idioms = IDIOM_VOLATILE_FLAG | IDIOM_VOLATILE_DATA, .run = run,
-           .search = search);
+           .search = search, .profile = profile);
