@@ -62,10 +62,12 @@ static void follow(void *context, uint32_t index) {
     excuse_work_in_place(runtime, own, &run->findings);
     refusal_adopt(&run->refusal, sim_refusal(sim));
     SimTouch touch;
-    for (uint32_t i = 0; run->end == LAUNCH_FINISHED && sim_touched(sim, i, &touch); i++)
-        if (has_written(&touch) && touch.extent.address != launch.grid_workspace)
-            PUSH(run->results,
-                 (BufferDigest){touch.extent.address, sim_digest(sim, touch.extent.address)});
+    for (uint32_t i = 0; run->end == LAUNCH_FINISHED && sim_touched(sim, i, &touch); i++) {
+        const uint64_t address = touch.extent.address;
+        if (!has_written(&touch) || address == launch.grid_workspace) continue;
+        sim_mark_deferred(sim, address); // As the real run will.
+        PUSH(run->results, (BufferDigest){address, sim_digest(sim, address)});
+    }
     sim_destroy(sim);
 }
 

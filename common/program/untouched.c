@@ -29,6 +29,7 @@ void begin_untouched(Runtime *runtime, Allocation *allocation) {
     } else {
         allocation->untouched = range_of(allocation);
         runtime->untouched_count++;
+        sim_defer_marks(runtime->sim, allocation->address, allocation->size);
     }
 }
 
@@ -48,6 +49,8 @@ void prepare_to_touch(Runtime *runtime, Allocation *allocation, Range range) {
     untouched->size -= filled.size;
     if (is_front) untouched->address += filled.size;
     runtime->untouched_count -= !untouched->size;
+    sim_defer_marks(runtime->sim, untouched->size ? untouched->address : allocation->address,
+                    untouched->size);
     protect_anew(runtime, allocation, filled);
 }
 
@@ -63,9 +66,13 @@ void prepare_for_launch(Runtime *runtime) {
     }
 }
 
-/** A kernel that came by another way may have written there, so the zeros stay, as values. */
+/** A kernel that came by another way may have written there, so only the simulator can fill it. */
 void end_untouched(Runtime *runtime, Allocation *allocation) {
-    runtime->untouched_count -= allocation->untouched.size != 0;
+    if (!allocation->untouched.size ||
+        !charge_allocation(runtime, allocation, allocation->untouched.size))
+        return;
+    sim_mark_deferred(runtime->sim, allocation->address);
+    runtime->untouched_count--;
     protect_anew(runtime, allocation, allocation->untouched);
     allocation->untouched = (Range){0};
 }

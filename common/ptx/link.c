@@ -64,8 +64,6 @@ static uint32_t uses_of(const Instruction *instruction) {
              ? !instruction_is_blind(instruction)
              : instruction->opcode == OP_LOAD && instruction->mode == STRENGTH_ATOMIC))
         uses |= USES_SYSTEM_READ;
-    if (instruction->scope == SCOPE_SYSTEM && instruction->order & ORDER_ACQUIRE)
-        uses |= USES_SYSTEM_ACQUIRE;
     if (instruction->scope == SCOPE_SYSTEM && instruction->order & ORDER_RELEASE)
         uses |= USES_SYSTEM_RELEASE;
     if (instruction->order) uses |= USES_FENCE;

@@ -144,7 +144,6 @@ typedef enum {
     USES_ACTIVE_MASK = 512,
     USES_SIGNALS = 1024,  ///< An atomic or volatile access, other than one that only sums integers.
     USES_ASYNC = 1 << 16, ///< An asynchronous copy or an mbarrier. They count as fences too.
-    USES_SYSTEM_ACQUIRE = 1 << 17,
     USES_SYSTEM_RELEASE = 1 << 18,
     USES_SYSTEM_READ = 1 << 19, ///< An atomic of system scope that may be a wait for the host.
 } Uses;

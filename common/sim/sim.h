@@ -195,6 +195,10 @@ enum { SIM_MARKED_BYTES = 4096 };
  * uninitialised. If the host shares it, its first SIM_MARKED_BYTES get the pattern that says so,
  * and the caller repeats those through the rest before that is used. */
 uint64_t sim_allocate(Sim *sim, const SimAllocation *allocation);
+/** Says which bytes of a shared buffer still lack that pattern. The host must not write them. */
+void sim_defer_marks(Sim *sim, uint64_t address, uint64_t size);
+/** Gives the pattern to those of the buffer's deferred bytes that no kernel has written. */
+void sim_mark_deferred(Sim *sim, uint64_t address);
 /** False unless `address` is the start of a live buffer. */
 bool sim_free(Sim *sim, uint64_t address);
 /** Makes any two accesses to the buffer race, atomics too, unless they are ordered or both read. */

@@ -39,7 +39,11 @@ needs_header() {
     for line in $(lines_with "// fault" "$coverage/large-memory.bad.cu"); do
         names_line global-race "$line" || names_line uninitialized "$line"
     done
-    run ! names_line global-race "$(lines_with "// right" "$coverage/large-memory.bad.cu")"
+    [[ $output != *lost* ]]
+    for line in $(lines_with "// right" "$coverage/large-memory.bad.cu"); do
+        run ! names_line global-race "$line"
+        run ! names_line uninitialized "$line"
+    done
 }
 
 @test "a library's handle may be made" {

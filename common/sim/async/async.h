@@ -46,11 +46,16 @@ typedef struct {
     Clock *completed; ///< and those up to the end of the latest phase.
 } Mbarrier;
 
-typedef enum { ENGINE_SMALL, ENGINE_BULK_READS, ENGINE_BULK_WRITES, ENGINE_KIND_COUNT } EngineKind;
+typedef enum {
+    ENGINE_SMALL,
+    ENGINE_BULK_READS,
+    ENGINE_BULK_WRITES,
+    ENGINE_PROXY, ///< It copies nothing: see pass_proxy_fence().
+    ENGINE_KIND_COUNT
+} EngineKind;
 
 struct BlockAsync {
     uint32_t engines[ENGINE_KIND_COUNT]; ///< Serials; 0 until they are needed.
-    uint32_t proxy_fence_tick;
     CopyGroups (*groups)[GROUPS_KIND_COUNT]; ///< For each thread.
     VECTOR(Mbarrier) mbarriers;
 };
@@ -76,6 +81,9 @@ BlockAsync *async_of(const Sim *sim, Block *block);
 Record engine_record(Sim *sim, Thread *thread, uint32_t *engine);
 /** Makes the clock know the thread's copies on that engine that are stamped below `tick`. */
 void learn_copies(Clock **clock, uint32_t engine, uint32_t thread, uint32_t tick);
+void pass_proxy_fence(Sim *sim, Thread *thread);
+/** Whether a proxy fence is ordered after an access of the thread's block, and before the thread. */
+bool is_behind_proxy_fence(const Sim *sim, const Thread *thread, Record record);
 void retire_async(Sim *sim, Block *block);
 
 // stretch.c

@@ -46,11 +46,13 @@ static void advance(Stretch *stretch, uint32_t size) {
 
 /** A bulk copy reads shared memory by another path than the one that threads write it by. */
 static void check_proxy_fence(const Access *read) {
-    const Block *block = read->thread->block;
-    const Record write = latest_writer(read->region, read->offset);
-    if (write.block == block->serial && write.tick >= block->async->proxy_fence_tick &&
-        precedes(write, read))
-        report_race(read, write, EARLIER_WRITE);
+    const uint32_t step = read->sim->run.uses & USES_NARROW_ACCESS ? 1 : sizeof(uint32_t);
+    for (uint32_t i = 0; i < read->size; i += step) {
+        const Record write = latest_writer(read->region, read->offset + i);
+        if (write.block == read->thread->block->serial && precedes(write, read) &&
+            !is_behind_proxy_fence(read->sim, read->thread, write))
+            report_race(read, write, EARLIER_WRITE);
+    }
 }
 
 static void move_bytes(Sim *sim, Thread *thread, CopyEnds ends) {
@@ -169,8 +171,7 @@ static void wait_for_groups(Thread *thread, CopyGroups *groups) {
 }
 
 static Stop run_copy_step(Sim *sim, Thread *thread) {
-    BlockAsync *async = thread->block->async;
-    CopyGroups *groups = async->groups[thread->index];
+    CopyGroups *groups = thread->block->async->groups[thread->index];
     switch ((AsyncStep)thread->pc->mode) {
     case ASYNC_COPY: return copy_small(sim, thread);
     case ASYNC_BULK_IN:
@@ -180,7 +181,7 @@ static Stop run_copy_step(Sim *sim, Thread *thread) {
     case ASYNC_BULK_COMMIT: commit_group(thread, &groups[GROUPS_BULK]); break;
     case ASYNC_BULK_WAIT:
     case ASYNC_BULK_WAIT_READ: wait_for_groups(thread, &groups[GROUPS_BULK]); break;
-    case ASYNC_PROXY_FENCE: async->proxy_fence_tick = ++thread->block->tick; break;
+    case ASYNC_PROXY_FENCE: pass_proxy_fence(sim, thread); break;
     }
     return STOP_NONE;
 }

@@ -13,11 +13,15 @@ BlockAsync *async_of(const Sim *sim, Block *block) {
     return block->async;
 }
 
+static uint32_t start_engine(Sim *sim, const Block *block, uint32_t *engine) {
+    if (!*engine) *engine = log_block(sim, log_of(sim, block->serial)->number);
+    return *engine;
+}
+
 Record engine_record(Sim *sim, Thread *thread, uint32_t *engine) {
-    if (!*engine) *engine = log_block(sim, log_of(sim, thread->block->serial)->number);
     thread->block->tick++;
     Record record = new_record(thread, current_site(thread), SCOPE_NONE);
-    record.block = *engine;
+    record.block = start_engine(sim, thread->block, engine);
     return record;
 }
 
@@ -25,6 +29,23 @@ void learn_copies(Clock **clock, uint32_t engine, uint32_t thread, uint32_t tick
     if (engine)
         clock_raise(clock, clock_row(engine, thread / SIM_WARP_SIZE), 1U << thread % SIM_WARP_SIZE,
                     tick);
+}
+
+/** PTX wants a proxy fence somewhere on the way by which order gets from a write to a bulk copy. So
+ * all that the thread knows of its block it now knows of the proxy engine too, and hands on. */
+void pass_proxy_fence(Sim *sim, Thread *thread) {
+    Block *block = thread->block;
+    const uint32_t proxy = start_engine(sim, block, &block->async->engines[ENGINE_PROXY]);
+    Clock **known = &thread->detect.ordering.known;
+    for (uint32_t warp = 0; warp < sim->run.warp_count; warp++)
+        clock_copy_row(known, clock_row(block->serial, warp), clock_row(proxy, warp));
+    clock_raise(known, clock_row(proxy, BARRIER_ROW), 1, block->barrier_tick);
+    learn_copies(known, proxy, thread->index, ++block->tick);
+}
+
+bool is_behind_proxy_fence(const Sim *sim, const Thread *thread, Record record) {
+    record.block = thread->block->async->engines[ENGINE_PROXY];
+    return record.block && clock_knows(sim, thread->detect.ordering.known, record);
 }
 
 /** Only its block's fences can have released its copies to other blocks. */

@@ -109,9 +109,14 @@ static Clock *merged(Clock *a, Clock *b) {
     return keep(&draft);
 }
 
-uint32_t clock_tick(const Clock *clock, uint64_t row, uint32_t lane) {
+static const Clock *find_row(const Clock *clock, uint64_t row) {
     while (clock && clock->span) clock = clock->children[child_index(clock, row)];
-    return clock && clock->row == row ? clock->ticks[lane] : 0;
+    return clock && clock->row == row ? clock : NULL;
+}
+
+uint32_t clock_tick(const Clock *clock, uint64_t row, uint32_t lane) {
+    const Clock *found = find_row(clock, row);
+    return found ? found->ticks[lane] : 0;
 }
 
 void clock_merge(Clock **clock, Clock *other) {
@@ -121,12 +126,24 @@ void clock_merge(Clock **clock, Clock *other) {
     *clock = result;
 }
 
+static void merge_draft(Clock **clock, const Clock *draft) {
+    Clock *single = keep(draft);
+    clock_merge(clock, single);
+    let_go(single);
+}
+
 void clock_raise(Clock **clock, uint64_t row, uint32_t lanes, uint32_t tick) {
     Clock draft = {.row = row};
     for (; lanes; lanes &= lanes - 1) draft.ticks[__builtin_ctz(lanes)] = tick;
-    Clock *single = keep(&draft);
-    clock_merge(clock, single);
-    let_go(single);
+    merge_draft(clock, &draft);
+}
+
+void clock_copy_row(Clock **clock, uint64_t from, uint64_t to) {
+    const Clock *found = find_row(*clock, from);
+    if (!found) return;
+    Clock draft = *found;
+    draft.row = to;
+    merge_draft(clock, &draft);
 }
 
 void clock_assign(Clock **clock, Clock *other) {

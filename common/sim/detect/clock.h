@@ -21,6 +21,8 @@ static inline uint64_t clock_row(uint32_t block, uint32_t warp) {
 uint32_t clock_tick(const Clock *clock, uint64_t row, uint32_t lane);
 /** Raises the ticks of the `lanes` of a row to at least `tick`. */
 void clock_raise(Clock **clock, uint64_t row, uint32_t lanes, uint32_t tick);
+/** Raises the ticks of row `to` to at least those of row `from`. */
+void clock_copy_row(Clock **clock, uint64_t from, uint64_t to);
 /** Makes `*clock` know all that `other` knows too. */
 void clock_merge(Clock **clock, Clock *other);
 /** Lets go of `*clock`, and makes it `other`, which may be NULL. */

@@ -5,9 +5,6 @@
  * it takes what that write published. What it touches while a launch is paused goes in a log, by
  * address, against which the launch's later accesses are checked; one that reads a flag from there
  * is handed the host's clock as it was at the write.
- *
- * Clocks do not tell device scope from system scope. So order crosses to or from the host only in a
- * kernel that releases, or acquires, at system scope somewhere.
  */
 #include "sim/detect/host_order.h"
 
@@ -132,9 +129,8 @@ static void listen_to_kernel(Sim *sim, const HostTouch *touch, const Cell *cell,
     const uint32_t operation = log_of(sim, write.block)->operation;
     sim->detect.host->heard_operation = operation + 1;
     *map_place(&sim->detect.host->seen, touch->address) = name_of(write);
-    if (carries_order(touch->manner) &&
-        sim->operations.items[operation].kernel->uses & USES_SYSTEM_RELEASE)
-        clock_merge(&sim->host_thread.detect.ordering.known, cell->history->published.to_device);
+    if (carries_order(touch->manner))
+        clock_merge(&sim->host_thread.detect.ordering.known, cell->history->published.to_host);
 }
 
 static void log_touch(Sim *sim, const HostTouch *touch) {
@@ -185,15 +181,12 @@ static void listen_to_host(const Access *access, const HostTrace *trace) {
         (read->opcode == OP_ATOMIC && read->flags & FLAG_REDUCTION))
         return;
     sim->detect.host->is_heard = true;
-    if (!is_system_signal(access->site) || !carries_order(trace->touches[true].manner) ||
-        !(sim->run.uses & USES_SYSTEM_ACQUIRE))
-        return;
-    Published published = {0};
-    clock_raise(&published.to_device, clock_row(sim->detect.host->serial, 0), 1,
-                trace->ticks[true] + 1);
-    clock_merge(&published.to_device, trace->known);
-    order_subscribe(sim, access->thread, &published, access->region->address + access->offset);
-    published_free(&published);
+    if (!is_system_signal(access->site) || !carries_order(trace->touches[true].manner)) return;
+    Clock *known = NULL;
+    clock_raise(&known, clock_row(sim->detect.host->serial, 0), 1, trace->ticks[true] + 1);
+    clock_merge(&known, trace->known);
+    order_subscribe_to_host(sim, access->thread, known, access->region->address + access->offset);
+    clock_assign(&known, NULL);
 }
 
 static void check_trace(const Access *access, const HostTrace *trace, bool host_wrote) {

@@ -43,9 +43,9 @@ static void tie_clear(Tie *tie) {
     for (uint32_t reach = 0; reach < REACH_COUNT; reach++) clock_assign(&tie->clocks[reach], NULL);
 }
 
-static void tie_up(Ordering *ordering, TieKind kind, uint64_t address, Clock *for_block,
-                   Clock *for_device) {
-    if (!for_block && !for_device) return;
+static void tie_up(Ordering *ordering, TieKind kind, uint64_t address,
+                   Clock *const clocks[REACH_COUNT]) {
+    if (!clocks[FOR_BLOCK] && !clocks[FOR_DEVICE] && !clocks[FOR_HOST]) return;
     Tie *tie = find_tie(ordering, kind, address);
     if (!tie) {
         if (!ordering->ties) ordering->ties = allocate(1, sizeof(Ties));
@@ -53,8 +53,8 @@ static void tie_up(Ordering *ordering, TieKind kind, uint64_t address, Clock *fo
         tie_clear(tie);
         tie->address = address;
     }
-    clock_merge(&tie->clocks[FOR_BLOCK], for_block);
-    clock_merge(&tie->clocks[FOR_DEVICE], for_device);
+    for (uint32_t reach = 0; reach < REACH_COUNT; reach++)
+        clock_merge(&tie->clocks[reach], clocks[reach]);
 }
 
 static bool has_dropped_ties(const Ordering *ordering, TieKind kind) {
@@ -126,13 +126,13 @@ void order_release_into(Sim *sim, Thread *thread, Clock **clock) {
 void order_fence(Sim *sim, Thread *thread, Scope scope, uint32_t order) {
     Ordering *ordering = &thread->detect.ordering;
     if (order & ORDER_ACQUIRE) {
-        move_into(&ordering->known, &ordering->pending[FOR_BLOCK]);
-        if (scope != SCOPE_BLOCK) move_into(&ordering->known, &ordering->pending[FOR_DEVICE]);
+        for (uint32_t reach = 0; reach < reaches_of(scope); reach++)
+            move_into(&ordering->known, &ordering->pending[reach]);
         ordering->acquired_too_narrowly = ordering->pending[FOR_DEVICE] != NULL;
     }
     if (!(order & ORDER_RELEASE)) return;
     Clock *now = release(sim, thread, scope);
-    for (uint32_t reach = 0; reach < (scope == SCOPE_BLOCK ? 1U : REACH_COUNT); reach++) {
+    for (uint32_t reach = 0; reach < reaches_of(scope); reach++) {
         clock_assign(&ordering->fenced[reach], now);
         if (order & ORDER_SEQUENTIAL) clock_assign(&ordering->sequential[reach], now);
     }
@@ -147,13 +147,8 @@ static BlockClock *find_block_clock(const Published *published, uint32_t block) 
     return NULL;
 }
 
-static void subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address,
-                      uint32_t acquired_reaches) {
-    Ordering *ordering = &thread->detect.ordering;
-    const BlockClock *nearby =
-        published ? find_block_clock(published, thread->block->serial) : NULL;
-    Clock *seen[REACH_COUNT] = {nearby ? nearby->clock : NULL,
-                                published ? published->to_device : NULL};
+static void take_seen(const Sim *sim, Ordering *ordering, Clock *const seen[REACH_COUNT],
+                      uint64_t address, uint32_t acquired_reaches) {
     const Tie *heard = acquired_reaches ? find_tie(ordering, TIE_HEARD, address) : NULL;
     // A tie that is forgotten must not let a thread see a value that PTX forbids.
     const bool may_lack_tie = sim->run.weak.values && has_dropped_ties(ordering, TIE_HEARD);
@@ -163,15 +158,32 @@ static void subscribe(const Sim *sim, Thread *thread, const Published *published
         if (acquires && heard) clock_merge(&ordering->known, heard->clocks[reach]);
         if (acquires && may_lack_tie) clock_merge(&ordering->known, ordering->pending[reach]);
     }
-    if (acquired_reaches < REACH_COUNT && sim->run.uses & USES_ACQUIRING_ACCESS)
-        tie_up(ordering, TIE_HEARD, address, seen[FOR_BLOCK], seen[FOR_DEVICE]);
+    if (acquired_reaches <= FOR_DEVICE && sim->run.uses & USES_ACQUIRING_ACCESS)
+        tie_up(ordering, TIE_HEARD, address, seen);
+}
+
+static void subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address,
+                      uint32_t acquired_reaches) {
+    Ordering *ordering = &thread->detect.ordering;
+    const BlockClock *nearby =
+        published ? find_block_clock(published, thread->block->serial) : NULL;
+    Clock *const seen[REACH_COUNT] = {nearby ? nearby->clock : NULL,
+                                      published ? published->to_device : NULL};
+    take_seen(sim, ordering, seen, address, acquired_reaches);
     if (acquired_reaches == 1 && published) ordering->acquired_too_narrowly = true;
 }
 
+static uint32_t reaches_acquired(const Instruction *read) {
+    return read->order & ORDER_ACQUIRE ? reaches_of(read->scope) : 0;
+}
+
 void order_subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address) {
-    const Instruction *read = thread->pc;
-    const uint32_t reaches = read->scope == SCOPE_BLOCK ? 1 : REACH_COUNT;
-    subscribe(sim, thread, published, address, read->order & ORDER_ACQUIRE ? reaches : 0);
+    subscribe(sim, thread, published, address, reaches_acquired(thread->pc));
+}
+
+void order_subscribe_to_host(const Sim *sim, Thread *thread, Clock *known, uint64_t address) {
+    Clock *const seen[REACH_COUNT] = {[FOR_HOST] = known};
+    take_seen(sim, &thread->detect.ordering, seen, address, reaches_acquired(thread->pc));
 }
 
 void order_hear(const Sim *sim, Thread *thread, const Published *published, uint64_t address) {
@@ -205,7 +217,9 @@ void order_publish(Sim *sim, Thread *thread, Published *published, uint64_t addr
     if (write->order & ORDER_RELEASE) {
         Clock *now = release(sim, thread, write->scope);
         if (sim->run.weak.values) keep_oldest_release(ordering, address);
-        tie_up(ordering, TIE_RELEASED, address, now, write->scope == SCOPE_BLOCK ? NULL : now);
+        Clock *clocks[REACH_COUNT] = {0};
+        for (uint32_t reach = 0; reach < reaches_of(write->scope); reach++) clocks[reach] = now;
+        tie_up(ordering, TIE_RELEASED, address, clocks);
         clock_assign(&now, NULL);
     }
     const Tie *released = find_tie(ordering, TIE_RELEASED, address);
@@ -215,11 +229,13 @@ void order_publish(Sim *sim, Thread *thread, Published *published, uint64_t addr
         if (sources[i][FOR_BLOCK] && sim->run.uses & USES_BLOCK_FENCE)
             clock_merge(block_clock(sim, published, thread->block->serial), sources[i][FOR_BLOCK]);
         clock_merge(&published->to_device, sources[i][FOR_DEVICE]);
+        clock_merge(&published->to_host, sources[i][FOR_HOST]);
     }
 }
 
 void published_merge(const Sim *sim, Published *published, const Published *other) {
     clock_merge(&published->to_device, other->to_device);
+    clock_merge(&published->to_host, other->to_host);
     for (uint32_t i = 0; i < other->to_blocks.count; i++) {
         const BlockClock *one = &other->to_blocks.items[i];
         if (!log_of(sim, one->block)->has_ended)
@@ -234,6 +250,7 @@ void published_free(Published *published) {
 
 void published_clear(Published *published) {
     clock_assign(&published->to_device, NULL);
+    clock_assign(&published->to_host, NULL);
     for (uint32_t i = 0; i < published->to_blocks.count; i++)
         clock_assign(&published->to_blocks.items[i].clock, NULL);
     published->to_blocks.count = 0;
@@ -259,9 +276,10 @@ void ordering_clear(Ordering *ordering) {
 static void pool(Ordering *all, const Ordering *one) {
     clock_merge(&all->known, one->known);
     clock_merge(&all->overheard, one->overheard);
-    clock_merge(&all->pending[FOR_BLOCK], one->pending[FOR_BLOCK]);
-    clock_merge(&all->pending[FOR_DEVICE], one->pending[FOR_DEVICE]);
-    // The two scopes' clocks are mostly one and the same, and then one merge serves both.
+    for (uint32_t reach = 0; reach < REACH_COUNT; reach++)
+        clock_merge(&all->pending[reach], one->pending[reach]);
+    clock_merge(&all->sequential[FOR_HOST], one->sequential[FOR_HOST]);
+    // These two clocks are mostly one and the same, and then one merge serves both.
     const bool are_same = all->sequential[FOR_BLOCK] == all->sequential[FOR_DEVICE] &&
                           one->sequential[FOR_BLOCK] == one->sequential[FOR_DEVICE];
     clock_merge(&all->sequential[FOR_DEVICE], one->sequential[FOR_DEVICE]);

@@ -36,6 +36,7 @@ typedef struct {
 /** What the writes to a flag hand over to those who read it. */
 typedef struct {
     Clock *to_device;
+    Clock *to_host; ///< The part of that which was released at system scope.
     VECTOR(BlockClock) to_blocks;
 } Published;
 
@@ -61,6 +62,8 @@ void order_release_into(Sim *sim, Thread *thread, Clock **clock);
 /** The atomic or volatile read that the thread is at has seen what `published` goes with. That is
  * NULL if the read cannot pair with the write that it sees. */
 void order_subscribe(const Sim *sim, Thread *thread, const Published *published, uint64_t address);
+/** Likewise for a write of the host's, which hands `known` over. */
+void order_subscribe_to_host(const Sim *sim, Thread *thread, Clock *known, uint64_t address);
 /** The atomic or volatile write that the thread is at adds to `published`. */
 void order_publish(Sim *sim, Thread *thread, Published *published, uint64_t address);
 /** As if a relaxed read that the thread made earlier had seen that. */

@@ -38,6 +38,7 @@ static History *history_copy(const History *history) {
                                 LOOP_BYTES * sizeof(Changers));
     copy->published = (Published){0};
     clock_assign(&copy->published.to_device, history->published.to_device);
+    clock_assign(&copy->published.to_host, history->published.to_host);
     for (uint32_t i = 0; i < history->published.to_blocks.count; i++) {
         const BlockClock *original = &history->published.to_blocks.items[i];
         PUSH(copy->published.to_blocks, (BlockClock){original->block, NULL});

@@ -7,8 +7,13 @@
 #include "sim/detect/clock.h"
 #include "sim/explain/state.h"
 
-/** Indexes clocks that come in two scopes. */
-enum { FOR_BLOCK, FOR_DEVICE, REACH_COUNT };
+/** Indexes clocks that come in several scopes. The last is for order to and from the host. */
+enum { FOR_BLOCK, FOR_DEVICE, FOR_HOST, REACH_COUNT };
+
+/** How many of those a fence or an atomic of that scope serves. */
+static inline uint32_t reaches_of(Scope scope) {
+    return scope == SCOPE_BLOCK ? FOR_DEVICE : scope == SCOPE_SYSTEM ? REACH_COUNT : FOR_HOST;
+}
 
 typedef struct HostOrder HostOrder;
 typedef struct Ties Ties;
@@ -16,7 +21,7 @@ typedef struct Ties Ties;
 /** The clocks that carry order to and from a thread. See order.c. */
 typedef struct {
     Clock *known;               ///< All that is ordered before it, barriers of its own block aside.
-    Clock *fenced[REACH_COUNT]; ///< What its flag writes hand to its own block, and to anyone.
+    Clock *fenced[REACH_COUNT]; ///< What its flag writes hand to each sort of reader.
     Clock *sequential[REACH_COUNT]; ///< The part of that which came from `fence.sc`.
     Clock *pending[REACH_COUNT];    ///< What its flag reads were handed, for a fence to acquire.
     Clock *overheard;               ///< With stale values: what those it has met had `pending`.

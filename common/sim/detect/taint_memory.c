@@ -53,6 +53,18 @@ void mark_unwritten(const Region *region, uint64_t offset, uint64_t size) {
     }
 }
 
+void sim_defer_marks(Sim *sim, uint64_t address, uint64_t size) {
+    Region *region = nearest_region(sim, address);
+    region->unmarked = (Reach){address - region->address, address - region->address + size};
+}
+
+void sim_mark_deferred(Sim *sim, uint64_t address) {
+    Region *region = nearest_region(sim, address);
+    const Reach unmarked = region->unmarked;
+    if (region->undefined) mark_unwritten(region, unmarked.begin, unmarked.end - unmarked.begin);
+    region->unmarked = (Reach){0};
+}
+
 /** `by_word` trusts the byte's own word to tell, as it can if the word is one number. */
 static bool host_has_written(const Region *region, uint64_t offset, bool by_word) {
     const uint64_t first = by_word ? offset / WORD * WORD : offset - MIN(offset, NEIGHBOURHOOD);
@@ -65,6 +77,7 @@ static bool host_has_written(const Region *region, uint64_t offset, bool by_word
 static uint8_t taint_in(const Region *region, uint64_t offset, uint32_t size) {
     const uint8_t taint = region->undefined[offset];
     if (taint != NEVER_WRITTEN || !region->is_host_visible) return taint;
+    if (region->unmarked.begin <= offset && offset < region->unmarked.end) return taint;
     if (region->bytes[offset] != unwritten_byte(offset)) return 0;
     const bool by_word = size >= WORD && !is_padding(region, offset | (WORD - 1));
     return host_has_written(region, offset, by_word) ? 0 : taint;

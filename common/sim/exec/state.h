@@ -44,6 +44,7 @@ typedef struct {
     const SourceType *type; ///< Of a variable, or of each of a buffer's elements; or NULL.
     HostLine origin;
     Reach reach[2]; ///< Of the latest launch's reads, and its writes.
+    Reach unmarked; ///< See sim_defer_marks().
     VECTOR(Claim) claims;
     uint64_t generation; ///< Counts the operations that have written it.
     Watch *watch;        ///< While a launch runs by whole warps.

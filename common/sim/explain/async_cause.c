@@ -88,7 +88,7 @@ static char *unfinished_copy(const Access *access, Record record, const Site *co
 static const char *early_copy(const Access *access, Record record, bool earlier_wrote) {
     if (precedes(record, access))
         return "A proxy fence is missing. A bulk copy may not see what threads have written to "
-               "shared memory, unless they pass fence.proxy.async before the barrier.";
+               "shared memory, unless each of them passes fence.proxy.async before the barrier.";
     if (!is_in_own_block(access, record))
         return "Nothing orders the asynchronous copy after the other access. The threads are in "
                "different blocks, which run in any order.";

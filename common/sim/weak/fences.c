@@ -7,6 +7,9 @@
  */
 #include "sim/weak/weak.h"
 
+/** The host is never shown a stale value, so only the block and the device matter here. */
+enum { WEAK_REACHES = FOR_DEVICE + 1 };
+
 WeakBlock *weak_block(Sim *sim, uint32_t serial) {
     WeakMemory *weak = &sim->run.weak;
     while (weak->blocks.count <= serial - sim->detect.first_block)
@@ -17,8 +20,8 @@ WeakBlock *weak_block(Sim *sim, uint32_t serial) {
 void note_acquire(Sim *sim, Thread *thread, Scope scope) {
     WeakBlock *block = weak_block(sim, thread->block->serial);
     if (!block->acquired_at)
-        block->acquired_at = allocate(sim->run.block_threads, REACH_COUNT * sizeof(uint32_t));
-    uint32_t *ticks = &block->acquired_at[(size_t)thread->index * REACH_COUNT];
+        block->acquired_at = allocate(sim->run.block_threads, WEAK_REACHES * sizeof(uint32_t));
+    uint32_t *ticks = &block->acquired_at[(size_t)thread->index * WEAK_REACHES];
     ticks[FOR_BLOCK] = ++thread->block->tick;
     if (scope != SCOPE_BLOCK) ticks[FOR_DEVICE] = ticks[FOR_BLOCK];
 }
@@ -29,18 +32,18 @@ bool has_acquired_since(const Sim *sim, Record record, uint32_t from) {
     const uint32_t *ticks =
         index < weak->blocks.count ? weak->blocks.items[index].acquired_at : NULL;
     const uint32_t reach = record.block == from ? FOR_BLOCK : FOR_DEVICE;
-    return ticks && record.tick < ticks[record.thread * REACH_COUNT + reach];
+    return ticks && record.tick < ticks[record.thread * WEAK_REACHES + reach];
 }
 
 void weak_fence(Sim *sim, Thread *thread) {
     const Instruction *fence = thread->pc;
     Ordering *ordering = &thread->detect.ordering;
     if (fence->order & ORDER_ACQUIRE) note_acquire(sim, thread, fence->scope);
-    FenceOrder *orders[REACH_COUNT] = {&weak_block(sim, thread->block->serial)->fences,
+    FenceOrder *orders[WEAK_REACHES] = {&weak_block(sim, thread->block->serial)->fences,
                                        &sim->run.weak.fences};
     const uint32_t reaches = !(fence->order & ORDER_SEQUENTIAL) ? 0
                              : fence->scope == SCOPE_BLOCK      ? 1
-                                                                : REACH_COUNT;
+                                                                : WEAK_REACHES;
     for (uint32_t i = 0; i < reaches; i++) clock_merge(&ordering->known, orders[i]->clock);
     order_fence(sim, thread, fence->scope, fence->order);
     if (!reaches) return;

@@ -31,6 +31,19 @@ KERNEL(bulk_stages) {
     result(out)++;
 }
 
+// One fence will do, if it is on the way from every write to the copy.
+template <int fencer> KERNEL(one_proxy_fence) {
+    __shared__ __align__(16) int sums[THREADS];
+    sums[threadIdx.x] = 0;
+    for (int tile = 0; tile < TILES; tile++) sums[threadIdx.x] += tile_at(in, tile)[mirror()];
+    __syncthreads();
+    if (threadIdx.x == fencer) proxy_fence();
+    if (fencer) __syncwarp();
+    if (threadIdx.x) return;
+    COPY_OUT(&result(out), sums);
+    WAIT_OUT("");
+}
+
 KERNEL(within_a_warp) {
     __shared__ int stage[THREADS];
     for (int tile = 0; tile < TILES; tile++) {
@@ -72,6 +85,8 @@ KERNEL(zeros_past_the_end) {
 
 int main() {
     CHECK(bulk_stages);
+    CHECK(one_proxy_fence<0>);
+    CHECK(one_proxy_fence<1>);
     CHECK(within_a_warp);
     CHECK(atomics_on_a_stage);
     CHECK(zeros_past_the_end);

@@ -26,6 +26,21 @@ __global__ void tell_host(int *ready, int *data) {
     atomicAdd_system(ready, 1);
 }
 
+// Device scope is enough between the blocks. Only the last of them speaks to the host.
+__global__ void last_tells_host(int *ready, int *data) {
+    static __device__ unsigned ticket;
+    data[blockIdx.x] = 1;
+    __threadfence();
+    if (atomicInc(&ticket, gridDim.x - 1) == gridDim.x - 1) announce(ready, 1);
+}
+
+__global__ void all_fence_and_one_tells(int *ready, int *data) {
+    data[threadIdx.x] = 2;
+    __threadfence_system();
+    __syncthreads();
+    if (threadIdx.x == 0) atomicExch_system(ready, 2);
+}
+
 __global__ void ping_pong(int *ping, int *pong, int *data, int rounds) {
     for (int round = 1; round <= rounds; round++) {
         if (!__syncthreads_and(threadIdx.x || await(ping, round))) return;
@@ -52,6 +67,15 @@ static void converse(int *flags, int *data) {
     while (__atomic_load_n(ready, __ATOMIC_ACQUIRE) < 2) continue;
     wrong += data[3] + data[6] != 5;
     *ready = 0;
+    cudaDeviceSynchronize();
+
+    last_tells_host<<<4, 1>>>(ready, data);
+    while (__atomic_load_n(ready, __ATOMIC_ACQUIRE) < 1) continue;
+    wrong += data[0] + data[3] != 2;
+    cudaDeviceSynchronize();
+    all_fence_and_one_tells<<<1, 4>>>(ready, data);
+    while (__atomic_load_n(ready, __ATOMIC_ACQUIRE) < 2) continue;
+    wrong += data[0] + data[3] != 4;
     cudaDeviceSynchronize();
 
     ping_pong<<<1, 4>>>(ping, flags + 1, data, 3);

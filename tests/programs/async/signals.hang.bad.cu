@@ -19,6 +19,7 @@ __global__ void narrow_acquire(int *flag, int *data) {
     while (!atomicAdd_system(flag, 0)) continue;
     __threadfence();
     data[1] = data[0]; // fault: global-race, must acquire at system scope
+    __threadfence_system();
 }
 
 __global__ void acquire(int *flag, int *data) {
@@ -29,6 +30,13 @@ __global__ void acquire(int *flag, int *data) {
 
 __global__ void no_release(int *flag, int *data) {
     *data = 1; // fault: global-race, must release at system scope
+    atomicExch_system(flag, 1);
+}
+
+__global__ void narrow_release(int *flag, int *data) {
+    __threadfence_system();
+    *data = 1; // fault: global-race, must release at system scope
+    __threadfence();
     atomicExch_system(flag, 1);
 }
 
@@ -83,7 +91,11 @@ static int race() {
     start_again();
     no_release<<<1, 1>>>(flag, data);
     await_flag();
-    const int first = *data;
+    int first = *data;
+    start_again();
+    narrow_release<<<1, 1>>>(flag, data);
+    await_flag();
+    first += *data;
     start_again();
     count_off<<<2, 1>>>(flag, data);
     await_flag();

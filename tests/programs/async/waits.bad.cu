@@ -136,6 +136,26 @@ KERNEL(no_proxy_fence) {
     in[blockIdx.x] = result(out); // fault: global-race, only that the source
 }
 
+KERNEL(some_writers_fence) {
+    __shared__ __align__(16) int sums[THREADS];
+    sums[threadIdx.x] = 1; // fault: shared-race, proxy fence is missing
+    if (threadIdx.x % 4 != 1) proxy_fence();
+    __syncthreads();
+    if (threadIdx.x) return;
+    COPY_OUT(&result(out), sums);
+    WAIT_OUT("");
+}
+
+KERNEL(fence_beside_the_copy) {
+    __shared__ __align__(16) int sums[THREADS];
+    sums[threadIdx.x] = 1; // fault: shared-race, proxy fence is missing
+    __syncthreads();
+    if (threadIdx.x == 0) proxy_fence();
+    if (threadIdx.x != 1) return;
+    COPY_OUT(&out[blockIdx.x * THREADS], sums);
+    WAIT_OUT("");
+}
+
 KERNEL(init_without_barrier) {
     __shared__ __mbarrier_t all;
     if (threadIdx.x == 0) __mbarrier_init(&all, THREADS);
@@ -146,7 +166,7 @@ int main() {
     for (auto kernel :
          {own_copy, no_commit, too_few_groups, barrier_before_wait, stage_reused, source_written,
           two_copies_to_one_place, arrival_is_no_wait, tied_but_not_awaited, write_after_arrival,
-          wrong_mbarrier, bytes_not_expected, no_proxy_fence, init_without_barrier})
+          wrong_mbarrier, bytes_not_expected, no_proxy_fence, some_writers_fence, fence_beside_the_copy, init_without_barrier})
         sums_are_right(kernel);
     return verdict();
 }

@@ -13,6 +13,14 @@ __global__ void branch_on_managed(const int *cell, int *out) {
     if (*cell == 2) *out = 2; // fault
 }
 
+__device__ int *hidden;
+
+__global__ void branch_on_hidden(int *out) {
+    hidden[large / 16] = 4;
+    if (hidden[large / 16] == 4) *out = 4; // right
+    if (hidden[large / 8] == 5) *out = 5;  // fault
+}
+
 __global__ void read_first(const char *bytes, int *out) {
     *out = bytes[0] == 0; // fault
 }
@@ -28,6 +36,13 @@ int main() {
     branch_on_managed<<<1, 1>>>(managed + large / 8, out);
     cudaDeviceSynchronize();
     if (pinned[large / 16] == 3) puts("three"); // fault
+
+    cudaMallocHost(&pinned, large);
+    cudaMemcpyToSymbol(hidden, &pinned, sizeof pinned);
+    branch_on_hidden<<<1, 1>>>(out);
+    cudaDeviceSynchronize();
+    if (pinned[large / 16] != 4) puts("lost"); // right
+    if (pinned[large / 32] == 6) puts("six");  // fault
 
     // Only the odd chunks are still on their way when the host writes.
     char *staging, *target;
