@@ -169,6 +169,11 @@ uint32_t guide_list_attempts(const Guide *guide, const Subject *subject, Attempt
     return cheapest_left;
 }
 
+void guide_watch_from(Guide *guide, uint64_t launch_count) {
+    guide->mode = GUIDE_WATCHES;
+    guide->launch_count = launch_count;
+}
+
 void guide_forget(Guide *guide) {
     for (uint32_t i = 0; i < guide->searched.count; i++) {
         survey_free(&guide->searched.items[i].survey);

@@ -48,6 +48,9 @@ void guide_run_attempt(Subject *subject, const Trial *trial, Attempt attempt, Ev
 /** The endings that there is time to judge, the simplest first. Gives the fewest switches
  * and stale reads of one that is left out, or UINT32_MAX. */
 uint32_t guide_list_attempts(const Guide *guide, const Subject *subject, Attempts *attempts);
+/** For host code that an effect has stopped after so many launches. The rest are searched as they
+ * come. */
+void guide_watch_from(Guide *guide, uint64_t launch_count);
 void guide_forget(Guide *guide);
 
 // search.c

@@ -109,7 +109,5 @@ void run_search(Subject *subject, const Trial *trial, bool has_rubric, Evidence 
     }
     judge_endings(subject, trial, has_rubric, evidence);
     guide_forget(guide);
-    // Host code that was stopped at an effect has further launches, which are searched as they
-    // come.
-    guide->mode = GUIDE_WATCHES;
+    guide_watch_from(guide, evidence->launches);
 }

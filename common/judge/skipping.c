@@ -19,10 +19,7 @@ uint32_t skip_equal_trials(const Trial *trials, Evidence *evidence, uint32_t fir
                                  .is_order_free = true,
                                  .is_skipped = true};
         skipped++;
-        if (!trials[i].guide) continue;
-        // As if it had run this far: launches after an effect must still be searched.
-        trials[i].guide->mode = GUIDE_WATCHES;
-        trials[i].guide->launch_count = known->launches;
+        if (trials[i].guide) guide_watch_from(trials[i].guide, known->launches);
     }
     return skipped;
 }

@@ -16,6 +16,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "base/leftovers.h"
 #include "judge/allowance.h"
 #include "judge/merge.h"
@@ -37,7 +38,6 @@ struct Vigil {
     uint64_t launch; ///< Counted from 1 in each run.
     Pulse latest;
     bool has_error;
-    bool defers_errors;
     bool is_stopped; ///< Some run of the subject has passed its deadline.
     bool is_running;
     bool is_complete;
@@ -101,8 +101,12 @@ static void tell_position(const Vigil *vigil) {
     text_printf(&text, "%s, %s", target->is_optimized ? "optimised" : "-G",
                 schedule_name(vigil->trial->schedule));
     if (vigil->launch)
-        text_printf(&text, ", launch %" PRIu64 " `%s`, %" PRIu64 "%% of blocks", vigil->launch,
-                    pulse->kernel, 100 * pulse->blocks_ended / MAX(pulse->block_count, 1));
+        text_printf(&text, ", launch %" PRIu64 " `%s`, ", vigil->launch, pulse->kernel);
+    if (vigil->launch && pulse->loop_file)
+        text_printf(&text, "looping at %s:%u", path_name(pulse->loop_file), pulse->loop_line);
+    else if (vigil->launch)
+        text_printf(&text, "%" PRIu64 "%% of blocks",
+                    100 * pulse->blocks_ended / MAX(pulse->block_count, 1));
     all->settings->tell_position(text_string(&text));
     text_free(&text);
 }
@@ -120,7 +124,7 @@ static void start_deadline(Vigil *vigil) {
 static void see_error(SimMonitor *monitor, const Finding *finding) {
     Vigil *vigil = (Vigil *)monitor;
     // Only a checker can say what a lab's findings mean, and which of them it must conceal.
-    if (vigil->all->has_rubric || vigil->defers_errors) return;
+    if (vigil->all->has_rubric) return;
     pthread_mutex_lock(&vigil->all->lock);
     start_deadline(vigil);
     // The real run waits for its followers at each launch, so this is no matter of timing.
@@ -239,10 +243,6 @@ void vigil_begin_run(Vigil *vigil) {
         if (vigil->all->each[i].has_error) vigil->deadline = 2 * vigil->work + WORK_AFTER_ERROR;
     vigil->launch = 0;
     pthread_mutex_unlock(&vigil->all->lock);
-}
-
-void vigil_defer_errors(Vigil *vigil, bool defers) {
-    if (vigil) vigil->defers_errors = defers;
 }
 
 bool vigil_goes_on(Vigil *vigil, uint64_t work, const Findings *findings) {

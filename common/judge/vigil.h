@@ -32,8 +32,6 @@ void vigil_end_trial(Vigil *vigil, const Evidence *evidence);
 SimMonitor *vigil_monitor(Vigil *vigil);
 /** The subject starts from its beginning, as it may several times in a trial. */
 void vigil_begin_run(Vigil *vigil);
-/** For a launch whose errors the subject may yet excuse: none counts until it has ended. */
-void vigil_defer_errors(Vigil *vigil, bool defers);
 /** Counts `work` that is no launch's, in instructions, and looks for an error among `findings`.
  * False if the run is to stop. */
 bool vigil_goes_on(Vigil *vigil, uint64_t work, const Findings *findings);

@@ -55,11 +55,10 @@ static void follow(void *context, uint32_t index) {
     const SimOptions options = trial_sim_options(trial, &limits);
     Sim *sim = sim_borrow(runtime->sim, trial->build->module, &options);
     sim_begin_operation(sim, NULL, runtime->site.line);
-    run->end = launch_under(trial, sim, &launch);
+    run->end = sim_launch(sim, &launch);
     run->is_order_free = sim_is_order_free(sim);
     evidence->is_order_free &= run->is_order_free;
     sim_take_findings(sim, &run->findings);
-    excuse_work_in_place(runtime, own, &run->findings);
     refusal_adopt(&run->refusal, sim_refusal(sim));
     SimTouch touch;
     for (uint32_t i = 0; run->end == LAUNCH_FINISHED && sim_touched(sim, i, &touch); i++) {

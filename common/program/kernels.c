@@ -210,7 +210,7 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     if (runtime->is_over) return;
     const Moment moment = runtime->fault_moment = begin_work(runtime, stream, NULL);
     FollowedLaunch *followed = followers_launch(runtime, launch);
-    const LaunchEnd end = launch_under(runtime->options.trial, sim, launch);
+    const LaunchEnd end = sim_launch(sim, launch);
     runtime->evidence->launches++;
     sim_take_tale(sim, &runtime->evidence->tale);
     take_printed(runtime);
@@ -227,11 +227,7 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
         observer->observe(observer->context, traced);
     }
     // Only now, since the observer may take findings that are the lab's own.
-    Findings found = {0};
-    sim_take_findings(sim, &found);
-    excuse_work_in_place(runtime, launch->kernel, &found);
-    findings_merge(&runtime->evidence->findings, &found);
-    findings_free(&found);
+    collect_findings(runtime);
     followers_report(runtime, followed, launch->kernel);
     spend_time(runtime, stream, traced->nanoseconds);
     if (launch->grid_workspace) sim_free(sim, launch->grid_workspace);
@@ -242,7 +238,7 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
 static bool may_overlap_unchecked(const Runtime *runtime, const PtxFunction *kernel) {
     const PtxModule *module = runtime->module;
     return runtime->request->launch.traits & LAUNCH_MAY_START_EARLY && module->target >= 90 &&
-           !is_toolkits(module, kernel);
+           !ptx_is_toolkits(module, kernel);
 }
 
 CudaError serve_launch(Runtime *runtime) {

@@ -72,10 +72,6 @@ static inline bool is_host_visible(const Allocation *allocation) {
     return allocation && (allocation->mapping || allocation->mirror);
 }
 
-static inline bool is_toolkits(const PtxModule *module, const PtxFunction *kernel) {
-    return module->files.items[module->locations.items[kernel->location].file].is_library;
-}
-
 /** How often the host has been told "not ready". */
 typedef struct {
     uint32_t tick;  ///< The latest work that it asked about,
@@ -275,12 +271,6 @@ typedef struct {
 FollowedLaunch *followers_launch(Runtime *runtime, const SimLaunch *launch);
 /** Just after it. Frees `runs`. */
 void followers_report(Runtime *runtime, FollowedLaunch *runs, const PtxFunction *kernel);
-
-// toolkit_kernels.c
-/** sim_launch(), with the allowances that the toolkit's kernels need. */
-LaunchEnd launch_under(const Trial *trial, Sim *sim, const SimLaunch *launch);
-/** For the findings of the launch that is being served. */
-void excuse_work_in_place(const Runtime *runtime, const PtxFunction *kernel, Findings *findings);
 
 // transfers.c
 Handler serve_check_copy, serve_copy, serve_fill;

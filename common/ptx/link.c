@@ -35,7 +35,6 @@ static void improve(PtxModule *module, PtxFunction *function, bool *visited, uin
     mark_unset_locals(module, function);
     keep_variables(module, function, function->code.count - parsed_count);
     inline_calls(module, function);
-    adapt_toolkit_code(module, function);
     simplify(function);
     pack_slots(function, false);
 }

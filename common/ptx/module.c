@@ -47,6 +47,11 @@ void ptx_destroy(PtxModule *module) {
     free(module);
 }
 
+bool ptx_is_toolkits(const PtxModule *module, const PtxFunction *function) {
+    return function->location &&
+           module->files.items[module->locations.items[function->location].file].is_library;
+}
+
 PtxFunction *ptx_find_function(const PtxModule *module, uint32_t unit, const char *symbol) {
     PtxFunction *found = NULL;
     for (uint32_t i = 0; i < module->functions.count; i++) {

@@ -230,6 +230,8 @@ void ptx_link(PtxModule *module);
 
 /** The unit's own symbol if it has one, else another unit's public one, else NULL. */
 PtxFunction *ptx_find_function(const PtxModule *module, uint32_t unit, const char *symbol);
+/** Whether it is defined in a header of the toolkit's. */
+bool ptx_is_toolkits(const PtxModule *module, const PtxFunction *function);
 const PtxVariable *ptx_find_variable(const PtxModule *module, uint32_t unit, const char *symbol);
 
 void ptx_add_addressable(PtxFunction *function, Addressable part);

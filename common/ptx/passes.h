@@ -35,8 +35,6 @@ void simplify(PtxFunction *function);
 void pack_slots(PtxFunction *function, bool reuse);
 /** Sets FLAG_STEERS, FLAG_GUESSES and FLAG_DATA. */
 void mark_loads(PtxFunction *function);
-/** Changes those of the toolkit's accesses that are right only on NVIDIA's cards. */
-void adapt_toolkit_code(const PtxModule *module, PtxFunction *function);
 
 /** For each instruction, whether a jump leads to it. To free(). */
 bool *find_jump_targets(const PtxFunction *function);

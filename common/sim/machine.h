@@ -36,6 +36,8 @@ struct Site {
     uint8_t size;
     uint8_t
         grain; ///< The bytes that are atomic together: one element of a packed or vector access.
+    bool is_toolkits; ///< No line of the user's device code leads there. See explain/toolkit.c.
+    bool is_cached;   ///< It answers for a load through the read-only cache.
     const Instruction *instruction; ///< NULL for the host.
     Context *context;
     Region *region;   ///< Where its last global access went.

@@ -13,6 +13,8 @@ typedef struct {
     uint64_t block_count;
     uint64_t work; ///< Since the last pulse, in instructions. It is the same on any machine.
     bool is_first; ///< Of its launch.
+    const char *loop_file; ///< Where a thread goes round, if none has ended for long; else NULL.
+    uint32_t loop_line;
 } Pulse;
 
 /** Put it first in a larger structure to keep more with it. */

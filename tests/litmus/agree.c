@@ -6,6 +6,7 @@
  * - The search must be complete. If the test has no race, it must find every allowed state that
  *   needs no load buffering.
  * - A test with no race must get no error.
+ * - A test with a race must get an error, unless the race needs a cycle or is harmless.
  */
 #include <stdlib.h>
 
@@ -22,9 +23,18 @@ typedef struct {
     uint64_t found;
 } Share;
 
+/** What becomes of a test's race. */
+typedef enum {
+    TOLD_AS_ERROR,
+    TOLD_BY_FIXED_ORDER,
+    TOLD_AS_NOTE,
+    UNTOLD,
+    TELLING_COUNT
+} RaceTelling;
+
 typedef struct {
     uint64_t tests;
-    uint64_t tests_reported; ///< As having a race.
+    uint64_t told[TELLING_COUNT];
     Share interleaved, weak, late_updates, buffered;
     uint64_t weak_by_schedule;
     uint64_t forbidden;
@@ -45,7 +55,6 @@ static const FinalState *first_outside(const FinalStates *states, const FinalSta
 static void add_up(Totals *totals, const Allowed *allowed, const FinalStates *interleaved,
                    const Seen *searched, const Seen *scheduled) {
     totals->tests++;
-    totals->tests_reported += searched->has_race || scheduled->has_race;
     totals->executions += searched->coverage.executions;
     for (uint32_t i = 0; i < allowed->states.count; i++) {
         const FinalState *state = &allowed->states.items[i];
@@ -59,6 +68,20 @@ static void add_up(Totals *totals, const Allowed *allowed, const FinalStates *in
     }
     totals->forbidden += first_outside(&searched->states, &allowed->states) ||
                          first_outside(&scheduled->states, &allowed->states);
+}
+
+/** The search and `stale` put fence.sc in the order in which it runs. The other schedules do not.
+ */
+static RaceTelling tell_race(const Specimen *specimen, const Seen *searched,
+                             const Seen *scheduled) {
+    if (searched->has_race || scheduled->has_race) return TOLD_AS_ERROR;
+    Seen fixed = {0};
+    for (Schedule schedule = 0; schedule <= SCHEDULE_RANDOM; schedule++)
+        see_by_schedule(specimen, schedule, 1, &fixed);
+    free(fixed.states.items);
+    if (fixed.has_race) return TOLD_BY_FIXED_ORDER;
+    return searched->has_race_note || scheduled->has_race_note || fixed.has_race_note ? TOLD_AS_NOTE
+                                                                                      : UNTOLD;
 }
 
 typedef struct {
@@ -86,6 +109,8 @@ static void compare(uint64_t seed, Totals totals[2]) {
     Seen scheduled = {0};
     for (uint64_t run = 1; run <= STALE_SEEDS; run++)
         see_by_schedule(&specimen, SCHEDULE_STALE, seed * STALE_SEEDS + run, &scheduled);
+    const RaceTelling telling = tell_race(&specimen, &searched, &scheduled);
+    totals[allowed.has_race].told[telling]++;
 
     const Complaint complaints[] = {
         {"the axioms forbid an interleaving",
@@ -98,7 +123,8 @@ static void compare(uint64_t seed, Totals totals[2]) {
          .state = first_outside(allowed.has_race ? &interleaved : &allowed.unbuffered,
                                 &searched.states)},
         {"the search is not complete", .is_so = !searched.coverage.is_complete},
-        {"a false race", .is_so = !allowed.has_race && (searched.has_race || scheduled.has_race)},
+        {"a false race", .is_so = !allowed.has_race && telling != UNTOLD},
+        {"a missed race", .is_so = allowed.has_plain_race && telling >= TOLD_AS_NOTE},
         {"an error that is no race",
          .is_so = searched.has_other_fault || scheduled.has_other_fault},
     };
@@ -124,8 +150,12 @@ static void print_totals(const char *name, const Totals *totals) {
     print_share("late-update", totals->late_updates);
     print_share("load-buffering", totals->buffered);
     printf("  weak states under the stale schedule: %" PRIu64 "\n"
-           "  tests with a forbidden state: %" PRIu64 "\n  tests with a race error: %" PRIu64 "\n",
-           totals->weak_by_schedule, totals->forbidden, totals->tests_reported);
+           "  tests with a forbidden state: %" PRIu64 "\n",
+           totals->weak_by_schedule, totals->forbidden);
+    static const char *const tellings[TELLING_COUNT] = {
+        "a race error", "one under the other schedules only", "only a note", "no finding"};
+    for (RaceTelling i = 0; i < TELLING_COUNT; i++)
+        printf("  tests with %s: %" PRIu64 "\n", tellings[i], totals->told[i]);
 }
 
 int main(int argc, char **argv) {

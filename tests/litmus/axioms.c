@@ -164,11 +164,20 @@ static bool choose_coherence_order(Candidate *candidate, uint32_t cell,
     return choose_order(candidate, &caused, &(OrderChoice){pairs, admits_coherence_order, visit});
 }
 
+/** Whether `write` is a CAS that fails, or both are plain stores of one value. */
+static bool is_harmless(const Candidate *candidate, uint32_t write, uint32_t other) {
+    const Act *acts = candidate->test->acts;
+    if (acts[write].kind == ACT_CAS) return candidate->results[write] != acts[write].expected;
+    return acts[write].kind == ACT_STORE && acts[other].kind == ACT_STORE && !acts[write].scope &&
+           !acts[other].scope && candidate->written[write] == candidate->written[other];
+}
+
 /** 8.7.1 */
-static bool has_race(const Candidate *candidate) {
+static bool has_race(const Candidate *candidate, bool counts_harmless) {
     const Act *acts = candidate->test->acts;
     FOR_EACH_PAIR(candidate, a, b) {
         if (a != b && related(&candidate->same_cell, a, b) && act_writes(&acts[a]) &&
+            (counts_harmless || !is_harmless(candidate, a, b)) &&
             !related(&candidate->morally_strong, a, b) && !related(&candidate->causality, a, b) &&
             !related(&candidate->causality, b, a))
             return true;
@@ -221,7 +230,10 @@ static bool judge_base_causality(Candidate *candidate, const Relation *base) {
         choose_coherence_order(candidate, cell, note_last_writes);
         if (!candidate->last_writes[cell]) return false;
     }
-    candidate->allowed->has_race |= has_race(candidate);
+    candidate->allowed->has_race |= has_race(candidate, true);
+    candidate->allowed->has_plain_race |=
+        has_race(candidate, false) &&
+        is_acyclic(either(either(candidate->program, candidate->barriers), candidate->reads_from));
     add_states(candidate, (uint32_t[LITMUS_CELLS]){0}, 0);
     return false;
 }

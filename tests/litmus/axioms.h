@@ -15,6 +15,8 @@ typedef struct {
     /** Of those, the ones with no cycle at all in program order, barriers and reads-from. */
     FinalStates unbuffered;
     bool has_race; ///< Some allowed execution has a data race, if only through too narrow a scope.
+    /** One has that needs no cycle, and has a write that changes something. */
+    bool has_plain_race;
 } Allowed;
 
 Allowed axioms_allow(const Litmus *test);

@@ -53,6 +53,7 @@ static void run_and_destroy(Rig *rig, Seen *seen) {
     Findings findings = {0};
     sim_take_findings(rig->sim, &findings);
     for (uint32_t i = 0; i < findings.count; i++) {
+        seen->has_race_note |= findings.items[i].idiom == IDIOM_SAME_VALUE;
         if (findings.items[i].severity != SEVERITY_ERROR) continue;
         *(finding_is_race(findings.items[i].kind) ? &seen->has_race : &seen->has_other_fault) =
             true;

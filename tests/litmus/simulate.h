@@ -25,6 +25,7 @@ Specimen specimen_of(const Litmus *test);
 typedef struct {
     FinalStates states;
     bool has_race;        ///< Some run got a race error.
+    bool has_race_note;   ///< Some run got a note of two stores of the same value.
     bool has_other_fault; ///< Some run got another error, or did not finish.
     Coverage coverage;    ///< Of the search.
 } Seen;

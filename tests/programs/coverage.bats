@@ -65,6 +65,16 @@ needs_header() {
     [[ $(grep -c ': right$' <<<"$output") == 7 ]]
 }
 
+@test "a racy functor, ranges that overlap and a small output are errors in Thrust too" {
+    [[ -n ${LAB_TEST_ALL:-} ]] || skip "it is slow to compile, so only LAB_TEST_ALL runs it"
+    local program=$coverage/thrust-misuse.bad.cu kind line
+    lab_run 1 "$program" --schedule serial
+    for kind in global-race out-of-bounds; do
+        for line in $(lines_with "// fault: $kind" "$program"); do names_line "$kind" "$line"; done
+    done
+    run ! names_line global-race "$(lines_with "// right" "$program")"
+}
+
 @test "a warp elects one lane" {
     run_with_flags 0 "$coverage/elect.good.cu"
     [[ ${lines[1]} == "1 27" ]]

@@ -128,6 +128,19 @@ interrupt() {
     grep -q $'^verdict\tunsupported' marks.tsv
 }
 
+@test "the progress names a loop that may be endless" {
+    local program=$waits/steered-by-data.hang.cu
+    start run "$program"
+    eventually grep -q "^lab: .*looping at ${program##*/}:$(lines_with "// misses" "$program");" err
+    interrupt INT 130
+}
+
+@test "a wait that is slow to be called a hang is not sat out in every trial" {
+    lab_run 1 "$waits/steered-by-data.hang.cu" -- waits
+    names_a_fault "$waits/steered-by-data.hang.cu" hang
+    says "1 of 16 trials ran to their end"
+}
+
 @test "a check that is interrupted gives no marks, and records no progress" {
     cp -R "$root/labs" .
     printf '#!/bin/sh\n: >"%s/compiling"\nexec sleep 600\n' "$PWD" >nvcc

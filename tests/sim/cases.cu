@@ -140,6 +140,13 @@ CASE(spinner_that_keeps_count_in_memory) {
     while (atomicAdd(flag, 0) == 0) atomicAdd(data, 1);
 }
 
+// case: 18 x 32, global-race
+CASE(warp_looks_back_by_plain_loads) {
+    const int before = (int)blockIdx.x - 1 - (int)threadIdx.x;
+    while (__any_sync(0xffffffff, before >= 0 && !__ldcg(&flag[before]))) continue;
+    if (threadIdx.x == 0) atomicExch(&flag[blockIdx.x], 1);
+}
+
 // case: 1 x 1, clean
 CASE(long_computation) {
     unsigned state = 1;

@@ -29,6 +29,7 @@ static const LoopCase cases[] = {
     {"unset_flag", 2, 32, LAUNCH_HUNG},
     {"wrong_way", 1, 1, LAUNCH_REFUSED},
     {"all_too_long", 64, 256, LAUNCH_REFUSED},
+    {"each_short_but_many", 4096, 256, LAUNCH_REFUSED},
     {"runs_off", 1, 1, LAUNCH_BAD_ADDRESS},
     {"counts_up", 1, 1, LAUNCH_FINISHED},
     {"wraps_to_its_end", 1, 1, LAUNCH_FINISHED},

@@ -57,6 +57,12 @@ extern "C" __global__ void all_too_long(int *cells, int n) {
     atomicAdd(cells, sum);
 }
 
+extern "C" __global__ void each_short_but_many(int *cells, int n) {
+    int sum = 0;
+    for (int i = 0; i < n * 30; i++) sum += sum * cells[i] + 1; // each_short_but_many
+    if (sum == 1) *cells = sum;
+}
+
 extern "C" __global__ void runs_off(int *cells, int) {
     for (unsigned i = long_enough - 1; i >= 0; i--) cells[i] = 1; // runs_off
 }

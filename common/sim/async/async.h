@@ -55,7 +55,7 @@ typedef enum {
 } EngineKind;
 
 struct BlockAsync {
-    uint32_t engines[ENGINE_KIND_COUNT]; ///< Serials; 0 until they are needed.
+    uint32_t engines[ENGINE_KIND_COUNT];     ///< Serials; 0 until they are needed.
     CopyGroups (*groups)[GROUPS_KIND_COUNT]; ///< For each thread.
     VECTOR(Mbarrier) mbarriers;
 };
@@ -82,7 +82,8 @@ Record engine_record(Sim *sim, Thread *thread, uint32_t *engine);
 /** Makes the clock know the thread's copies on that engine that are stamped below `tick`. */
 void learn_copies(Clock **clock, uint32_t engine, uint32_t thread, uint32_t tick);
 void pass_proxy_fence(Sim *sim, Thread *thread);
-/** Whether a proxy fence is ordered after an access of the thread's block, and before the thread. */
+/** Whether a proxy fence is ordered after an access of the thread's block, and before the thread.
+ */
 bool is_behind_proxy_fence(const Sim *sim, const Thread *thread, Record record);
 void retire_async(Sim *sim, Block *block);
 

@@ -31,10 +31,9 @@ static void check_load(const Access *access) {
 }
 
 void watch_read_only_cache(Access access) {
-    const Instruction *instruction = access.site->instruction;
     const uint8_t *cached_by = access.region->cached_by;
     if (access.region->is_shared) return;
-    if (instruction->opcode == OP_LOAD && instruction->flags & FLAG_READ_ONLY) check_load(&access);
+    if (access.site->is_cached) check_load(&access);
     for (uint32_t i = 0; cached_by && access.writes && i < access.size; i++) {
         if (!cached_by[access.offset + i]) continue;
         report_cached_race(&access, access.site,

@@ -67,7 +67,8 @@ typedef struct {
     uint32_t block_fence_tick;      ///< Its latest release of each scope.
     uint32_t device_fence_tick;
     bool has_ended;
-    Signals sent; ///< By any of its threads.
+    bool toolkit_changed_data; ///< In global memory, by a plain store.
+    Signals sent;              ///< By any of its threads.
 } BlockLog;
 
 typedef enum {

@@ -116,6 +116,9 @@ HOT void look_for_races(Access *access, Opcode opcode) {
     access->record =
         new_record(access->thread, site, is_update ? SCOPE_NONE : ordering->fence_scope);
     if (opcode == OP_ATOMIC) site->detect.modifies |= access->changes;
+    if (opcode == OP_STORE && RARELY(site->is_toolkits) && site->strength == STRENGTH_PLAIN)
+        log_of(sim, access->record.block)->toolkit_changed_data |=
+            access->changes && !region->is_shared;
     if (RARELY(sim->run.uses & USES_READ_ONLY_CACHE)) watch_read_only_cache(*access);
     detect_races(access);
     if (RARELY(sim->run.has_met_host) && region->is_host_visible) follow_host_touches(*access);

@@ -8,6 +8,7 @@
 #include "sim/exec/footprint.h"
 #include "sim/exec/thread.h"
 #include "sim/explain/describe.h"
+#include "sim/explain/toolkit.h"
 
 enum { MOST_STACK_BYTES = 1 << 24 };
 
@@ -17,10 +18,13 @@ Site *add_site(Sim *sim, Site site) {
     return LAST(sim->exec.sites);
 }
 
-static Context *new_context(Sim *sim, const PtxFunction *function) {
+static Context *new_context(Sim *sim, const PtxFunction *function, Context *caller,
+                            const Instruction *call) {
     if ((sim->exec.sites.count + function->site_count) >> SITE_BITS) return NULL;
     Context *context = arena_allocate(&sim->arena, 1, sizeof *context);
     context->function = function;
+    context->caller = caller;
+    context->call = call;
     context->sites = arena_allocate(&sim->arena, function->site_count, sizeof(Site));
     for (uint32_t i = 0; i < function->code.count; i++) {
         const Instruction *instruction = &function->code.items[i];
@@ -34,13 +38,15 @@ static Context *new_context(Sim *sim, const PtxFunction *function) {
         site->size = instruction->size;
         const bool is_packed = instruction->type == TYPE_F16X2 || instruction->type == TYPE_BF16X2;
         site->grain = (uint8_t)(is_packed ? 2 : type_size(instruction->type));
+        site->is_cached = instruction->opcode == OP_LOAD && instruction->flags & FLAG_READ_ONLY;
+        allow_for_toolkit(sim, site);
     }
     return context;
 }
 
 Context *root_context(Sim *sim, const PtxFunction *kernel) {
     if (!sim->exec.roots[kernel->number])
-        sim->exec.roots[kernel->number] = new_context(sim, kernel);
+        sim->exec.roots[kernel->number] = new_context(sim, kernel, NULL, NULL);
     return sim->exec.roots[kernel->number];
 }
 
@@ -51,10 +57,8 @@ Context *callee_context(Sim *sim, Context *caller, const Instruction *call,
         if (known->function == callee) return known;
     for (Context *outer = caller; outer; outer = outer->caller)
         if (outer->function == callee) return outer;
-    Context *context = new_context(sim, callee);
+    Context *context = new_context(sim, callee, caller, call);
     if (!context) return NULL;
-    context->caller = caller;
-    context->call = call;
     context->next_callee = site->callees;
     return site->callees = context;
 }

@@ -3,7 +3,7 @@
  */
 #include <stdlib.h>
 
-#include "sim/explain/pair.h"
+#include "sim/explain/toolkit.h"
 
 /** A volatile store may land in the middle of another thread's sum, and undo it. So the other side
  * must only look at the flag, or take it whole as a lock does. */
@@ -38,6 +38,7 @@ Excuse excuse_for(const RacingPair *pair, Earlier earlier) {
     const Site *first = pair->earlier, *second = access->site;
     if (!first->instruction || !second->instruction) return EXCUSE_NONE;
     if (earlier == EARLIER_SAME_VALUE) return EXCUSE_SAME_VALUE;
+    if (is_work_in_place(pair)) return EXCUSE_IN_PLACE;
     if (MIN(first->strength, second->strength) != STRENGTH_VOLATILE ||
         pair->record.block < access->sim->detect.first_block)
         return EXCUSE_NONE;
@@ -71,6 +72,10 @@ void excuse_finding(Finding *finding, Excuse excuse) {
                               "A volatile flag that guards no other data works on today's GPUs: a "
                               "thread may only see it late. An atomic says the same in a way that "
                               "the language guarantees."},
+        [EXCUSE_IN_PLACE] =
+            {IDIOM_NONE,
+             "Both accesses are NVIDIA's own, in an algorithm that writes over its input. That "
+             "works on its cards, provided that the algorithm's reference allows it in place."},
         [EXCUSE_CAS_GUESS] = {IDIOM_CAS_GUESS,
                               "This read only gives a compare-and-swap its guess. A stale value "
                               "just makes the CAS fail, so the read itself does no harm."},

@@ -32,6 +32,7 @@ typedef enum {
     EXCUSE_VOLATILE_DATA, ///< A volatile read stands in for the acquire.
     EXCUSE_FENCED_FLAG,   ///< A volatile flag, written after a fence.
     EXCUSE_BARE_FLAG,     ///< One with no fence. It is harmless only if it guards no data.
+    EXCUSE_IN_PLACE,      ///< See toolkit.c.
     EXCUSE_CAS_GUESS,     ///< Known only once the launch is over.
 } Excuse;
 

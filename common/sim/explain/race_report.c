@@ -106,12 +106,12 @@ static bool is_lost_in_flood(const RacingPair *pair, Excuse excuse) {
     const Sim *sim = access->sim;
     uint32_t *first = &sim->exec.sites.items[pair->record.site]->explain.told;
     uint32_t *second = &access->site->explain.told;
-    const uint32_t for_first = sort_of(access->site, access->writes, excuse);
-    const uint32_t for_second = sort_of(pair->earlier, pair->earlier_wrote, excuse);
     // Whether a flag or a guess is at fault depends on the very pair.
-    if (excuse == EXCUSE_BARE_FLAG ||
+    if (excuse >= EXCUSE_BARE_FLAG ||
         (sim->run.uses & USES_CAS && MIN(pair->earlier->size, access->site->size) < LOOP_BYTES))
         return false;
+    const uint32_t for_first = sort_of(access->site, access->writes, excuse);
+    const uint32_t for_second = sort_of(pair->earlier, pair->earlier_wrote, excuse);
     const bool is_known = *first & for_first && *second & for_second;
     *first |= for_first;
     *second |= for_second;

@@ -109,12 +109,17 @@ void forecast_launch(Scheduler *scheduler, const Thread *thread) {
         scheduler->next_sample = run->instructions + run->instructions / 8;
         forecast_blocks(scheduler);
     }
-    if (run->is_over || !thread->stack || run->instructions < scheduler->next_proof) return;
+    if (run->is_over || run->instructions < scheduler->next_proof) return;
+    // Under some schedules a thread has mostly ended by the end of its turn.
+    const Thread *model = thread->stack ? thread : NULL;
+    if (!model &&
+        !sample_is_due(run->instructions, run->sched.blocks_ended, run->block_count, limit_of(sim)))
+        return;
     scheduler->next_proof = run->instructions + run->instructions / 2;
     const int64_t budget =
         (int64_t)(LEAST_PROOF_STEPS + run->instructions / INSTRUCTIONS_PER_PROOF_STEP);
-    forecast_thread(scheduler, thread, budget);
-    if (!run->is_over) forecast_grid(sim, thread, budget);
+    if (model) forecast_thread(scheduler, model, budget);
+    if (!run->is_over) forecast_grid(sim, model, budget);
 }
 
 void refuse_long_launch(Scheduler *scheduler, const Thread *thread) {

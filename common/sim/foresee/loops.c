@@ -207,11 +207,22 @@ static const Instruction *find_common_loop(LoopInquiry *inquiry, uint32_t positi
     return NULL;
 }
 
+static const Instruction *find_grid_loop(LoopInquiry *inquiry, uint32_t position,
+                                         uint64_t instructions) {
+    const Run *run = &inquiry->sim->run;
+    const uint64_t sample = MIN(run->block_count * run->block_threads, SAMPLED_THREADS);
+    const Instruction *back = find_common_loop(inquiry, position, sample, sample, instructions);
+    return back ? back
+                : find_common_loop(inquiry, position, (sample + 2) / 3, sample, instructions);
+}
+
 LoopOutlook foresee_grid(Sim *sim, const Thread *model, uint64_t instructions, int64_t budget) {
-    const uint64_t sample = MIN(sim->run.block_count * sim->run.block_threads, SAMPLED_THREADS);
-    const uint32_t position = standpoint_at(model, 0).position;
+    const PtxFunction *kernel = sim->run.launch.kernel;
     LoopInquiry inquiry = {sim, .budget = GRID_PROOF_FACTOR * budget};
-    const Instruction *back = find_common_loop(&inquiry, position, sample, sample, instructions);
-    if (!back) back = find_common_loop(&inquiry, position, (sample + 2) / 3, sample, instructions);
+    const Instruction *back =
+        model ? find_grid_loop(&inquiry, standpoint_at(model, 0).position, instructions) : NULL;
+    for (uint32_t i = 0; !model && !back && i < kernel->code.count; i++)
+        if (opcode_is_jump(kernel->code.items[i].opcode) && kernel->code.items[i].target <= i)
+            back = find_grid_loop(&inquiry, i, instructions);
     return (LoopOutlook){back ? LOOP_TOO_LONG : LOOP_MAY_END, sim->run.root, back};
 }

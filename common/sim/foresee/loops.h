@@ -19,7 +19,8 @@ typedef struct {
 LoopOutlook foresee_loops(Sim *sim, const Thread *thread, bool is_alone, uint64_t instructions,
                           int64_t budget);
 /** Whether all the grid's threads together run more than `instructions`, whatever memory holds, in
- * the kernel's loops that `model` is in. It never says LOOP_ENDLESS. */
+ * the kernel's loops that `model` is in, or in any of them if that is NULL. It never says
+ * LOOP_ENDLESS. */
 LoopOutlook foresee_grid(Sim *sim, const Thread *model, uint64_t instructions, int64_t budget);
 
 #endif

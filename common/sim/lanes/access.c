@@ -273,7 +273,8 @@ HOT bool is_sum(const Team *team, const Instruction *i, const Sweep *sweep) {
 
 /** Whether the interpreter would find a fault in it, or count something that is not counted here.
  */
-HOT bool is_doubtful(const Sim *sim, const Instruction *i, const Sweep *sweep) {
+HOT bool is_doubtful(const Sim *sim, const Site *site, const Sweep *sweep) {
+    const Instruction *i = site->instruction;
     const Watch *watch = sweep->watch;
     const Region *region = watch->region;
     if (region->is_system_shared && (i->opcode != OP_ATOMIC || i->scope != SCOPE_SYSTEM))
@@ -283,12 +284,13 @@ HOT bool is_doubtful(const Sim *sim, const Instruction *i, const Sweep *sweep) {
                               ? !instruction_is_blind(i)
                               : i->opcode == OP_LOAD && i->mode != STRENGTH_PLAIN;
     if (may_poll && sim->options.counts_traffic) return true;
-    if (i->opcode == OP_LOAD) return i->flags & FLAG_READ_ONLY && watch->written_in;
+    if (i->opcode == OP_LOAD) return site->is_cached && watch->written_in;
     return watch->is_cached || (i->opcode == OP_ATOMIC && (sweep->size < 4 || sim->options.heat));
 }
 
-HOT LaneStop prove_sweep(const Team *team, const Instruction *i, const Sweep *sweep) {
-    if (is_doubtful(team->engine->sim, i, sweep)) return LANES_GIVE_UP;
+HOT LaneStop prove_sweep(const Team *team, const Instruction *i, const Sweep *sweep,
+                         const Site *site) {
+    if (is_doubtful(team->engine->sim, site, sweep)) return LANES_GIVE_UP;
     const PlaneKind kind = i->opcode == OP_LOAD     ? PLANE_READS
                            : is_sum(team, i, sweep) ? PLANE_SUMS
                                                     : PLANE_WRITES;
@@ -303,7 +305,7 @@ HOT LaneStop run_sweep(const Team *team, const Instruction *i, const Sweep *swee
     if (i->opcode != OP_LOAD &&
         (region->is_read_only || space_of(region->address) == SPACE_CONSTANT))
         return LANES_GIVE_UP;
-    const LaneStop stop = engine->crowd_warps ? LANES_GO_ON : prove_sweep(team, i, sweep);
+    const LaneStop stop = engine->crowd_warps ? LANES_GO_ON : prove_sweep(team, i, sweep, site);
     if (stop) return stop;
     // Outside a crowd no other warp runs meanwhile, so a wait for one would never end.
     if (site->strength != STRENGTH_PLAIN && i->d > SLOT_DISCARD &&
@@ -311,7 +313,7 @@ HOT LaneStop run_sweep(const Team *team, const Instruction *i, const Sweep *swee
         return LANES_GIVE_UP;
     count_sweep(team, sweep, site);
     if (i->opcode == OP_LOAD) {
-        sweep->watch->is_cached |= (i->flags & FLAG_READ_ONLY) != 0;
+        sweep->watch->is_cached |= site->is_cached;
         run_lane_load(team, i, sweep);
         return LANES_GO_ON;
     }

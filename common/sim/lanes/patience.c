@@ -80,9 +80,17 @@ static bool seems_stuck(const Team *team, const Instruction *jump) {
     return is_stuck;
 }
 
+/** The interpreter would stop before this, so going on can prove nothing. */
+static bool is_past_limit(const Lanes *engine) {
+    const Run *run = &engine->sim->run;
+    const uint64_t budget = run->launch.instruction_budget;
+    return engine->steps > lanes_most_steps(engine) ||
+           (budget && MAX(run->instructions, engine->steps) > budget);
+}
+
 bool lanes_may_jump(const Team *team, const Instruction *jump) {
     Lanes *engine = team->engine;
-    if (engine->steps > MIN(engine->quiet_limit, lanes_most_steps(engine)) || !lanes_review(engine))
+    if (engine->steps > engine->quiet_limit || is_past_limit(engine) || !lanes_review(engine))
         return false;
     Patience *patience = &engine->patience;
     if (engine->steps < patience->next_proof) return true;
@@ -109,10 +117,9 @@ bool lanes_may_go_on(Lanes *engine, uint64_t blocks_ended) {
     Run *run = &engine->sim->run;
     Patience *patience = &engine->patience;
     const uint64_t most = lanes_most_steps(engine);
-    const uint64_t budget = run->launch.instruction_budget;
     run->sched.blocks_ended = blocks_ended;
     sample_add(&patience->sample, blocks_ended - 1, engine->steps - patience->block_began);
-    if (engine->steps > most || (budget && run->instructions > budget)) return false;
+    if (is_past_limit(engine)) return false;
     if (engine->steps < MAX(patience->next_sample, FIRST_FORECAST)) return true;
     patience->next_sample = engine->steps + engine->steps / 8;
     if (patience->sample.count)

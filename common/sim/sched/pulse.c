@@ -24,7 +24,7 @@ static uint64_t take_work(Run *run) {
     return work;
 }
 
-static bool monitor_wants_more(Sim *sim, uint64_t work, bool is_first) {
+static bool monitor_wants_more(Sim *sim, Pulse pulse) {
     SimMonitor *monitor = sim->options.monitor;
     if (!monitor) return true;
     const Run *run = &sim->run;
@@ -34,34 +34,38 @@ static bool monitor_wants_more(Sim *sim, uint64_t work, bool is_first) {
     for (uint32_t i = 0; !run->is_over && i < findings->count; i++)
         if (findings->items[i].severity == SEVERITY_ERROR)
             monitor->see_error(monitor, &findings->items[i]);
-    return monitor->take_pulse(monitor, &(Pulse){run->launch.kernel->name, run->sched.blocks_ended,
-                                                 run->block_count, work, is_first});
+    pulse.kernel = run->launch.kernel->name;
+    pulse.blocks_ended = run->sched.blocks_ended;
+    pulse.block_count = run->block_count;
+    return monitor->take_pulse(monitor, &pulse);
 }
 
-static bool goes_on(Sim *sim, uint64_t work, bool is_first) {
+static bool goes_on(Sim *sim, Pulse pulse) {
     if (sim->run.is_over) return false;
     footprint_review(sim);
     if (is_interrupted()) {
         refusal_set_interrupted(&sim->explain.refusal);
         end_launch(sim, LAUNCH_REFUSED);
-    } else if (!monitor_wants_more(sim, work, is_first)) {
+    } else if (!monitor_wants_more(sim, pulse)) {
         end_launch(sim, LAUNCH_STOPPED);
     }
     return !sim->run.is_over;
 }
 
 bool pulse_first(Sim *sim) {
-    return goes_on(sim, 0, true);
+    return goes_on(sim, (Pulse){.is_first = true});
 }
 
-bool pulse_launch(Sim *sim) {
-    return !sim->run.is_over && goes_on(sim, take_work(&sim->run), false);
+bool pulse_launch(Sim *sim, SourceLine long_loop) {
+    return !sim->run.is_over && goes_on(sim, (Pulse){.work = take_work(&sim->run),
+                                                     .loop_file = long_loop.file,
+                                                     .loop_line = long_loop.line});
 }
 
 bool pulse_tentatively(Sim *sim, uint64_t steps, uint64_t steps_before) {
     const uint64_t work = MAX(steps, FREE_STEPS) - MAX(steps_before, FREE_STEPS);
     sim->run.sched.work_told += work;
-    return goes_on(sim, work, false);
+    return goes_on(sim, (Pulse){.work = work});
 }
 
 void pulse_last(Sim *sim) {
@@ -69,5 +73,5 @@ void pulse_last(Sim *sim) {
     if (end == LAUNCH_STOPPED ||
         (end == LAUNCH_REFUSED && sim->explain.refusal.kind != REFUSAL_FEATURE))
         doubt_unsettled_races(sim);
-    monitor_wants_more(sim, take_work(&sim->run), false);
+    monitor_wants_more(sim, (Pulse){.work = take_work(&sim->run)});
 }

@@ -10,8 +10,9 @@
 bool pulse_first(Sim *sim);
 /** Call it between turns or blocks, about every million instructions. It reads `run.instructions`
  * and `run.sched.blocks_ended`. False if the launch is over: the user has interrupted, memory has
- * run out, or the monitor has seen enough. */
-bool pulse_launch(Sim *sim);
+ * run out, or the monitor has seen enough. `long_loop` is zero unless no thread has ended for long.
+ */
+bool pulse_launch(Sim *sim, SourceLine long_loop);
 /** Likewise, for an engine that counts in steps, and may yet give the launch up. */
 bool pulse_tentatively(Sim *sim, uint64_t steps, uint64_t steps_before);
 /** Once the launch is over. */

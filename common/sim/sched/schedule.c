@@ -9,6 +9,7 @@
 
 #include "sim/exec/footprint.h"
 #include "sim/explain/describe.h"
+#include "sim/explain/toolkit.h"
 #include "sim/foresee/forecast.h"
 #include "sim/sched/launch.h"
 #include "sim/sched/pulse.h"
@@ -17,6 +18,9 @@
 enum {
     REVIEW_INSTRUCTIONS = 1 << 20,
     POLLS_BEFORE_SHAKING = 8, ///< For each resident thread.
+    PATIENCE = 256,           ///< In reviews, like the next two.
+    PATIENCE_WITH_SIGNALS = 8,
+    LONG_LOOP_REVIEWS = 16,
     EXPECTED_STALLS = 64,
     WATCHED_FENCES = 150000,
     WATCHED_FENCES_EACH = 2, ///< More for each thread.
@@ -30,7 +34,8 @@ uint64_t common_divisor(uint64_t a, uint64_t b) {
 static void choose_order(Scheduler *scheduler) {
     Sim *sim = scheduler->sim;
     const uint64_t count = scheduler->run->block_count;
-    const Schedule schedule = scheduler->run->sched.schedule;
+    const Schedule schedule =
+        starts_in_order(sim) ? SCHEDULE_SERIAL : scheduler->run->sched.schedule;
     uint64_t offset = 0, stride = 1 % count;
     if (schedule == SCHEDULE_REVERSE) offset = stride = count - 1;
     if (schedule == SCHEDULE_RANDOM || schedule == SCHEDULE_STALE) {
@@ -128,6 +133,9 @@ static void end_as_hang(Scheduler *scheduler, HangEvidence evidence) {
         return;
     }
     if (evidence != HANG_OVER_BUDGET && pause_for_host(scheduler, true)) return;
+    // It was not counted while the launch might have ended. Now it spares the later trials the
+    // same.
+    if (evidence == HANG_POLLING) scheduler->run->sched.idle_polling = 0;
     report_hang(scheduler->sim, evidence, scheduler->run->block_count - scheduler->started);
     end_launch(scheduler->sim, LAUNCH_HUNG);
 }
@@ -162,17 +170,27 @@ static void plan_review(Scheduler *scheduler) {
     scheduler->next_review = MIN(scheduler->run->instructions + REVIEW_INSTRUCTIONS, limit);
 }
 
+/** For threads that change memory, and of which none polls or ends. A spin by plain loads looks
+ * like work, and if it has a vote or a barrier in it, its turns are not even long. */
+static bool may_be_waiting(const Scheduler *scheduler) {
+    const uint32_t uses = scheduler->run->uses;
+    // Threads that are only slow are no reason to run out of memory.
+    if (!(uses & USES_SIGNALS) && 2 * scheduler->window > window_in_memory(scheduler)) return false;
+    return scheduler->long_turns != scheduler->reviewed.long_turns ||
+           scheduler->reviews_since_exit >
+               (uses & (USES_SIGNALS | USES_FENCE) ? PATIENCE_WITH_SIGNALS : PATIENCE);
+}
+
 static void review(Scheduler *scheduler, const Thread *thread) {
     Sim *sim = scheduler->sim;
     const Run *run = scheduler->run;
     const uint64_t budget = run->launch.instruction_budget;
     const bool is_polling = run->sched.polls != scheduler->reviewed.polls;
     const bool is_idle = run->sched.progress == scheduler->reviewed.progress;
-    // Threads that are only slow are no reason to run out of memory.
-    const bool may_wait = scheduler->long_turns != scheduler->reviewed.long_turns &&
-                          (2 * scheduler->window <= window_in_memory(scheduler) ||
-                           run->uses & USES_SIGNALS || is_idle);
-    if (run->sched.exits == scheduler->reviewed.exits && (is_polling || may_wait)) widen(scheduler);
+    scheduler->reviews_since_exit =
+        run->sched.exits == scheduler->reviewed.exits ? scheduler->reviews_since_exit + 1 : 0;
+    if (scheduler->reviews_since_exit && (is_polling || is_idle || may_be_waiting(scheduler)))
+        widen(scheduler);
     if (is_polling && is_idle)
         scheduler->run->sched.idle_polling += run->instructions - scheduler->reviewed.instructions;
     // A hard case that goes round for ever would take hours to reach its budget, as its clocks
@@ -185,7 +203,9 @@ static void review(Scheduler *scheduler, const Thread *thread) {
     // A parked thread may be waiting for more than the one address that it last read.
     wake_all(run);
     look_for_hang(scheduler, is_polling);
-    if (!pulse_launch(sim)) return;
+    const bool is_long_loop = scheduler->reviews_since_exit > LONG_LOOP_REVIEWS && thread->stack;
+    if (!pulse_launch(sim, is_long_loop ? line_of_thread_loop(sim, thread) : (SourceLine){0}))
+        return;
     if (budget && run->instructions > budget)
         end_as_hang(scheduler, HANG_OVER_BUDGET);
     else if (run->instructions > sim->options.limits.of[LIMIT_INSTRUCTIONS])

@@ -26,8 +26,9 @@ typedef struct {
     uint64_t next_sample, next_proof; ///< The instruction counts for those two forecasts.
 
     uint64_t next_review; ///< The instruction count at which to look up from the pass.
-    uint64_t long_turns;  ///< Turns that used all their laps.
-    bool must_shake;      ///< Make the next pass a random one, to break a livelock.
+    uint64_t reviews_since_exit;
+    uint64_t long_turns; ///< Turns that used all their laps.
+    bool must_shake;     ///< Make the next pass a random one, to break a livelock.
     struct {
         uint64_t exits, polls, long_turns, instructions, progress;
     } reviewed;

@@ -40,7 +40,7 @@ void weak_fence(Sim *sim, Thread *thread) {
     Ordering *ordering = &thread->detect.ordering;
     if (fence->order & ORDER_ACQUIRE) note_acquire(sim, thread, fence->scope);
     FenceOrder *orders[WEAK_REACHES] = {&weak_block(sim, thread->block->serial)->fences,
-                                       &sim->run.weak.fences};
+                                        &sim->run.weak.fences};
     const uint32_t reaches = !(fence->order & ORDER_SEQUENTIAL) ? 0
                              : fence->scope == SCOPE_BLOCK      ? 1
                                                                 : WEAK_REACHES;

@@ -166,7 +166,8 @@ int main() {
     for (auto kernel :
          {own_copy, no_commit, too_few_groups, barrier_before_wait, stage_reused, source_written,
           two_copies_to_one_place, arrival_is_no_wait, tied_but_not_awaited, write_after_arrival,
-          wrong_mbarrier, bytes_not_expected, no_proxy_fence, some_writers_fence, fence_beside_the_copy, init_without_barrier})
+          wrong_mbarrier, bytes_not_expected, no_proxy_fence, some_writers_fence,
+          fence_beside_the_copy, init_without_barrier})
         sums_are_right(kernel);
     return verdict();
 }
