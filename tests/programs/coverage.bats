@@ -99,7 +99,7 @@ needs_header() {
     echo 'int from_library(void) { return 300; }' >library.c
     "${LAB_NVCC:-nvcc}" -Wno-deprecated-gpu-targets -lib library.c -o lib/libcourse.a
     cp "$coverage/makefile-line.cu" main.cpp
-    toolkit=$(dirname "$(realpath "$(command -v "${LAB_NVCC:-nvcc}")")")/..
+    toolkit=$(dirname "$(realpath "$(command -v "${LAB_TEST_NVCC:-${LAB_NVCC:-nvcc}}")")")/..
     lab_run 0 -ccbin g++ -m64 -O3 --threads 0 -x cu -o program main.cpp -isystem "system headers" \
         -include forced.h -I"$toolkit/include" -L "$toolkit/lib64" -Llib -lcourse,m -l cudart \
         -Xcompiler -Wall,-funsigned-char -Xcompiler "-pthread -DFROM_HOST=4000" -Wextra \
