@@ -23,12 +23,9 @@ static bool is_recorded(const Reference *fixture, const DecoderEntry *table, con
 }
 
 static void test_every_opcode_has_a_form(const Reference *fixture) {
-    // No card has run these. PTX leaves the first's result open, and the second has none.
-    static const char *const unrecorded = "elect griddepcontrol";
     for (const DecoderEntry *const *table = decoder_tables; *table; table++)
         for (const DecoderEntry *entry = *table; entry->name; entry++)
-            if (!EXPECT(is_recorded(fixture, *table, entry->name) !=
-                        has_word(unrecorded, entry->name)))
+            if (!EXPECT(is_recorded(fixture, *table, entry->name)))
                 fprintf(stderr, "    the decoder accepts `%s`, which no card has run\n",
                         entry->name);
     EXPECT(!is_recorded(fixture, float_decoders, "popc"));

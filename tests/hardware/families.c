@@ -299,6 +299,7 @@ const Family control_families[] = {
     IN_WARP("match.any.sync.{b32,b64}" MASKS, "$0 #xw, #aT, %mask;"),
     IN_WARP("match.all.sync.{b32,b64}" MASKS, "$0 #xw|#yp, #aT, %mask;"),
     IN_WARP("redux.sync.{add,min,max,and,or,xor}.{b32,u32,s32}" MASKS, "$0 #xT, #aT, %mask;"),
+    IN_WARP("elect.sync" MASKS, "$0 #xw|#yp, %mask;"),
     IN_WARP("bar.warp.sync" MASKS, "$0 %mask; mov.b32 #xw, %mask;"),
     IN_REGISTERS("activemask.b32", "$0 #xw;"),
     IN_REGISTERS("{bar,barrier}{,.cta}.sync{,.aligned} {96,64,41}",
@@ -323,6 +324,7 @@ const Family control_families[] = {
                                 "ld.param.b32 #xw, [result];"),
     IN_REGISTERS("{ret,exit}", "@#ap $0; mov.b32 #xw, 1;"),
     IN_REGISTERS("trap untaken", "setp.gt.u32 #xp, %thread, 1000; @#xp $0;"),
+    IN_REGISTERS("griddepcontrol.{wait,launch_dependents}", "$0; mov.b32 #xw, #aw;"),
     IN_REGISTERS("nanosleep.u32", "$0 20; mov.b32 #xw, #aw;"),
 
     PROGRAM("{loops,switches,recursion,function_pointers,structures,local_arrays,narrow_integers,"
