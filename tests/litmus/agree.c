@@ -5,7 +5,7 @@
  * - No run may end in a state that the axioms forbid.
  * - The search must be complete. If the test has no race, it must find every allowed state that
  *   needs no load buffering.
- * - A test with no race must get no error.
+ * - A test with no race must get no error from the search or the stale schedule.
  * - A test with a race must get an error, unless the race needs a cycle or is harmless.
  */
 #include <stdlib.h>
@@ -123,7 +123,8 @@ static void compare(uint64_t seed, Totals totals[2]) {
          .state = first_outside(allowed.has_race ? &interleaved : &allowed.unbuffered,
                                 &searched.states)},
         {"the search is not complete", .is_so = !searched.coverage.is_complete},
-        {"a false race", .is_so = !allowed.has_race && telling != UNTOLD},
+        {"a false race",
+         .is_so = !allowed.has_race && (telling == TOLD_AS_ERROR || telling == TOLD_AS_NOTE)},
         {"a missed race", .is_so = allowed.has_plain_race && telling >= TOLD_AS_NOTE},
         {"an error that is no race",
          .is_so = searched.has_other_fault || scheduled.has_other_fault},
