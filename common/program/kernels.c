@@ -208,6 +208,7 @@ static void run_kernel(Runtime *runtime, SimLaunch *launch, uint32_t stream) {
     if (!runtime->evidence->launches) digest_shared_input(runtime);
     prepare_for_launch(runtime);
     if (runtime->is_over) return;
+    if (launch->kernel->uses & USES_SYSTEM_RELEASE) note_signaller(runtime, stream);
     const Moment moment = runtime->fault_moment = begin_work(runtime, stream, NULL);
     FollowedLaunch *followed = followers_launch(runtime, launch);
     const LaunchEnd end = sim_launch(sim, launch);

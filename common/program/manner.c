@@ -34,21 +34,35 @@ static bool has_name(const char *text, const char *name, size_t length) {
     return false;
 }
 
-/** Whether the line has a name that the rest of the statement declares or, in a cast, uses. */
+/** The comma, or the end of the declaration, that follows a declared name. */
+static const char *past_declarator(const char *at) {
+    for (uint32_t depth = 0; *at && (depth || !strchr(",;)", *at)); at++)
+        depth += (uint32_t)(strchr("([{", *at) != NULL) - (uint32_t)(depth && strchr(")]}", *at));
+    return at;
+}
+
+/** Whether the line has a name that the declaration at `type` declares. A cast declares none. */
 static bool declares_name_in(const char *type, const char *line) {
     uint32_t depth = 0;
-    const char *name = NULL;
-    for (const char *at = type + 1; *at && !strchr(";{", *at); at++) {
+    bool is_first = true;
+    for (const char *at = type; *at && !strchr(";{()", *at);) {
+        size_t length = 0;
+        while (is_in_name(at[length])) length++;
+        const char *next = at + length + strspn(at + length, " \n");
         depth += (uint32_t)(*at == '<') - (uint32_t)(*at == '>' && depth);
-        if (is_in_name(*at) && !is_in_name(at[-1])) name = depth ? NULL : at;
-        if (!name || is_in_name(*at)) continue;
-        // A name is declared if what follows could end a declarator.
-        if (strchr(",;=()[{", at[strspn(at, " \n")]) && has_name(line, name, (size_t)(at - name)))
+        if (!length || depth) {
+            at += length ? length : 1;
+        } else if (!strchr(",;=()[{", *next)) {
+            if (!is_first) return false; // Another parameter, with a type of its own.
+            at = next;
+        } else if (has_name(line, at, length)) {
             return true;
-        name = NULL;
+        } else {
+            at = past_declarator(next);
+            is_first = false;
+        }
     }
-    const char *end = type + strcspn(type, ";{");
-    return name && has_name(line, name, (size_t)(end - name));
+    return false;
 }
 
 /** The host's own variable often has the same name, and another type. */
@@ -79,11 +93,23 @@ static bool may_hide_manner(const char *source) {
     return false;
 }
 
+/** A variable may well be called `atomic_sum`. */
+static bool calls_atomic(const char *line) {
+    for (const char *at = strstr(line, "atomic_"); at; at = strstr(at + 1, "atomic_")) {
+        const char *end = at;
+        while (is_in_name(*end)) end++;
+        if (*end == '<' || end[strspn(end, " ")] == '(') return true;
+    }
+    return false;
+}
+
 static HostManner manner_in(const char *source, const char *line) {
-    if (mentions_any(line, "atomic_ atomic< __sync_ .load( .store( >load( >store( .exchange( "
+    if (calls_atomic(line) ||
+        mentions_any(line, "atomic< __sync_ .load( .store( >load( >store( .exchange( "
                            ">exchange( compare_exchange_ .fetch_ >fetch_ memory_order") ||
         is_declared_with(source, "atomic<", line) ||
-        is_declared_with(source, "atomic_ref<", line)) {
+        is_declared_with(source, "atomic_ref<", line) ||
+        is_declared_with(source, "std::atomic_", line)) {
         const bool is_relaxed = mentions_any(line, "RELAXED relaxed") &&
                                 !mentions_any(line, "ACQ RELEASE SEQ_CST acq release seq_cst") &&
                                 !mentions_any(source, "thread_fence __sync_synchronize _mm_mfence");

@@ -142,7 +142,7 @@ struct Runtime {
     VECTOR(Moment) operations; ///< By the simulator's number. The host's own have tick 0.
     const Past *current;       ///< What precedes the current operation; NULL for the host's.
     uint32_t function_stream;  ///< Of the host function that is running.
-    Past signalled;            ///< Has ended for a host function, which may have told the host so.
+    Past signalled; ///< Has ended for a host function or a kernel that has told the host.
 
     Allocations allocations; ///< The live ones.
     Allocations registered;  ///< Those that have a mirror.
@@ -292,6 +292,8 @@ void end_paused_launch(Runtime *runtime, bool is_awaited);
 bool may_await_host(const Runtime *runtime, bool reads_pinned);
 /** For the fault that is being served. It refuses the run if the verdict is unclear. */
 TouchVerdict judge_host_touch(Runtime *runtime);
+/** Just before a launch that can release to the host: notes the work that it follows. */
+void note_signaller(Runtime *runtime, uint32_t stream);
 void pause_free(Runtime *runtime);
 
 // queues.c

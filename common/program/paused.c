@@ -25,6 +25,12 @@ enum { STACK_BYTES = 8 << 20, MOST_TOUCHES = 50000, MOST_VAIN_LOOKS = 2000 };
 
 typedef enum { STATE_NONE, STATE_RUNNING, STATE_PAUSED, STATE_ENDING } PauseState;
 
+/** A host that acquires from a launch comes after all that the launch came after. */
+typedef struct {
+    uint32_t tick; ///< The latest before the launch's own.
+    Past past;
+} Signaller;
+
 struct Pause {
     ucontext_t host, launch;
     void *stack;
@@ -42,6 +48,7 @@ struct Pause {
     Map touched; ///< The addresses that the host has touched since the launch last ran.
     uint32_t touches, vain_looks;
     Map manners; ///< By the address of the host's code, + 1.
+    VECTOR(Signaller) signallers;
 };
 
 static _Thread_local Runtime *starting; ///< makecontext() passes no pointers.
@@ -174,6 +181,21 @@ static void look_again(Runtime *runtime) {
         end_paused_launch(runtime, false);
 }
 
+void note_signaller(Runtime *runtime, uint32_t stream) {
+    if (!runtime->pause) runtime->pause = allocate(1, sizeof(Pause));
+    PUSH(runtime->pause->signallers, (Signaller){.tick = runtime->timeline.ticks});
+    timeline_join_stream(&runtime->timeline, &LAST(runtime->pause->signallers).past, stream);
+}
+
+static void follow_signaller(Runtime *runtime, Moment launch) {
+    const Pause *pause = runtime->pause;
+    uint32_t count = pause->signallers.count;
+    while (count && pause->signallers.items[count - 1].tick >= launch.tick) count--;
+    if (count)
+        timeline_join(&runtime->timeline, &runtime->signalled,
+                      &pause->signallers.items[count - 1].past);
+}
+
 TouchVerdict judge_host_touch(Runtime *runtime) {
     if (!runtime->pause) runtime->pause = allocate(1, sizeof(Pause));
     const FaultRequest *fault = &runtime->request->fault;
@@ -182,6 +204,8 @@ TouchVerdict judge_host_touch(Runtime *runtime) {
     const HostTouch touch = {fault->address, fault->is_write, *manner - 1, runtime->site.line};
     const TouchVerdict verdict = sim_host_touch(runtime->sim, &touch);
     if (verdict == TOUCH_UNCLEAR) refuse_call(runtime, REFUSAL_FEATURE, UNCLEAR_SIGNAL);
+    const uint32_t acquired = sim_host_acquired(runtime->sim);
+    if (acquired) follow_signaller(runtime, runtime->operations.items[acquired - 1]);
     return verdict;
 }
 
@@ -287,5 +311,8 @@ void pause_free(Runtime *runtime) {
     free(pause->past.pending.items);
     map_clear(&pause->touched);
     map_clear(&pause->manners);
+    for (uint32_t i = 0; i < pause->signallers.count; i++)
+        free(pause->signallers.items[i].past.pending.items);
+    free(pause->signallers.items);
     free(pause);
 }

@@ -176,9 +176,9 @@ static CudaError dispatch(Runtime *runtime) {
     const bool is_runtime_call = call != CALL_FAULT && call != CALL_EFFECT && call != CALL_REFUSE;
     if (runtime->request->role == ROLE_FUNCTION && is_runtime_call)
         return fail_call(runtime, CUDA_NOT_PERMITTED, "a host function may not call the runtime");
+    if (runtime->request->role == ROLE_HOST) take_signals(runtime);
     CudaError answer = CUDA_OK;
     if (launch_is_paused(runtime) && serve_during_pause(runtime, &answer)) return answer;
-    if (runtime->request->role == ROLE_HOST) take_signals(runtime);
     if (calls[call].survives_fault) return calls[call].serve(runtime);
     const CudaError error = sticky_error(runtime) ? CUDA_OK : calls[call].serve(runtime);
     return sticky_error(runtime) ? runtime->fault : error;

@@ -33,6 +33,8 @@ typedef enum {
 /** Checks an access that the host is about to make, and passes on the order that it carries. It may
  * be called while a launch lets the host run. */
 TouchVerdict sim_host_touch(Sim *sim, const HostTouch *touch);
+/** The operation whose release the latest such access has acquired, + 1; or 0. */
+uint32_t sim_host_acquired(const Sim *sim);
 /** Whether the latest launch has polled the host's memory at system scope. */
 bool sim_has_polled_host(const Sim *sim);
 

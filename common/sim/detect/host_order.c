@@ -32,8 +32,9 @@ struct HostOrder {
     Map places; ///< From an address to its place in `traces` + 1.
     VECTOR(HostTrace) traces;
     Map seen; ///< From a flag's address to a hash of the write that the host has read there.
-    uint32_t heard_operation; ///< The latest whose signal the host has read, + 1.
-    bool is_heard;            ///< The paused launch has read a signal of the host's.
+    uint32_t heard_operation;    ///< The latest whose signal the host has read, + 1.
+    uint32_t acquired_operation; ///< Likewise, if the latest access has acquired from it.
+    bool is_heard;               ///< The paused launch has read a signal of the host's.
 };
 
 static HostOrder *host_order(Sim *sim) {
@@ -92,7 +93,7 @@ static void consider(HostHearing *hearing, Record record, bool wrote) {
     clash->follows_signal =
         sim->detect.host->heard_operation == log_of(sim, record.block)->operation + 1;
     const bool is_attempt = site->strength != STRENGTH_PLAIN &&
-                            (site->scope == SCOPE_SYSTEM || clash->touch.manner > MANNER_VOLATILE);
+                            (site->scope == SCOPE_SYSTEM || clash->touch.manner > MANNER_PLAIN);
     hearing->verdict = is_running(sim) || clash->follows_signal || is_attempt
                            ? judge_clash(sim, clash)
                            : TOUCH_UNAWAITED;
@@ -129,8 +130,10 @@ static void listen_to_kernel(Sim *sim, const HostTouch *touch, const Cell *cell,
     const uint32_t operation = log_of(sim, write.block)->operation;
     sim->detect.host->heard_operation = operation + 1;
     *map_place(&sim->detect.host->seen, touch->address) = name_of(write);
-    if (carries_order(touch->manner))
-        clock_merge(&sim->host_thread.detect.ordering.known, cell->history->published.to_host);
+    Clock *released = cell->history->published.to_host;
+    if (!carries_order(touch->manner) || !released) return;
+    clock_merge(&sim->host_thread.detect.ordering.known, released);
+    sim->detect.host->acquired_operation = operation + 1;
 }
 
 static void log_touch(Sim *sim, const HostTouch *touch) {
@@ -158,6 +161,7 @@ static void log_touch(Sim *sim, const HostTouch *touch) {
 }
 
 TouchVerdict sim_host_touch(Sim *sim, const HostTouch *touch) {
+    host_order(sim)->acquired_operation = 0;
     const Region *region = nearest_region(sim, touch->address);
     if (!is_live_at(region, touch->address, 1)) return TOUCH_ALLOWED;
     const uint64_t offset = touch->address - region->address;
@@ -165,13 +169,17 @@ TouchVerdict sim_host_touch(Sim *sim, const HostTouch *touch) {
     meets_claim(sim, region, (Reach){offset, offset + 1}, touch->writes);
     const Record write = latest_writer(region, offset);
     const Cell cell = shadow_cell(shadow_page(region, offset), offset);
-    const bool has_seen_writes = map_get(&host_order(sim)->seen, touch->address) == name_of(write);
+    const bool has_seen_writes = map_get(&sim->detect.host->seen, touch->address) == name_of(write);
     HostHearing hearing = {sim, {.region = region, .touch = *touch}, TOUCH_ALLOWED};
     // This comes first, since what the flag publishes may cover the kernel's own setting up of it.
     listen_to_kernel(sim, touch, &cell, write);
     consider_cell(&hearing, &cell, has_seen_writes);
     if (is_running(sim)) log_touch(sim, touch);
     return hearing.verdict;
+}
+
+uint32_t sim_host_acquired(const Sim *sim) {
+    return sim->detect.host->acquired_operation;
 }
 
 static void listen_to_host(const Access *access, const HostTrace *trace) {

@@ -284,6 +284,9 @@ HOT bool is_doubtful(const Sim *sim, const Site *site, const Sweep *sweep) {
                               ? !instruction_is_blind(i)
                               : i->opcode == OP_LOAD && i->mode != STRENGTH_PLAIN;
     if (may_poll && sim->options.counts_traffic) return true;
+    // It may be a wait for the host, which only the interpreter lets run.
+    if (i->opcode == OP_LOAD && site->strength != STRENGTH_PLAIN && region->is_host_visible)
+        return true;
     if (i->opcode == OP_LOAD) return site->is_cached && watch->written_in;
     return watch->is_cached || (i->opcode == OP_ATOMIC && (sweep->size < 4 || sim->options.heat));
 }

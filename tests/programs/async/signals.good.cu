@@ -41,6 +41,14 @@ __global__ void all_fence_and_one_tells(int *ready, int *data) {
     if (threadIdx.x == 0) atomicExch_system(ready, 2);
 }
 
+__global__ void only_write(int *data) {
+    *data = 9;
+}
+
+__global__ void only_tell(int *ready) {
+    announce(ready, 3);
+}
+
 __global__ void ping_pong(int *ping, int *pong, int *data, int rounds) {
     for (int round = 1; round <= rounds; round++) {
         if (!__syncthreads_and(threadIdx.x || await(ping, round))) return;
@@ -76,6 +84,13 @@ static void converse(int *flags, int *data) {
     all_fence_and_one_tells<<<1, 4>>>(ready, data);
     while (__atomic_load_n(ready, __ATOMIC_ACQUIRE) < 2) continue;
     wrong += data[0] + data[3] != 4;
+    cudaDeviceSynchronize();
+
+    only_write<<<1, 1>>>(data);
+    cudaMemsetAsync(data + 1, 0, sizeof(int));
+    only_tell<<<1, 1>>>(ready);
+    while (__atomic_load_n(ready, __ATOMIC_ACQUIRE) < 3) continue;
+    wrong += data[0] + data[1] != 9;
     cudaDeviceSynchronize();
 
     ping_pong<<<1, 4>>>(ping, flags + 1, data, 3);

@@ -52,6 +52,19 @@ __global__ void count_off(int *flag, int *data) {
     atomicAdd_system(flag, 1);
 }
 
+__global__ void only_write(int *data) {
+    *data = 4;
+}
+
+__global__ void only_tell(int *flag) {
+    __threadfence_system();
+    atomicExch_system(flag, 1);
+}
+
+__global__ void show_progress(int *flag) {
+    atomicAdd(flag, 1); // fault: scope-race, scope is too narrow
+}
+
 static int *flag, *data;
 
 static void start_again() {
@@ -68,6 +81,8 @@ static void await_flag() {
 }
 
 static int race() {
+    cudaStream_t aside;
+    cudaStreamCreateWithFlags(&aside, cudaStreamNonBlocking);
     plain_flag<<<1, 1>>>(flag);
     raise_flag();
     start_again();
@@ -100,6 +115,18 @@ static int race() {
     count_off<<<2, 1>>>(flag, data);
     await_flag();
     const int second = data[1];
+    start_again();
+    only_write<<<1, 1, 0, aside>>>(data);
+    only_tell<<<1, 1>>>(flag);
+    await_flag();
+    first += *data; // fault: global-race, waited
+    start_again();
+    show_progress<<<1, 1>>>(flag);
+    while (!*(volatile int *)flag) continue;
+    start_again();
+    const int *atomic_total = flag;
+    only_tell<<<1, 1>>>(flag);
+    first += *atomic_total; // fault: global-race, host's access is a plain
     start_again();
     write_after_release<<<1, 1>>>(flag, data);
     await_flag();
