@@ -13,6 +13,8 @@ extern "C" cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 
 #define __noinline__
 
 // Intrinsics that clang 14 does not declare.
+__device__ float2 atomicAdd(float2 *address, float2 value);
+__device__ float4 atomicAdd(float4 *address, float4 value);
 template <class T> __device__ T __ldca(const T *address);
 template <class T> __device__ T __ldcg(const T *address);
 template <class T> __device__ T __ldcs(const T *address);

@@ -44,6 +44,12 @@ static FormKind atomic_form(const Assembly *assembly, const Instruction *i) {
     return is_blind && is_recent ? FORM_ONE_LANE : FORM_ONE_IF_WHOLE;
 }
 
+/** The simulator runs a vector atomic element by element, but to a card it is one access. */
+static AccessForm vector_form(const Instruction *element) {
+    const uint32_t span = instruction_span(element);
+    return (AccessForm){span ? FORM_RESIZED : FORM_ABSORBED, (uint8_t)span, 0, 0};
+}
+
 /** The parts that are used are read from the frame just after it. */
 static AccessForm narrowed_form(const Instruction *load) {
     uint32_t used = 0;
@@ -136,7 +142,9 @@ void foretell_forms(PtxModule *module, PtxFunction *function) {
     }
     for (uint32_t at = 0; at < count; at++) {
         const Instruction *i = &code[at];
-        if (i->opcode == OP_ATOMIC)
+        if (instruction_is_vector_element(i))
+            assembly.forms[at] = vector_form(i);
+        else if (i->opcode == OP_ATOMIC)
             assembly.forms[at].kind = (uint8_t)atomic_form(&assembly, i);
         else if (i->opcode == OP_LOAD && i->flags & FLAG_VECTOR)
             assembly.forms[at] = narrowed_form(i);

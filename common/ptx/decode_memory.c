@@ -138,6 +138,31 @@ static void decode_store(Statement *statement, uint32_t opcode) {
     emit(statement, store);
 }
 
+static uint32_t copy_of(Statement *statement, uint32_t slot) {
+    return compute(statement, (Instruction){.opcode = OP_MOVE, .a = slot});
+}
+
+/** Takes the operands of `atomic`, which has `count` elements. */
+static void emit_vector_atomic(Statement *statement, Instruction atomic, uint32_t count) {
+    const bool has_result = !(atomic.flags & FLAG_REDUCTION);
+    const Operand results = has_result ? take_data(statement, count) : (Operand){0};
+    set_address(statement, &atomic, *take_operand(statement, OPERAND_ADDRESS).terms);
+    const Operand data = take_data(statement, count);
+    if (atomic.type != TYPE_F32 || atomic.offset > INT32_MAX - 16) refuse(statement);
+    // An element's result may go to the register of a later one's operand.
+    uint32_t operands[4];
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = copy_of(statement, term_source(statement, &data.terms[i], atomic.type));
+    atomic.flags |= count == 2 ? FLAG_FIRST_OF_TWO : FLAG_FIRST_OF_FOUR;
+    for (uint32_t i = 0; i < count; i++) {
+        if (has_result) atomic.d = term_destination(statement, &results.terms[i]);
+        atomic.b = operands[i];
+        emit(statement, atomic);
+        atomic.flags |= FLAG_LATER_ELEMENT;
+        atomic.offset += atomic.size;
+    }
+}
+
 static void decode_atomic(Statement *statement, uint32_t has_result) {
     const Type type = take_type(statement);
     const Scope scope = take_scope(statement);
@@ -153,10 +178,13 @@ static void decode_atomic(Statement *statement, uint32_t has_result) {
     };
     take(statement, "noftz");
     if (type_is_float(type) && atomic.mode != ATOMIC_ADD) refuse(statement);
-    if (has_result)
-        atomic.d = destination(statement);
-    else
-        atomic.flags |= FLAG_REDUCTION;
+    if (!has_result) atomic.flags |= FLAG_REDUCTION;
+    const uint32_t count = 1U << (take_choice(statement, "v2 v4") + 1);
+    if (count > 1) {
+        emit_vector_atomic(statement, atomic, count);
+        return;
+    }
+    if (has_result) atomic.d = destination(statement);
     set_address(statement, &atomic, *take_operand(statement, OPERAND_ADDRESS).terms);
     atomic.b = source(statement, type);
     if (atomic.mode == ATOMIC_CAS) atomic.c = source(statement, type);

@@ -259,6 +259,10 @@ typedef enum {
     FLAG_DATA = FLAG_APPROXIMATE,     ///< What this load reads may be stored, or make an address.
     FLAG_ROLLED = FLAG_FLUSH,         ///< The way back of a loop that is not to be unrolled.
     FLAG_NO_COMPLETE = FLAG_INTEGRAL, ///< This arrival must not end its mbarrier's phase.
+    // A vector atomic is atomic for each element, so it becomes one instruction for each.
+    FLAG_FIRST_OF_TWO = FLAG_INTEGRAL,
+    FLAG_FIRST_OF_FOUR = FLAG_KEEP_NAN,
+    FLAG_LATER_ELEMENT = FLAG_FIRST_OF_TWO | FLAG_FIRST_OF_FOUR,
 } InstructionFlag;
 
 /** Slot 0 always holds zero and stands for a missing operand; slot 1 takes unwanted results. */
@@ -316,6 +320,22 @@ static inline bool opcode_is_access(Opcode opcode) {
 
 static inline bool opcode_is_async(Opcode opcode) {
     return opcode == OP_ASYNC || opcode == OP_MBARRIER;
+}
+
+static inline bool instruction_is_vector_element(const Instruction *instruction) {
+    return instruction->opcode == OP_ATOMIC && instruction->flags & FLAG_LATER_ELEMENT;
+}
+
+/** The bytes that a card accesses for it: `size`, but for a vector atomic all of them at its first
+ * element, and none at the others. */
+static inline uint32_t instruction_span(const Instruction *access) {
+    if (access->opcode != OP_ATOMIC) return access->size;
+    switch (access->flags & FLAG_LATER_ELEMENT) {
+    case FLAG_FIRST_OF_TWO: return 2U * access->size;
+    case FLAG_FIRST_OF_FOUR: return 4U * access->size;
+    case FLAG_LATER_ELEMENT: return 0;
+    default: return access->size;
+    }
 }
 
 /** An atomic whose result nothing uses. */

@@ -26,7 +26,7 @@ typedef struct {
     uint64_t stores; ///< Store instructions, likewise.
     uint64_t bytes_loaded;
     uint64_t bytes_stored;
-    uint64_t atomics; ///< Read-modify-write instructions; a failed CAS counts too.
+    uint64_t atomics; ///< Read-modify-write instructions; a failed CAS counts too, a vector once.
     uint64_t atomics_by_operation[ATOMIC_OPERATION_COUNT];
     uint64_t atomics_by_scope[SCOPE_COUNT];
     uint64_t float_atomics;   ///< Atomics that do floating-point arithmetic.

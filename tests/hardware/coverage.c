@@ -92,7 +92,7 @@ static void test_refusals(void) {
         "vabsdiff4.s32.s32.s32 %t, %t, %t, %t;",
         "cvt.rna.tf32.f32 %t, %t;",
         "cvt.rn.satfinite.e4m3x2.f32 %t, %t, %t;",
-        "atom.global.v2.f32.add {%t, %t}, [%at], {%t, %t};",
+        "atom.global.v2.f16.add.noftz {%t, %t}, [%at], {%t, %t};",
         "atom.global.exch.b128 %at, [%at], %at;",
         "atom.cluster.add.u32 %t, [%at], 1;",
         "ld.global.L2::cache_hint.u32 %t, [%at], %at;",

@@ -92,18 +92,19 @@ HOT void count_access(const Access *access, Opcode opcode) {
     Region *region = access->region;
     uint32_t *accesses = access->thread->count.accesses;
     if (RARELY(!region->is_shared && !region->counter)) begin_tally(access->sim, region);
-    accesses[region->counter]++;
-    if (region->counter > COUNTER_GLOBAL) accesses[COUNTER_GLOBAL]++;
     if (!region->is_shared)
         extend_reach(region, opcode, access->offset,
                      MIN(access->offset + access->size, region->size));
+    if (opcode == OP_ATOMIC && RARELY(access->sim->options.heat)) heat_count(*access);
+    if (opcode == OP_ATOMIC && RARELY(!instruction_span(access->site->instruction))) return;
+    accesses[region->counter]++;
+    if (region->counter > COUNTER_GLOBAL) accesses[COUNTER_GLOBAL]++;
     count_in_tally(access->sim, region->tally, access->site, opcode, 1);
     if (RARELY(access->sim->options.counts_traffic && !access->sim->run.sched.lockstep_lanes))
         count_lone_access(access);
     if (opcode == OP_ATOMIC || RARELY(access->site->strength == STRENGTH_ATOMIC))
         count_order(access->sim, access->site->context, access->site->instruction, 1);
     if (opcode != OP_ATOMIC) return;
-    if (RARELY(access->sim->options.heat)) heat_count(*access);
     if (!access->writes) count_failed_cas(access->sim, access->site, region, 1);
 }
 

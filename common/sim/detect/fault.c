@@ -141,7 +141,7 @@ Stop fault_outside(Sim *sim, const Thread *thread, uint64_t address) {
 }
 
 Stop fault_misaligned(Sim *sim, const Thread *thread, const Region *region, uint64_t address) {
-    const uint32_t size = thread->pc->size;
+    const uint32_t size = MAX(thread->pc->size, instruction_span(thread->pc));
     const char *name = region ? region->name : "a local variable";
     return fault(sim, thread,
                  (Finding){
@@ -172,6 +172,12 @@ Stop fault_atomic_on_local(Sim *sim, const Thread *thread) {
                                      "threads were meant to share."));
 }
 
+Stop fault_vector_atomic_on_shared(Sim *sim, const Thread *thread) {
+    return fault_address(sim, thread, FINDING_BAD_ADDRESS, "vector atomic on shared memory",
+                         copy_string("An atomic add on a float2 or a float4 works in global memory "
+                                     "only. In shared memory, add one float at a time."));
+}
+
 /** nvcc puts a trap before an atomic that it can see is on local memory. */
 static bool guards_atomic(const Thread *thread) {
     const Instruction *next = thread->pc + 1;
@@ -186,7 +192,7 @@ Stop fault_trap(Sim *sim, const Thread *thread) {
         .message = copy_string(is_local_atomic ? "atomic on a local variable" : "the kernel traps"),
         .cause = copy_string("A trap stops the whole launch. It comes from __trap(), from a failed "
                              "check in a library, or from the compiler, before an atomic on a "
-                             "thread's own variable."),
+                             "thread's own variable or a vector atomic on shared memory."),
     };
     add_thread_place(sim, &finding, thread, "traps");
     report_finding(sim, finding);

@@ -229,6 +229,11 @@ HOT Stop access_memory(Sim *sim, Thread *thread, Opcode opcode, uint32_t *turn) 
             !only_rounds_up(sim, thread, region, address))
             return fault_outside(sim, thread, address);
     }
+    if (RARELY(opcode == OP_ATOMIC && instruction_span(instruction) > size)) {
+        if (space == SPACE_SHARED) return fault_vector_atomic_on_shared(sim, thread);
+        if (address % instruction_span(instruction))
+            return fault_misaligned(sim, thread, region, address);
+    }
     if (RARELY(address & (size - 1))) return fault_misaligned(sim, thread, region, address);
     if (RARELY(opcode != OP_LOAD && (region->is_read_only || space == SPACE_CONSTANT)))
         return fault_read_only(sim, thread, region);

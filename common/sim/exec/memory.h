@@ -57,6 +57,7 @@ Stop fault_outside(Sim *sim, const Thread *thread, uint64_t address);
 Stop fault_misaligned(Sim *sim, const Thread *thread, const Region *region, uint64_t address);
 Stop fault_read_only(Sim *sim, const Thread *thread, const Region *region);
 Stop fault_atomic_on_local(Sim *sim, const Thread *thread);
+Stop fault_vector_atomic_on_shared(Sim *sim, const Thread *thread);
 Stop fault_trap(Sim *sim, const Thread *thread);
 
 // access.c

@@ -288,7 +288,9 @@ HOT bool is_doubtful(const Sim *sim, const Site *site, const Sweep *sweep) {
     if (i->opcode == OP_LOAD && site->strength != STRENGTH_PLAIN && region->is_host_visible)
         return true;
     if (i->opcode == OP_LOAD) return site->is_cached && watch->written_in;
-    return watch->is_cached || (i->opcode == OP_ATOMIC && (sweep->size < 4 || sim->options.heat));
+    return watch->is_cached ||
+           (i->opcode == OP_ATOMIC &&
+            (sweep->size < 4 || instruction_is_vector_element(i) || sim->options.heat));
 }
 
 HOT LaneStop prove_sweep(const Team *team, const Instruction *i, const Sweep *sweep,
