@@ -83,6 +83,11 @@ void LAB_BENCHMARK(struct Bench *bench);
 void check_case(Check *check, const char *item, const char *description, ...) PRINTF_LIKE(3, 4);
 /** True on a real GPU, where sizes should be larger and nothing is counted. */
 bool check_on_gpu(const Check *check);
+/** True on the simulator if the running build is the code that a card of `architecture` gets: 90
+ * for sm_90. A file that never tests `__CUDA_ARCH__` has the same code for all. */
+bool check_serves(const Check *check, uint32_t architecture);
+/** The oldest architecture that the file compiles for, from 75 up; 0 on a GPU. */
+uint32_t check_oldest_architecture(const Check *check);
 /** True under the `warp` schedule, the one where `__activemask()` shows whole warps. */
 bool check_in_lockstep(const Check *check);
 /** True on the simulator in the optimised build. Judge cost only there: under `-G` every mention of

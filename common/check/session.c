@@ -52,6 +52,16 @@ bool check_on_gpu(const Check *check) {
     return check->card != NULL;
 }
 
+bool check_serves(const Check *check, uint32_t architecture) {
+    const Build *build = check->trial ? check->trial->build : NULL;
+    return build && build->target.architecture <= architecture &&
+           (!build->next_architecture || architecture < build->next_architecture);
+}
+
+uint32_t check_oldest_architecture(const Check *check) {
+    return check->trial ? check->trial->build->oldest_architecture : 0;
+}
+
 bool check_in_lockstep(const Check *check) {
     return check->trial && check->trial->schedule == SCHEDULE_WARP;
 }

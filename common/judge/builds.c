@@ -193,12 +193,20 @@ static bool add_build(BuildSet *set, const Batch *batch, Target target, Result *
     PtxModule *module =
         set->builds.count ? ptx_create_twin(set->builds.items->module) : ptx_create();
     module->unrolls_loops = set->is_for_profile;
-    PUSH(set->builds, (Build){target, module, NULL});
+    const Target oldest = set->builds.count ? set->builds.items->target : target;
+    for (uint32_t i = 0; i < set->builds.count; i++) {
+        Build *older = &set->builds.items[i];
+        if (!older->next_architecture && older->target.architecture < target.architecture)
+            older->next_architecture = target.architecture;
+    }
+    PUSH(set->builds, (Build){target, module, .oldest_architecture = oldest.architecture});
     return fill_module(set, batch, &LAST(set->builds), result, problem);
 }
 
 static bool add_build_for_play(BuildSet *set, const Batch *batch, Result *result, Text *problem) {
-    set->for_play = (Build){set->builds.items->target, ptx_create(), NULL};
+    set->for_play = set->builds.items[0];
+    set->for_play.module = ptx_create();
+    set->for_play.host = NULL;
     set->for_play.module->keeps_variables = true;
     return fill_module(set, batch, &set->for_play, result, problem);
 }

@@ -20,7 +20,9 @@ typedef struct HostCode HostCode;
 typedef struct {
     Target target;
     PtxModule *module;
-    HostCode *host; ///< NULL for kernels alone.
+    HostCode *host;               ///< NULL for kernels alone.
+    uint32_t oldest_architecture; ///< Of all the builds of this code.
+    uint32_t next_architecture;   ///< The first newer one that has other code; 0 if there is none.
 } Build;
 
 /** See guide.h. */

@@ -95,7 +95,8 @@ static void run_round(void *context, uint32_t index) {
     for (uint32_t i = 0; i < COUNT_OF(answer->builds) && is_plain(answer); i++)
         if (!answer->builds[i].module)
             answer->builds[i] =
-                (Build){{75, i == 1}, compile_kernels(answer->path, i ? "-lineinfo" : "-G"), NULL};
+                (Build){.target = {75, i == 1},
+                        .module = compile_kernels(answer->path, i ? "-lineinfo" : "-G")};
     for (uint64_t seed = run->round_from; seed <= run->round_to; seed++)
         answer->failures += !passes(answer, seed, run->schedules);
     printf("%s: seeds %" PRIu64 " to %" PRIu64 ", %" PRIu64 " failed\n", answer->path, run->from,
