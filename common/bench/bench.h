@@ -6,6 +6,7 @@
  *
  * - `bench.c`, which defines bench_run(): it makes inputs, launches kernels and verifies outputs.
  * - `library.cu`, optional: host functions, `extern "C"`, that call CUB. It is linked with bench.c.
+ * - `pytorch.py`, optional: the same job in PyTorch. See bench_measure_pytorch().
  * - Any other `.cu`: kernels, compiled like the student's file. Each is a *version*, named after
  *   its file. If `naive.cu` has the lab's kernels, bench_measure_kernels() can run it.
  *
@@ -73,6 +74,19 @@ void bench_measure(Bench *bench, const char *version, const char *label, const B
 void bench_measure_kernels(Bench *bench, const BenchJob *job);
 /** Measures a job that calls `library.cu`, as the row "CUB". */
 void bench_measure_library(Bench *bench, const BenchJob *job);
+/** Device memory that `pytorch.py` gets a copy of, as a tensor of bytes. */
+typedef struct {
+    const char *name; ///< Letters only.
+    void *device;
+    size_t bytes;
+    bool is_updated; ///< It is restored before each run, and copied back after the last.
+} BenchArray;
+
+/** Adds the row "PyTorch", if `python3` has a PyTorch that works on this card. The lab's
+ * `pytorch.py` defines `prepare`, which takes the arrays by name and returns the function to time.
+ * Of the job, only `reset` and `verify` are used. */
+void bench_measure_pytorch(Bench *bench, const BenchJob *job, const BenchArray *arrays,
+                           size_t array_count);
 /** Adds the row "limit": the time that this card takes just to move so many bytes. */
 void bench_limit(Bench *bench, uint64_t bytes_read, uint64_t bytes_written);
 /**@}*/

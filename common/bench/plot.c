@@ -84,11 +84,9 @@ static void draw_number(Text *svg, double x, double y, const char *attributes, d
 
 /** The usual versions look the same in every chart. Colour-blind readers can tell all apart. */
 static const char *usual_colour(const char *version) {
-    static const char *const usual[][2] = {{VERSION_NAIVE, "#d55e00"},
-                                           {VERSION_YOURS, "#e69f00"},
-                                           {VERSION_SOLUTION, "#0072b2"},
-                                           {VERSION_LIBRARY, "#009e73"},
-                                           {VERSION_LIMIT, "#999"}};
+    static const char *const usual[][2] = {
+        {VERSION_NAIVE, "#d55e00"},   {VERSION_YOURS, "#e69f00"},   {VERSION_SOLUTION, "#0072b2"},
+        {VERSION_LIBRARY, "#009e73"}, {VERSION_PYTORCH, "#009e73"}, {VERSION_LIMIT, "#999"}};
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         if (equals(version, usual[i][0])) return usual[i][1];
     return NULL;

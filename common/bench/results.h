@@ -14,6 +14,7 @@
 #define VERSION_YOURS "yours"
 #define VERSION_SOLUTION "solution"
 #define VERSION_LIBRARY "CUB"
+#define VERSION_PYTORCH "PyTorch"
 #define VERSION_LIMIT "limit"
 /** The kernels of driver/memory.cu, which never have a row of their own. */
 #define VERSION_MEMORY "_memory"

@@ -71,7 +71,7 @@ void table_append(Text *text, ChartRows chart) {
     Cells cells = {0};
     for (size_t i = 0; i < COUNT_OF(headings); i++) PUSH(cells, copy_string(headings[i]));
 
-    const char *const compared_with[] = {VERSION_LIMIT, VERSION_LIBRARY};
+    const char *const compared_with[] = {VERSION_LIMIT, VERSION_LIBRARY, VERSION_PYTORCH};
     Measurement references[COUNT_OF(compared_with)];
     uint32_t reference_count = 0;
     for (size_t i = 0; i < COUNT_OF(compared_with); i++) {

@@ -115,6 +115,11 @@ void bench_measure_library(Bench *bench, const BenchJob *job) {
     (void)bench, (void)job;
 }
 
+void bench_measure_pytorch(Bench *bench, const BenchJob *job, const BenchArray *arrays,
+                           size_t array_count) {
+    (void)bench, (void)job, (void)arrays, (void)array_count;
+}
+
 void bench_limit(Bench *bench, uint64_t bytes_read, uint64_t bytes_written) {
     (void)bench, (void)bytes_read, (void)bytes_written;
 }
