@@ -245,7 +245,7 @@ static void run(Check *check) {
         run_scenario(check, item, (Scenario){.kind = GRAPH_TREE, 100000, 1, 4, 5000, 32});
         return;
     }
-    // A waiting loop is tried for long only once, and a pop that gives up does most harm in these.
+    // Only the first few waits are made long, and a pop that gives up does most harm in these.
     run_ending(check);
     run_distances(check);
     run_small_ring(check);
