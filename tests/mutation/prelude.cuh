@@ -68,6 +68,11 @@ template <typename Access> struct TwoSteps {
     IN_TWO_STEPS(atomicOr, old | value)
     IN_TWO_STEPS(atomicXor, old ^ value)
 
+    static __device__ float4 atomicAdd(float4 *address, float4 value) {
+        return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
+                atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};
+    }
+
     template <typename T, typename U, typename V>
     static __device__ T atomicCAS(T *address, U expected, V desired) {
         const T old = Access::load(address);

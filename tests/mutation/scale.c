@@ -71,6 +71,15 @@ static bool has_address_taken(const Scope *scope, const SourceToken *name) {
     return false;
 }
 
+/** An operand of `asm` has the size that its constraint says, so no other type would compile. */
+static bool is_asm_operand(const Scope *scope, const SourceToken *name) {
+    for (const SourceToken *token = name; token < scope->end; token++)
+        if (equals(token->text, name->text) && equals(token[-1].text, "(") &&
+            (equals(token[-2].text, "\"=r\"") || equals(token[-2].text, "\"+r\"")))
+            return true;
+    return false;
+}
+
 static void narrow_type(Scope *scope, const SourceToken *type) {
     const SourceToken *name = type + 1;
     if (!has_word("; { } ( const __shared__", type[-1].text) || !is_name(name) ||
@@ -82,7 +91,7 @@ static void narrow_type(Scope *scope, const SourceToken *type) {
     if (is_counter ? is_short_loop(scope, type - 2)
                    : equals(type[-1].text, "const") && is_small(scope, name + 1, end))
         remember(&scope->small, name);
-    else if (!has_address_taken(scope, name))
+    else if (!has_address_taken(scope, name) && !is_asm_operand(scope, name))
         mutant_replace(scope->mutator, OPERATOR_NARROW_TYPE, type->start, type->end,
                        equals(type->text, "int") ? "short" : "unsigned short");
 }
