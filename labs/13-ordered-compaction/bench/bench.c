@@ -130,6 +130,7 @@ void bench_run(Bench *bench) {
                       &(BenchJob){poison, run_three_passes, verify, &job});
         const BenchJob one_pass = {poison, run_kernel, verify, &job};
         bench_measure(bench, "one_lane", "one lane", &one_pass);
+        bench_measure(bench, "whole_warp", "whole warp", &one_pass);
         bench_measure_kernels(bench, &one_pass);
         bench_measure_library(bench, &(BenchJob){poison, run_library, verify, &job});
         bench_limit(bench, bytes, job.expected_count * sizeof(Point));
