@@ -1,0 +1,34 @@
+// expect: wrong-answer
+// fails: banks
+// In shared memory a lane adds to four neighbours, so four lanes meet in each bank.
+
+constexpr unsigned WIDTH = 128;
+
+__global__ void scatter_add(float *table, const unsigned *words, const float *gradients,
+                            unsigned n) {
+    const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps = blockDim.x / 32;
+    __shared__ float hot[32 * WIDTH];
+    for (unsigned k = threadIdx.x; k < 32 * WIDTH; k += blockDim.x) hot[k] = 0;
+    __syncthreads();
+    for (unsigned i = blockIdx.x * warps + warp; i < n; i += gridDim.x * warps) {
+        const unsigned word = words[i];
+        if (word < 32) {
+            const float4 four = ((const float4 *)&gradients[i * WIDTH])[lane];
+            float *cell = &hot[word * WIDTH + 4 * lane];
+            atomicAdd(cell, four.x);
+            atomicAdd(cell + 1, four.y);
+            atomicAdd(cell + 2, four.z);
+            atomicAdd(cell + 3, four.w);
+            continue;
+        }
+#if __CUDA_ARCH__ >= 900
+        atomicAdd((float4 *)&table[word * WIDTH] + lane,
+                  ((const float4 *)&gradients[i * WIDTH])[lane]);
+#else
+        for (unsigned k = lane; k < WIDTH; k += 32)
+            atomicAdd(&table[word * WIDTH + k], gradients[i * WIDTH + k]);
+#endif
+    }
+    __syncthreads();
+    for (unsigned k = threadIdx.x; k < 32 * WIDTH; k += blockDim.x) atomicAdd(&table[k], hot[k]);
+}
