@@ -136,7 +136,7 @@ start_watch() {
 @test "Tab completes verbs, labs, flags, schedules and files" {
     open_terminal
     terminal send-keys "source '$project/common/cli/completion.bash'" Enter
-    terminal send-keys './lab ch' Tab 06 Tab --sch Tab rev Tab --fi Tab labs/00 Tab lo Tab
+    terminal send-keys './lab ch' Tab 06 Tab --sch Tab rev Tab --fi Tab labs/00 Tab lost_ Tab
     eventually shows "./lab check 06-histogram --schedule reverse --file $first"
     terminal send-keys C-u './lab sol' Tab shar Tab -- Tab
     eventually shows "./lab solution shared-counter --reveal"
