@@ -55,7 +55,7 @@ typedef struct {
      * launches are searched, and it is called again for each way in which one can end. Without it
      * that is done with `run`, and far less is covered. May be NULL. */
     void (*search)(Check *check);
-    /** What `./lab profile` runs. With LAB_BENCHMARK here, that is a sample of `bench/bench.c`. If
+    /** What `lab profile` runs. With LAB_BENCHMARK here, that is a sample of `bench/bench.c`. If
      * not, it is the largest case of `profile`, or if that is NULL too, of `run`. */
     void (*benchmark)(struct Bench *bench);
     void (*profile)(Check *check);

@@ -69,6 +69,8 @@ static Status store_figures(const Options *options, const CatalogEntry *entry) {
     if (result_verdict(&solved->result) != VERDICT_PASS)
         usage_error("the solution cannot be profiled; see `./lab profile %.2s --solution`",
                     entry->folder);
+    if (!solved->works.count || !solved->works.items[0].input)
+        usage_error("lab %.2s gives its kernels, so it has no figures to store", entry->folder);
     Text csv = {0};
     figures_append_header(&csv);
     for (uint32_t k = 0; k < solved->works.count; k++) {

@@ -21,7 +21,10 @@ void append_bottleneck(Text *text, const Estimate *estimate) {
                                            "The path to shared memory and the L1 cache is",
                                            "The arithmetic units are",
                                            "Starting blocks keeps the card"};
-    if (estimate->bottleneck == RESOURCE_LAUNCH)
+    if (estimate->has_stalled)
+        text_append(text, "There is no estimate, and the counts are from running one warp after "
+                          "another.");
+    else if (estimate->bottleneck == RESOURCE_LAUNCH)
         text_append(text, "The kernel is over sooner than it takes to launch.");
     else if (estimate->bottleneck == RESOURCE_LATENCY)
         text_append(text, "No part of the card is near its limit: the warps wait for answers.");
@@ -117,7 +120,8 @@ static bool advise_on_sectors(const LineProfile *line, Text *words) {
     }
     text_printf(words,
                 "A warp's request touches %.1f sectors where %.1f would do, so only %.0f%% of the "
-                "bytes that move are used. Have neighbouring lanes take neighbouring addresses.",
+                "bytes that move are used. Have neighbouring lanes take neighbouring addresses. If "
+                "the addresses must be scattered, make fewer such accesses.",
                 each_request(traffic, traffic->pieces), each_request(traffic, traffic->fewest),
                 100.0 * (double)traffic->bytes_used / (double)(traffic->pieces * SECTOR_BYTES));
     return true;
@@ -231,7 +235,11 @@ Advice advise(const LaunchProfile *launch) {
     const LineProfile *busiest = busiest_line(launch), *wasteful = find_waste(launch);
     Advice advice = {0};
     Text *words = &advice.words;
-    if (bottleneck == RESOURCE_LAUNCH && wasteful) {
+    if (launch->estimate.has_stalled) {
+        text_append(words, "It may hang. When all its warps ran at once, as on a card, they kept "
+                           "waiting and none went on. `./lab check` and `./lab run` look for the "
+                           "cause.");
+    } else if (bottleneck == RESOURCE_LAUNCH && wasteful) {
         advice.line = wasteful;
         if (excess_of(wasteful, SHARED_MEMORY) < excess_of(wasteful, GLOBAL_MEMORY))
             advise_on_sectors(wasteful, words);

@@ -29,7 +29,7 @@ const char *figure_words(Figure figure) {
 }
 
 const char *outcome_name(RunOutcome outcome) {
-    static const char *const names[RUN_OUTCOME_COUNT] = {"", "ended", "wrong", "stopped"};
+    static const char *const names[RUN_OUTCOME_COUNT] = {"", "ended", "wrong", "stalled", "stopped"};
     return names[outcome];
 }
 
@@ -57,6 +57,7 @@ const LaunchProfile *longest_launch(const ProfiledRun *run, const ProfiledWork *
 
 static void add_launch(Figures *figures, const LaunchProfile *launch) {
     uint64_t *counts = figures->counts;
+    if (launch->estimate.has_stalled) figures->outcome = RUN_HAS_STALLED;
     for (Figure counter = 0; counter < COUNTER_COUNT; counter++)
         counts[counter] += counter_of(launch->traffic, counter);
     for (const LineProfile *line = launch->lines; line < launch->lines + launch->line_count;

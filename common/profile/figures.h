@@ -37,6 +37,7 @@ typedef enum {
     RUN_IS_UNKNOWN,
     RUN_HAS_ENDED,
     RUN_IS_WRONG,
+    RUN_HAS_STALLED,
     RUN_WAS_STOPPED,
     RUN_OUTCOME_COUNT
 } RunOutcome;

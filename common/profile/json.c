@@ -94,6 +94,7 @@ static void put_estimate(JsonWriter *json, const Estimate *estimate) {
                     estimate_between_events(estimate->nanoseconds, 1, 0, 0) / 1e3);
     json_put_string(json, "bottleneck", resource_name(estimate->bottleneck));
     json_put_bool(json, "rough", estimate->is_rough);
+    json_put_bool(json, "stalled", estimate->has_stalled);
     json_begin_object(json, "busy");
     for (Resource resource = 0; resource < RESOURCE_LATENCY; resource++)
         json_put_number(json, resource_name(resource), estimate->busy[resource]);

@@ -98,10 +98,13 @@ static void show_launch(const Screen *screen, const LaunchGroup *group, const ch
     say(screen, PLAIN, "\n");
     text_clear(&text);
     show_lines(screen, launch, file);
-    text_append(&text, launch->estimate.is_rough ? "Rough estimate: " : "Estimate: ");
-    append_duration(&text, estimate_between_events(launch->estimate.nanoseconds, 1, 0, 0));
-    text_append(&text, ". ");
+    if (!launch->estimate.has_stalled) {
+        text_append(&text, launch->estimate.is_rough ? "Rough estimate: " : "Estimate: ");
+        append_duration(&text, estimate_between_events(launch->estimate.nanoseconds, 1, 0, 0));
+        text_append(&text, ". ");
+    }
     append_bottleneck(&text, &launch->estimate);
+    say_text(screen, 2, &text);
     say_text(screen, 2, &text);
     text_free(&text);
 }
@@ -111,6 +114,8 @@ typedef enum { ROW_TIME = FIGURE_COUNT, ROW_BOTTLENECK, ROW_OUTPUT, ROW_COUNT } 
 static void append_cell(Text *text, const Figures *figures, uint32_t row) {
     if (figures->outcome == RUN_WAS_STOPPED)
         text_append(text, row == ROW_TIME ? "does not end" : "");
+    else if (figures->outcome == RUN_HAS_STALLED && row >= ROW_TIME)
+        text_append(text, row == ROW_TIME ? "may hang" : "");
     else if (row == ROW_TIME)
         append_duration(text, (double)figures->nanoseconds);
     else if (row == ROW_BOTTLENECK)

@@ -59,6 +59,7 @@ typedef struct {
     double warps; ///< Resident on a multiprocessor, of the 64 that it can hold.
     /** It ran thread by thread, which gives the rates' limits but not the waiting. */
     bool is_rough;
+    bool has_stalled; ///< Rough because, run all at once, its warps only waited.
 } Estimate;
 
 typedef struct {

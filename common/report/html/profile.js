@@ -89,12 +89,13 @@ function showLaunch(launch) {
     if (blamed) choose(blamed);
     return [
         make("h2", make("code", launch.name), launch.count > 1 && `, ${launch.count} times`),
-        make("p", make("strong", `${estimate.rough ? "Rough estimate" : "Estimate"}: ${duration(estimate.microseconds)}`),
-            ` on an ${estimate.card}. `, launch.bottleneck),
-        make(".meters", Object.entries(estimate.busy).map(([name, busy]) =>
+        make("p", !estimate.stalled && [
+            make("strong", `${estimate.rough ? "Rough estimate" : "Estimate"}: ${duration(estimate.microseconds)}`),
+            ` on an ${estimate.card}. `], launch.bottleneck),
+        !estimate.stalled && make(".meters", Object.entries(estimate.busy).map(([name, busy]) =>
             make(name === estimate.bottleneck ? "span.meter.wasteful" : "span.meter", name, bar(busy), percent(busy)))),
         make("p.advice", make("strong", advice.line ? `Most worth mending, at line ${advice.line}: ` : "Most worth mending: "),
-            advice.message),
+            prose(advice.message)),
         make("p.quiet", `A line's bar is ${BAR_MEANINGS[estimate.bottleneck] ?? "its share of the waiting"}. `,
             "Choose a line to see its requests."),
         make(".profile-panes", make(".source", files), detail),
@@ -106,8 +107,8 @@ function comparison() {
     if (!columns.length) return null;
     const cell = (figures, key) => figures.outcome === "stopped" ? (key === "estimated_microseconds" ? "does not end" : "")
         : key === "outcome" ? (figures.outcome === "wrong" ? "wrong" : "")
-        : key === "estimated_microseconds" ? duration(figures[key])
-        : key === "bottleneck" ? figures[key] : number(figures[key]);
+        : key === "estimated_microseconds" ? (figures.outcome === "stalled" ? "may hang" : duration(figures[key]))
+        : key === "bottleneck" ? (figures.outcome === "stalled" ? "" : figures[key]) : number(figures[key]);
     const names = { outcome: "output", estimated_microseconds: "estimated time",
         busiest_address: "atomics on one address", failed_cas: "failed CAS" };
     const rows = Object.keys(profile.figures.yours)

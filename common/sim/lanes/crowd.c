@@ -11,6 +11,9 @@
 #include "sim/lanes/lanes.h"
 #include "sim/timing/card.h"
 
+/** Looks in vain for each warp, after which a crowd that gives up counts as stalled. */
+enum { STALLED_LOOKS = 64 };
+
 /** A place for a block on a multiprocessor. */
 struct Seat {
     uint64_t number;
@@ -158,6 +161,7 @@ LaneStop run_crowd(Lanes *engine) {
                                 .watches = engine->shared_watches};
     }
     const bool has_ended = run_seats(&crowd);
+    sim->run.has_stalled = !has_ended && engine->idle_looks / engine->crowd_warps > STALLED_LOOKS;
     for (uint32_t i = 0; i < crowd.seat_count; i++) {
         clear_seat(engine, &crowd.seats[i]);
         turn_to(engine, &crowd.seats[i]);
