@@ -52,10 +52,19 @@ LaunchGroups group_launches(const ProfileReport *report, uint32_t most, uint32_t
     return groups;
 }
 
+/** A checker's launch of a few threads sets a case up. It may take long, but is not the student's
+ * to mend. */
+static double weight_of(const LaunchGroup *group) {
+    enum { WARP = 32 };
+    const LaunchProfile *launch = group->launch;
+    const bool is_set_up = launch->label && launch->block[0] < WARP && launch->block[1] == 1;
+    return is_set_up ? -1 / (1 + time_of(group)) : time_of(group);
+}
+
 const LaunchProfile *costliest_launch(const LaunchGroups *groups) {
     const LaunchGroup *costliest = groups->items;
     for (uint32_t i = 1; i < groups->count; i++)
-        if (time_of(&groups->items[i]) > time_of(costliest)) costliest = &groups->items[i];
+        if (weight_of(&groups->items[i]) > weight_of(costliest)) costliest = &groups->items[i];
     return costliest->launch;
 }
 

@@ -279,7 +279,7 @@ static void show_verdict(const Screen *screen, const Result *result) {
     if (verdict == VERDICT_UNSUPPORTED)
         say(screen, PLAIN,
             ": the simulator cannot judge this code. That is neither a pass nor a fail.");
-    else if (result->lab)
+    else if (possible)
         say(screen, PLAIN, ": %u of %u points%s.", earned, possible,
             result->refusal.message ? " so far" : "");
     else if (verdict == VERDICT_PASS)

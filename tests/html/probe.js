@@ -120,6 +120,25 @@ const probes = {
             log("squares", all(".cell.hit").map((cell) => cell.title).join("|"));
         }
     },
+    /** Chooses each line of the costliest launch that has a bar. */
+    profile() {
+        const detail = () => `${texts(".detail h2")};${texts("figcaption strong")};` +
+            `${all(".warp rect.queued").length} queued;${fits() ? "fits" : "overflows"}`;
+        log("opened", detail());
+        log("advice", texts(".advice strong"));
+        for (const row of all("button.line")) {
+            row.click();
+            log("chosen", detail());
+        }
+        const choice = all("select")[0];
+        for (let i = 0; choice && i < choice.length; i++) {
+            choice.selectedIndex = i;
+            choice.dispatchEvent(new Event("change"));
+            log("launch", `${texts("h2 code")};${detail()}`);
+        }
+        log("columns", texts("tr:first-child th"));
+        log("injected", `${all("img, #page script").length},${window.injected}`);
+    },
     text() {
         log("source", all(".findings .line > code").map((code) => code.textContent).join("~"));
         log("heading", texts("h1, .finding h2, .findings .pane-title"));

@@ -126,6 +126,13 @@ SOURCE
     [[ $output == *"from = 0"*"The profile ends there"*"k.cu:2: error: "* ]]
 }
 
+@test "a lab's set-up launches get no advice, and a lab that hangs gets no points" {
+    run -0 lab profile 16
+    [[ $(advice) == *"in run_events<<<1, 32>>>"* ]]
+    run -1 lab profile 15
+    [[ $output == *"never ends"*"FAIL 15-grid-barrier: a fault was found."* ]]
+}
+
 @test "a kernel whose warps stall when they all run at once gets no estimate" {
     program 'k<<<2, 32>>>(a, b)' <<'SOURCE'
 __global__ void k(int *a, int *b) {

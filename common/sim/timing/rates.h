@@ -1,6 +1,7 @@
 /** @file
- * What things take on an NVIDIA H200, in nanoseconds. Each is read off tests/profile/rates.tsv,
- * which small kernels measured one at a time. None is fitted to a lab's kernel. Private.
+ * What things take on an NVIDIA H200, in nanoseconds. Each is read off a run of the small kernels
+ * in tests/profile/rates.cu, and none is fitted to a lab's kernel. rates.tsv has such a run; most
+ * figures differ by a few percent from one card to the next. Private.
  */
 #ifndef SIM_TIMING_RATES_H
 #define SIM_TIMING_RATES_H
