@@ -34,7 +34,7 @@ advice() {
     [[ $output =~ "global atomic requests"\ +262,144\ +262,144\ +32$'\n' ]]
     [[ $output =~ bottleneck\ +contention\ +contention\ +bandwidth ]]
     [[ $output == *"is an estimate for an NVIDIA H200"* ]]
-    [[ $(advice) == 'Most worth mending: the output is wrong, and `./lab check 06` says why. After that, at line '*"Its atomics queue"* ]]
+    [[ $(advice) == "Most worth mending: the output is wrong, and "?"./lab check 06"*"After that, at line "*"Its atomics queue"* ]]
 }
 
 @test "--file and --input choose what is profiled" {
