@@ -46,13 +46,6 @@ static inline void check_stream_shared(Check *check, const char *item, const Buf
     check_blocks_share(check, item, buffer, name);
 }
 
-/** The sectors of its atomics, but for compare-and-swaps that failed. It needs check_in_lockstep().
- */
-static inline uint64_t atomic_sectors(const Tally *tally) {
-    const uint64_t sectors = tally->traffic[ACCESS_ATOMIC].pieces;
-    return sectors - MIN(sectors, tally->failed_cas);
-}
-
 /** A line with an atomic of `tally`, to show in a message; 0 if there is none. */
 static inline uint32_t atomic_line(const Tally *tally) {
     uint32_t commonest = 0;

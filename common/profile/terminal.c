@@ -105,7 +105,6 @@ static void show_launch(const Screen *screen, const LaunchGroup *group, const ch
     }
     append_bottleneck(&text, &launch->estimate);
     say_text(screen, 2, &text);
-    say_text(screen, 2, &text);
     text_free(&text);
 }
 

@@ -6,7 +6,7 @@
 #include "../streaming.h"
 #include "check/check.h"
 
-enum { BINS = 256, BYTES_PER_LOAD = 12, BYTES_PER_CONFLICT = 48 };
+enum { BINS = 256, BYTES_PER_LOAD = 12, BYTES_PER_CONFLICT = 48, BYTES_PER_WAITER = 6 };
 enum { LARGE_INPUT = 50000, MOST_BYTES = 2200000, MOST_BLOCKS = 2100 };
 
 typedef enum { TEXT, UNIFORM, ONE_VALUE, MOSTLY_ONE_VALUE, PATTERNS } Input;
@@ -69,14 +69,15 @@ static void judge_cost(Check *check, const Case *test, const Buffer *bytes) {
     if (!check_counts_cost(check)) return;
     const bool is_parallel = equals(test->item, "parallel");
     if (is_parallel) check_stream_shared(check, "parallel", bytes, "bytes", test->n, test->grid);
-    if (!check_in_lockstep(check)) return;
     const Work *work = check_work(check);
-    const uint32_t most_sectors = BINS * test->grid.blocks;
+    const uint32_t most_atomics = BINS * test->grid.blocks;
+    const uint64_t sent = work->global.atomics - work->global.failed_cas;
     check_item(check, "privatised", atomic_line(&work->global),
-               test->n < LARGE_INPUT / 2 || atomic_sectors(&work->global) <= most_sectors,
-               "the atomics on global memory took %" PRIu64 " sectors, and the limit is %u, one "
-               "for each bin and block: count in shared memory first",
-               atomic_sectors(&work->global), most_sectors);
+               test->n < LARGE_INPUT / 2 || sent <= most_atomics,
+               "%" PRIu64 " atomics went to global memory, and the limit is %u, one for each "
+               "bin and block: count in shared memory first",
+               sent, most_atomics);
+    if (!check_in_lockstep(check)) return;
     if (is_parallel) {
         const Tally *input = check_tally(check, bytes);
         const Traffic *loads = &input->traffic[ACCESS_LOAD];
@@ -88,7 +89,10 @@ static void judge_cost(Check *check, const Case *test, const Buffer *bytes) {
     if (equals(test->item, "per-lane") || test->input == ONE_VALUE) {
         const Traffic *atomics = &work->shared.traffic[ACCESS_ATOMIC];
         const uint64_t most = atomics->fewest + test->n / BYTES_PER_CONFLICT;
-        check_item(check, "per-lane", atomic_line(&work->shared), atomics->pieces <= most,
+        // A merge may take many wavefronts in few requests, but its cost does not grow with n.
+        const uint64_t waiters = work->shared.bank_conflicts + work->shared.lane_collisions;
+        check_item(check, "per-lane", atomic_line(&work->shared),
+                   atomics->pieces <= most || waiters <= test->n / BYTES_PER_WAITER,
                    "the atomics on shared memory took %" PRIu64 " wavefronts where %" PRIu64
                    " would do, and the limit is %" PRIu64 ": give each lane a bank of its own",
                    atomics->pieces, atomics->fewest, most);
@@ -171,7 +175,7 @@ static const RubricItem rubric[] = {
      .needs = "counts"},
     {.name = "privatised",
      .points = 3,
-     .summary = "a block sends at most 256 sectors of atomics to global memory",
+     .summary = "a block sends at most 256 atomics to global memory",
      .needs = "counts parallel"},
     {.name = "wide-loads",
      .points = 2,

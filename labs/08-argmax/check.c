@@ -185,9 +185,8 @@ static bool judge_answer(Check *check, const Case *test, const float *values, fl
 
 static void judge_cost(Check *check, const Case *test, const Buffer *values) {
     check_stream_shared(check, "parallel", values, "values", test->n * sizeof(float), test->grid);
-    if (!check_in_lockstep(check)) return;
     const Tally *global = &check_work(check)->global;
-    const uint64_t atomics = atomic_sectors(global);
+    const uint64_t atomics = global->atomics - global->failed_cas;
     const uint32_t limit = ATOMICS_PER_BLOCK * test->grid.blocks;
     check_item(check, "few-atomics", atomic_line(global), atomics <= limit,
                "%" PRIu64 " atomics went to global memory, and the limit is %u, or %d for each "

@@ -15,7 +15,7 @@ setup_file() {
     rubric_item parallel
 }
 
-@test "06 privatised: a block sends at most 256 sectors of atomics to global memory" {
+@test "06 privatised: a block sends at most 256 atomics to global memory" {
     rubric_item privatised
 }
 

@@ -73,6 +73,15 @@ const char *workbook_lab_tests(const Workbook *workbook, const WorkbookLab *lab)
     return keep_owned(text_take(&tests));
 }
 
+/** A student may still have the starter of an earlier handout. */
+static void add_earlier_starters(WorkbookLab *lab) {
+    for (uint32_t k = 1; is_file(keep("%s-%u", lab->starter, k)); k++) {
+        Code earlier = code_read_file(keep("%s-%u", lab->starter, k));
+        strings_add(&lab->starter_fingerprints, keep("%s", earlier.fingerprint.hex));
+        code_free(&earlier);
+    }
+}
+
 static void describe_lab(const Workbook *workbook, WorkbookLab *lab) {
     const Strings rows = strings_split(workbook_ask_rubric(workbook, lab, NULL), "\n");
     for (uint32_t i = 0; i < rows.count; i++) {
@@ -89,6 +98,8 @@ static void describe_lab(const Workbook *workbook, WorkbookLab *lab) {
 
     lab->entry_points = strings_split(workbook_ask_rubric(workbook, lab, "--kernels"), "\n");
     const Code starter = lab->starter_code = code_read_file(lab->starter);
+    strings_add(&lab->starter_fingerprints, keep("%s", starter.fingerprint.hex));
+    add_earlier_starters(lab);
     const char *solution = workbook_file(workbook, keep("solutions/%s/%s", lab->name, lab->file));
     Code solved = is_file(solution) ? code_read_file(solution) : (Code){0};
     lab->solution_fingerprint = solved.fingerprint;

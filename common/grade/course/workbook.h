@@ -25,7 +25,8 @@ typedef struct {
 
     // workbook_describe_labs() fills in the rest.
     Code starter_code;
-    Digest solution_fingerprint; ///< Empty in a copy with no solutions.
+    Strings starter_fingerprints; ///< Its own, and those of the lab's earlier starters.
+    Digest solution_fingerprint;  ///< Empty in a copy with no solutions.
     Strings entry_points; ///< What an answer must define: kernels, and `main` in a whole program.
     VECTOR(RubricRow) rubric;
     uint32_t total_weight;

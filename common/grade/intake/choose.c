@@ -129,7 +129,7 @@ static void recognise(Candidate *candidate, const Download *download) {
     if (!candidate->lab) return;
     candidate->naming = naming_for(candidate, candidate->lab);
     candidate->untouched =
-        equals(candidate->code.fingerprint.hex, candidate->lab->starter_code.fingerprint.hex);
+        strings_have(&candidate->lab->starter_fingerprints, candidate->code.fingerprint.hex);
 }
 
 static bool in_same_folder(const Upload *a, const Upload *b) {
@@ -270,7 +270,7 @@ static bool is_own_work_beside_the_labs(const AnswerChoice *choice, const Candid
     char *stored = download_stored_path(choice->download, candidate->upload->entry);
     Code code = code_read_file(stored);
     const bool is_own = !equals(code.fingerprint.hex, lab->solution_fingerprint.hex) &&
-                        !equals(code.fingerprint.hex, lab->starter_code.fingerprint.hex);
+                        !strings_have(&lab->starter_fingerprints, code.fingerprint.hex);
     code_free(&code);
     free(stored);
     return is_own && *lab->solution_fingerprint.hex;
