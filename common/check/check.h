@@ -182,6 +182,8 @@ typedef struct {
     /** All blocks run at once, so they may wait for each other, and `grid.sync()` works. Keep the
      * grid to what the smallest card holds: about 100 blocks of 128 threads. */
     bool is_cooperative;
+    /** Any rounding of its float sums is right, so the search need not try their orders. */
+    bool tolerates_rounding;
     const Argument *arguments;
     size_t argument_count;
 } Launch;

@@ -52,7 +52,8 @@ void session_describe_hardships(Check *check) {
     if (suffered->was_paused)
         text_printf(&text, ", where thread 0 of block 0 pauses at line %u", suffered->pause_line);
     if (suffered->polls > NOTABLE_POLLS)
-        text_printf(&text, " while another polls about %" PRIu64 " times%s", suffered->polls,
+        text_printf(&text, " while another %s about %" PRIu64 " times%s",
+                    suffered->was_blocked ? "polls" : "finds a value unchanged", suffered->polls,
                     suffered->was_blocked ? "" : " and then goes on");
     free(check->description);
     check->description = text_take(&text);

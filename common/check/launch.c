@@ -162,6 +162,7 @@ static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const La
                             : 0,
         .is_cooperative = launch->is_cooperative,
         .may_stall = launch->may_stall,
+        .tolerates_rounding = launch->tolerates_rounding,
         .hardship = check->hardship,
         .pause_step = check->pause_step,
         .label = check->description,

@@ -2,6 +2,10 @@
  * The preprocessor is asked, for each architecture, what it makes of the source. Its output names
  * the file that each stretch of lines came from, so the user's own lines can be hashed apart from
  * the toolkit's, which differ for nearly every architecture. Equal hashes mean the same code.
+ *
+ * Most of each run would go on `cuda_runtime.h`, which nvcc puts before every source. The user's
+ * lines need only its macros, and its public ones are the same for every architecture. So it is
+ * read once, and the runs get its macros, among which is the guard that keeps the header out.
  */
 #include "compile/architectures.h"
 
@@ -16,6 +20,8 @@
 #include "compile/source.h"
 
 enum { MOST_BYTES = 1 << 30, LISTING_SECONDS = 60 };
+
+#define RUNTIME_MACROS "runtime-macros.h"
 
 static int compare_numbers(const void *a, const void *b) {
     return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
@@ -121,31 +127,59 @@ typedef struct {
     uint64_t *hashes;
 } Canvass;
 
+static bool preprocess(const StagedRecipe *staged, const StagedSource *source,
+                       uint32_t architecture, const char *option, const char *name) {
+    char *flag = format_string("-arch=compute_%u", architecture);
+    Findings errors = {0};
+    Text problem = {0};
+    const Status status = recipe_nvcc(
+        staged, source, (const char *[]){"-E", flag, option, "-o", name, NULL}, &errors, &problem);
+    findings_free(&errors);
+    text_free(&problem);
+    free(flag);
+    return status == STATUS_PASS;
+}
+
+static void write_runtime_macros(const StagedRecipe *staged, uint32_t architecture) {
+    const StagedSource *const *source = staged->sources.items;
+    while (!has_device_code(*source)) source++;
+    char *path = format_string("%s/" RUNTIME_MACROS, workspace_folder(staged->workspace));
+    Text all = {0}, macros = {0};
+    preprocess(staged, *source, architecture, "-Xcompiler=-dD", RUNTIME_MACROS);
+    char *rest = file_read(path, MOST_BYTES, &all) && all.length
+                     ? strstr(all.data, "/cuda_runtime.h\" 1")
+                     : NULL;
+    // The header has ended at a marker such as `# 0 "<command-line>" 2`.
+    for (const char *line;
+         (line = strsep(&rest, "\n")) && !(starts_with(line, "# ") && strstr(line, "\"<"));)
+        if (starts_with(line, "#define ") || starts_with(line, "#undef "))
+            text_printf(&macros, "%s\n", line);
+    file_write(path, text_string(&macros), macros.length);
+    text_free(&macros);
+    text_free(&all);
+    free(path);
+}
+
 static void hash_for_architecture(void *context, uint32_t index) {
     const Canvass *survey = context;
     const StagedRecipe *staged = survey->staged;
-    char *flag = format_string("-arch=compute_%u", survey->candidates->items[index]);
     char *name = format_string("preprocessed%u.ii", index);
     for (uint32_t i = 0; i < staged->sources.count; i++) {
         if (!has_device_code(staged->sources.items[i])) continue;
-        Findings errors = {0};
-        Text problem = {0};
         // An `#error` for some architectures sets those apart, and their build will tell of it.
-        const bool is_made = recipe_nvcc(staged, staged->sources.items[i],
-                                         (const char *[]){"-E", flag, "-o", name, NULL}, &errors,
-                                         &problem) == STATUS_PASS;
+        const bool is_made =
+            preprocess(staged, staged->sources.items[i], survey->candidates->items[index],
+                       "-Xcompiler=-imacros," RUNTIME_MACROS, name);
         survey->hashes[index] = hash_combine(
             survey->hashes[index], is_made ? read_preprocessed(staged->workspace, name, NULL) : 1);
-        findings_free(&errors);
-        text_free(&problem);
     }
     free(name);
-    free(flag);
 }
 
 void keep_architectures_told_apart(const StagedRecipe *staged, Architectures *candidates,
                                    uint32_t jobs) {
     Canvass survey = {staged, candidates, allocate(candidates->count, sizeof(uint64_t))};
+    if (candidates->count) write_runtime_macros(staged, candidates->items[0]);
     run_in_parallel(candidates->count, jobs, hash_for_architecture, &survey);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < candidates->count; i++) {

@@ -7,7 +7,7 @@ enum { MOST_ERRORS = 5 };
 
 /** Reads `file(12): error: text`, as nvcc's front end writes it, or gcc's `file:12:3: error: text`.
  */
-static void read_line(const Workspace *workspace, const char *line, const char *rest,
+static void read_error(const Workspace *workspace, const char *line, const char *rest,
                       Findings *findings) {
     static const char *const markers[] = {": error", ": fatal error", ": catastrophic error"};
     const char *marker = NULL;
@@ -34,13 +34,51 @@ static void read_line(const Workspace *workspace, const char *line, const char *
     free(printed);
 }
 
-void read_diagnostics(const Workspace *workspace, const char *output, Findings *findings) {
+/** Reads `file(12): warning #63-D: text`. */
+static void read_warning(const Workspace *workspace, const char *line, const char *rest,
+                         Findings *findings) {
+    // Division by zero, a shift too far either way, `=` for `==`, and a missing `return`.
+    static const char *const markers[] = {"#39-D: ", "#62-D: ", "#63-D: ", "#187-D: ", "#940-D: "};
+    (void)rest;
+    const char *marker = NULL;
+    for (size_t i = 0; i < COUNT_OF(markers) && !marker; i++) marker = strstr(line, markers[i]);
+    const char *number = marker ? memrchr(line, '(', (size_t)(marker - line)) : NULL;
+    if (!number || *line == ' ') return;
+
+    char *printed = copy_substring(line, (size_t)(number - line));
+    bool is_library = false;
+    char *path = workspace_original_path(workspace, printed, &is_library);
+    if (!is_library) {
+        Finding note = {.kind = FINDING_COMPILE_ERROR,
+                        .severity = SEVERITY_NOTE,
+                        .message = format_string("nvcc warns: %s", strchr(marker, ' ') + 1),
+                        .topic = copy_string(marker)};
+        finding_add_place(&note, path, (uint32_t)strtoul(number + 1, NULL, 10), NULL, NULL);
+        findings_add(findings, note);
+    }
+    free(path);
+    free(printed);
+}
+
+typedef void LineReader(const Workspace *workspace, const char *line, const char *rest,
+                        Findings *findings);
+
+static void read_lines(const Workspace *workspace, const char *output, LineReader *read,
+                       Findings *findings) {
     const uint32_t most = findings->count + MOST_ERRORS;
     while (*output && findings->count < most) {
         const size_t length = strcspn(output, "\n");
         char *line = copy_substring(output, length);
-        read_line(workspace, line, output + length, findings);
+        read(workspace, line, output + length, findings);
         free(line);
         output += length + (output[length] != '\0');
     }
+}
+
+void read_diagnostics(const Workspace *workspace, const char *output, Findings *findings) {
+    read_lines(workspace, output, read_error, findings);
+}
+
+void read_warnings(const Workspace *workspace, const char *output, Findings *findings) {
+    read_lines(workspace, output, read_warning, findings);
 }

@@ -284,6 +284,8 @@ Status workspace_nvcc(const Workspace *workspace, const char *const *arguments, 
         status = STATUS_UNSUPPORTED;
     } else if (result.code != 0) {
         status = explain_failure(workspace, arguments, text_string(&output), findings, problem);
+    } else {
+        read_warnings(workspace, text_string(&output), findings);
     }
     for (uint32_t i = 0; i < workspace->sources.count; i++)
         note_swallowed_lines(&workspace->sources.items[i]->source, findings);

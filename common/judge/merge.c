@@ -118,6 +118,39 @@ static uint32_t trial_to_show(const Evidence *evidence, uint32_t count, bool is_
     return 0;
 }
 
+static const Finding *wrong_answer_of(const Findings *findings, const ItemResult *item) {
+    for (const Finding *one = findings->items; one < findings->items + findings->count; one++)
+        if (one->kind == FINDING_WRONG_ANSWER && one->topic && equals(one->topic, item->name))
+            return one;
+    return NULL;
+}
+
+/** Whether the item was lost to a wrong answer, before anything else. */
+static bool is_answered_wrongly(const Evidence *evidence, uint32_t count, const ItemResult *item) {
+    for (uint32_t i = 0; item->message && i < count; i++) {
+        const Finding *wrong = wrong_answer_of(&evidence[i].findings, item);
+        if (wrong && equals(wrong->message, item->message)) return true;
+    }
+    return false;
+}
+
+/** Of an item's wrong answers only the best told is shown, and its row must quote that one. */
+static void merge_builds(const Trial *trials, Evidence *evidence, uint32_t count, Result *result) {
+    bool *is_quoted = allocate(result->items.count, sizeof(bool));
+    for (uint32_t i = 0; i < result->items.count; i++)
+        is_quoted[i] = is_answered_wrongly(evidence, count, &result->items.items[i]);
+    for (uint32_t next = 0; next < count;)
+        next = merge_build(trials, evidence, count, next, result);
+    for (uint32_t i = 0; i < result->items.count; i++) {
+        ItemResult *item = &result->items.items[i];
+        const Finding *shown = is_quoted[i] ? wrong_answer_of(&result->findings, item) : NULL;
+        if (!shown) continue;
+        free(item->message);
+        item->message = copy_string(shown->message);
+    }
+    free(is_quoted);
+}
+
 void merge_evidence(const Trial *trials, Evidence *evidence, uint32_t count, Findings *notes,
                     Result *result, Text *problem) {
     result->schedules = 0;
@@ -133,8 +166,7 @@ void merge_evidence(const Trial *trials, Evidence *evidence, uint32_t count, Fin
             text_append(problem, evidence[i].problem.data);
     }
     drop_refuted_tales(trials, evidence, count);
-    for (uint32_t next = 0; next < count;)
-        next = merge_build(trials, evidence, count, next, result);
+    merge_builds(trials, evidence, count, result);
 
     const uint32_t shown = trial_to_show(evidence, count, result->items.count > 0);
     adopt_output(result, &evidence[shown], describe_trial(&trials[shown], trials, count));

@@ -150,7 +150,7 @@ static void advise_on_waiting(const LaunchProfile *launch, const LineProfile *li
     if (launch->estimate.warps < FEW_WARPS)
         text_printf(words,
                     "Warps wait here, and few others can run meanwhile: a multiprocessor holds 64 "
-                    "and has %.2g. Share the work among more threads.",
+                    "and has %.2g. With more threads at work, the waits would overlap.",
                     launch->estimate.warps);
     else if (line->traffic[GLOBAL_MEMORY][ACCESS_ATOMIC].requests && !loads->requests)
         text_append(words, "Warps stand idle while this atomic's result comes back. Let each trip "
@@ -182,11 +182,14 @@ static void advise_on_instructions(const LineProfile *line, Text *words) {
 
 static void advise_on_line(const LaunchProfile *launch, const LineProfile *line, Text *words) {
     const Resource resource = blamed_resource(&launch->estimate);
+    // A load from global memory keeps a warp waiting far longer than a bank conflict does.
+    const bool waits_for_load =
+        resource == RESOURCE_LATENCY && line->traffic[GLOBAL_MEMORY][ACCESS_LOAD].requests;
     if (resource == RESOURCE_ADDRESS)
         advise_on_contention(line, words);
     else if (resource == RESOURCE_INSTRUCTIONS)
         advise_on_instructions(line, words);
-    else if ((resource > RESOURCE_CACHE && advise_on_banks(line, words)) ||
+    else if ((resource > RESOURCE_CACHE && !waits_for_load && advise_on_banks(line, words)) ||
              advise_on_sectors(line, words))
         return;
     else if (resource == RESOURCE_LATENCY)

@@ -1,5 +1,5 @@
 /** @file
- * The profile for programs to read. docs/profile.md lists its fields.
+ * The profile for programs to read. docs/formats.md lists its fields.
  */
 #include "profile/json.h"
 

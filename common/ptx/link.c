@@ -39,6 +39,14 @@ static void improve(PtxModule *module, PtxFunction *function, bool *visited, uin
     pack_slots(function, false);
 }
 
+static bool orders_one_way(const Instruction *instruction) {
+    const uint32_t both = ORDER_ACQUIRE | ORDER_RELEASE;
+    if (instruction->opcode == OP_FENCE)
+        return (instruction->order & both) != both || instruction->scope == SCOPE_BLOCK;
+    return instruction->order ||
+           (instruction->opcode == OP_STORE && instruction->mode != STRENGTH_PLAIN);
+}
+
 static uint32_t uses_of(const Instruction *instruction) {
     if (instruction->opcode == OP_WARP && instruction->mode == WARP_SYNC) return USES_SYNCWARP;
     if (instruction->opcode == OP_BARRIER) return USES_BARRIER;
@@ -66,6 +74,8 @@ static uint32_t uses_of(const Instruction *instruction) {
     if (instruction->scope == SCOPE_SYSTEM && instruction->order & ORDER_RELEASE)
         uses |= USES_SYSTEM_RELEASE;
     if (instruction->order) uses |= USES_FENCE;
+    if (instruction->order & ORDER_SEQUENTIAL) uses |= USES_SEQUENTIAL_FENCE;
+    if (orders_one_way(instruction)) uses |= USES_ONE_WAY_ORDER;
     if (instruction->order && instruction->scope == SCOPE_BLOCK) uses |= USES_BLOCK_FENCE;
     return uses;
 }

@@ -146,6 +146,10 @@ typedef enum {
     USES_ASYNC = 1 << 16, ///< An asynchronous copy or an mbarrier. They count as fences too.
     USES_SYSTEM_RELEASE = 1 << 18,
     USES_SYSTEM_READ = 1 << 19, ///< An atomic of system scope that may be a wait for the host.
+    USES_SEQUENTIAL_FENCE = 1 << 20,
+    /** A step that may pass order on only in part: an atomic or volatile store, an access that
+     * acquires or releases, or a fence that is one-sided or of block scope. */
+    USES_ONE_WAY_ORDER = 1 << 21,
 } Uses;
 
 typedef struct {

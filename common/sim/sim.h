@@ -276,6 +276,7 @@ struct SimLaunch {
     uint64_t grid_workspace;      ///< A cooperative launch's barrier words (`%envreg1`, `2`), or 0.
     bool is_cooperative; ///< For a GPU: it runs all the blocks at once, or refuses the launch.
     bool may_stall;      ///< If every thread ends up waiting, the launch counts as finished.
+    bool tolerates_rounding; ///< So the order of float sums that nobody reads does not matter.
     Hardship hardship;
     uint32_t pause_step; ///< For HARDSHIP_PAUSES: the accesses that the thread makes first.
     const Route *route;  ///< Takes the place of the schedule; may be NULL.

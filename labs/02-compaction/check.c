@@ -185,7 +185,12 @@ static void run_case(Check *check, const Case *test) {
         check_blocks_share(check, "parallel", samples, "samples");
     }
     const int32_t found = *(const int32_t *)check_read(check, count);
-    if (check_that(
+    const bool stops_when_full =
+        test->capacity < test->inside && found == (int32_t)test->capacity;
+    if (check_that(check, !stops_when_full,
+                   "*count should be %u, but is %d: points that find no room are counted too",
+                   test->inside, found) &&
+        check_that(
             check, found == (int32_t)test->inside,
             "*count should be %u, but is %d; `scale` is %.9g, and many points are at an edge",
             test->inside, found, scene.scale))

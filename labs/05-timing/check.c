@@ -103,7 +103,8 @@ static void judge_times(const Experiment *experiments, uint32_t index, const Pri
 
 static void judge_word(const Experiment *experiment, const Row *row, const Printed *printed,
                        const char *what, Check *check) {
-    if (printed->says_right ? row->exact_launches : row->inexact_launches) return;
+    // A warm-up may start from any values, so its sums are no reason to call a kernel wrong.
+    if (printed->says_right ? row->exact_launches : !row->exact_launches || row->stale_line) return;
     check_item(check, "verified", 0, false, "%s is called %s, but %s", what,
                printed->says_right ? "right" : "wrong",
                !printed->says_right ? "every sum is exact"

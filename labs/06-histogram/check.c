@@ -101,8 +101,9 @@ static void judge_cost(Check *check, const Case *test, const Buffer *bytes) {
 
 /** False if the kernel did not run to its end. */
 static bool run_case(Check *check, const Case *test) {
-    char *input = test->offset ? format_string("%s from %u past a 16-byte boundary",
-                                               INPUT_NAMES[test->input], test->offset)
+    char *input = test->offset ? format_string("%s from %u past a 16-byte boundary (your bytes[0] "
+                                               "is shown as bytes[%u])",
+                                               INPUT_NAMES[test->input], test->offset, test->offset)
                                : copy_string(INPUT_NAMES[test->input]);
     begin_stream_case(check, test->item, input, test->n, test->grid);
     free(input);

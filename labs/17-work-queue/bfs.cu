@@ -7,7 +7,8 @@
 //     each must be twice the least distance, or still 0xFFFFFFFE if no path leads there.
 //   - The host has labelled the sources, some with a distance above 0, and has pushed them as
 //     `push` would. The queue may have been used before, but its tickets stay below 2^31.
-//   - The ring has a slot for every vertex that can be in the queue at one time.
+//   - The ring has a slot for every vertex that can be in the queue at one time. A vertex joins
+//     the queue only when its distance has just fallen.
 //   - The host may count one more in `pending`, for work that it has yet to add. The grader then
 //     stops the kernel once all its threads wait.
 //   - All threads share the work, and none leaves while more can appear. One may have to wait

@@ -24,6 +24,7 @@ typedef enum {
     GRAPH_PATHS,  ///< Each source begins a path of its own.
     GRAPH_TREE,   ///< Each vertex in turn gets `degree` children.
     GRAPH_MERGES, ///< Sources 2k and 2k + 1 lead to one vertex, from different distances.
+    GRAPH_TIES,   ///< Likewise, from one distance.
     GRAPH_FUNNEL, ///< Each source leads to all other vertices, and is nearer than the one before.
     GRAPH_RANDOM, ///< Each vertex has `degree` edges, and the sources have various distances.
     GRAPH_KIND_COUNT
@@ -53,7 +54,8 @@ static uint32_t target_of(Random *random, const Scenario *scenario, uint32_t ver
     uint32_t target = UINT32_MAX;
     if (scenario->kind == GRAPH_PATHS && k == 0) target = vertex + sources;
     if (scenario->kind == GRAPH_TREE && k < degree) target = sources + vertex * degree + k;
-    if (scenario->kind == GRAPH_MERGES && is_source && k == 0) target = sources + vertex / 2;
+    const bool merges = scenario->kind == GRAPH_MERGES || scenario->kind == GRAPH_TIES;
+    if (merges && is_source && k == 0) target = sources + vertex / 2;
     if (scenario->kind == GRAPH_FUNNEL && is_source) target = sources + k;
     if (scenario->kind == GRAPH_RANDOM && k < degree)
         target = random_below(random, scenario->vertices);
@@ -141,7 +143,7 @@ static const Buffer *make_ring(Check *check, const Scenario *scenario, const Gra
 
 /** Returns the counts of the accesses to `targets`; NULL on a GPU, or if the launch broke off. */
 static const Tally *run_scenario(Check *check, const char *item, Scenario scenario) {
-    static const char *const kinds[GRAPH_KIND_COUNT] = {"paths", "a tree", "merging paths",
+    static const char *const kinds[GRAPH_KIND_COUNT] = {"paths", "a tree", "merging paths", "equal paths",
                                                         "a funnel", "a random graph"};
     const uint32_t capacity = scenario.capacity             ? scenario.capacity
                               : scenario.kind <= GRAPH_TREE ? scenario.vertices + 1
@@ -174,6 +176,12 @@ static const Tally *run_scenario(Check *check, const char *item, Scenario scenar
                                                  arg_u32(capacity), arg_buffer(counters))}))
         return NULL;
     judge_labels(check, &graph, check_read(check, labels));
+    const uint32_t pushes = ((const Counters *)check_read(check, counters))->pushes - start.pushes;
+    const uint32_t others = scenario.vertices - scenario.sources;
+    check_that(check, scenario.kind != GRAPH_TIES || pushes <= others,
+               "%u pushes were made for %u vert%s whose distance fell once: only the offer that "
+               "lowers a label may push, or a short ring can fill and hang",
+               pushes, others, others == 1 ? "ex" : "ices");
     return check_tally(check, targets);
 }
 
@@ -208,6 +216,8 @@ static void run_distances(Check *check) {
     }
     while (check_under(check, item, HARDSHIP_PAUSES))
         run_scenario(check, item, (Scenario){.kind = GRAPH_FUNNEL, 4, 3, 0, 2, 1});
+    while (check_under(check, item, HARDSHIP_PAUSES))
+        run_scenario(check, item, (Scenario){.kind = GRAPH_TIES, 3, 2, 0, 2, 1});
     require_sharing(check, item, 32);
 }
 

@@ -110,6 +110,7 @@ static void run_case(Check *check, const Case *test) {
                                 .blocks = test->grid.blocks,
                                 .threads = test->grid.threads,
                                 .instruction_budget = stream_budget(test->n * WIDTH, test->grid),
+                                .tolerates_rounding = true,
                                 ARGUMENTS(arg_buffer(table), arg_buffer(words),
                                           arg_buffer(gradients), arg_u32(test->n))}))
         return;
@@ -130,7 +131,9 @@ static void run(Check *check) {
         run_case(check, &(Case){EVERY, MOST_WORDS, FEWEST_ROWS, {2, 1024}});
         return;
     }
-    run_case(check, &(Case){MIXED, 13, FEWEST_ROWS, {2, 64}});
+    // Each block clears and sends all its rows, which is slow to simulate with -G.
+    const uint32_t blocks = check_counts_cost(check) || check_in_lockstep(check) ? 2 : 1;
+    run_case(check, &(Case){MIXED, 13, FEWEST_ROWS, {blocks, 64}});
     const uint32_t oldest = check_oldest_architecture(check);
     check_that(check, oldest <= OLD_CARD,
                "the file compiles only for sm_%u and later, and must be right for sm_%d too",

@@ -195,11 +195,11 @@ static void judge_out(Check *check, const Case *test, const Plan *plan, const ui
 
 /** Each tile of the launch must have published its TOTALs or, if it is stuck, its COUNTs. */
 static void judge_status(Check *check, const Case *test, const Plan *plan, const uint32_t *words) {
-    static const char *const states[] = {"nothing", "COUNT", "TOTAL", "COUNT and TOTAL"};
+    static const char *const states[] = {"no state, with", "COUNT", "TOTAL", "COUNT and TOTAL"};
     for (uint32_t word = test->paused * VALUES; word < plan->tiles * VALUES; word++) {
         const uint32_t wanted = status_word(test, plan, word, test->silent ? COUNT : TOTAL);
         check_that(check, words[word] == wanted,
-                   "%s, the word of tile %u for value %u should say %s %u, but says %s %u",
+                   "%s, the word of tile %u for value %u should say %s %u, but has %s %u",
                    test->silent ? "while it waits" : "at the end", test->skipped + word / VALUES,
                    word % VALUES, states[wanted / COUNT], wanted % COUNT,
                    states[words[word] / COUNT], words[word] % COUNT);
@@ -260,7 +260,8 @@ static Argument arg_from(const Buffer *buffer, size_t first) {
     return arg_element(buffer, -first);
 }
 
-static void run_pass(Check *check, const Case *test) {
+/** False if the launch broke off, or ignored the ticket. */
+static bool run_pass(Check *check, const Case *test) {
     const uint32_t tiles = blocks_for(test->n, test->tile_size);
     begin_pass_case(check, test, tiles);
     const Plan plan = make_plan(check, test, tiles);
@@ -285,13 +286,14 @@ static void run_pass(Check *check, const Case *test) {
                                        arg_u32(skipped_keys + test->n), arg_u32(test->tile_size),
                                        arg_u32(test->pass), arg_buffer(starts), arg_buffer(ticket),
                                        arg_from(status, (size_t)test->skipped * VALUES))}))
-        return;
+        return false;
 
     const uint32_t drawn = *(const uint32_t *)check_read(check, ticket) - first_ticket;
-    if (!check_that(check, !test->paused || drawn > 0, "no block drew a ticket")) return;
+    if (!check_that(check, !test->paused || drawn > 0, "no block drew a ticket")) return false;
     if (test->paused) judge_status(check, test, &plan, check_read(check, status));
     if (!test->silent) judge_out(check, test, &plan, check_read(check, out));
     judge_cost(check, test, &plan, in, out);
+    return true;
 }
 
 /** A card cannot be made to stall, nor to start its blocks in another order. */
@@ -340,17 +342,21 @@ static void run_hard_cases(Check *check) {
         run_pass(check, &(Case){"many-tiles", ONE_VALUE, 16, 8, .pass = 0});
         has_waited = check_work(check)->hardships.was_blocked;
     }
+    // Skipped tiles have no memory, so code that ignores the ticket must be told so before.
+    const Case few_paused = {"look-back", FEW_VALUES, 100, 20, 1, .paused = 3};
     while (check_under(check, "look-back", HARDSHIP_SIZE)) {
-        run_pass(check, &(Case){"look-back", FEW_VALUES, 100, 20, 1, .paused = 3});
+        if (!run_pass(check, &few_paused)) continue;
         run_pass(check, &(Case){"look-back", FEW_VALUES, 80, 20, 2, .paused = 2, .skipped = 999,
                                 .silent = true});
     }
     while (check_under(check, "look-back", HARDSHIP_SIZE))
         run_pass(check, &(Case){"look-back", SKEWED, 1099 * 8 + 5, 8, 3, .paused = 1099,
                                 .totalled = 1060});
-    while (check_under(check, "look-back", HARDSHIP_SIZE))
+    while (check_under(check, "look-back", HARDSHIP_SIZE)) {
+        if (!run_pass(check, &few_paused)) continue;
         run_pass(check, &(Case){"look-back", ONE_VALUE, 10 * FULL_TILE + 9, FULL_TILE, .paused = 10,
                                 .totalled = 7, .skipped = MOST_TILES - 11});
+    }
 }
 
 static void run(Check *check) {

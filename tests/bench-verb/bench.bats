@@ -110,7 +110,7 @@ has_row() {
 @test "the published tables and plots are those of the published measurements" {
     local page
     page=$(<"$root/docs/benchmarks.md")
-    for csv in "$root"/docs/benchmarks/*.csv; do
+    for csv in "$root"/docs/benchmarks/[0-9][0-9].csv; do
         run -0 "$program" bench --from "$csv" --out drawn
         while IFS= read -r row; do
             [[ $page == *"$row"* ]] || { echo "docs/benchmarks.md lacks: $row" && false; }

@@ -8,5 +8,9 @@ endforeach()
 
 add_dependencies(unit-tests litmus-agree litmus-table)
 add_workbook_test(unit/litmus-agree litmus-agree 300)
+# Here only the order of two fence.sc keeps the accesses apart.
+foreach(seed 1476 5879 7067)
+  add_workbook_test(unit/litmus-fences-${seed} litmus-agree 1 ${seed})
+endforeach()
 add_workbook_test(unit/litmus-table litmus-table)
 add_workbook_test(litmus/card litmus-card 30 16)

@@ -5,7 +5,7 @@
  * - No run may end in a state that the axioms forbid.
  * - The search must be complete. If the test has no race, it must find every allowed state that
  *   needs no load buffering.
- * - A test with no race must get no error from the search or the stale schedule.
+ * - A test with no race must get no finding under any schedule.
  * - A test with a race must get an error, unless the race needs a cycle or is harmless.
  */
 #include <stdlib.h>
@@ -70,8 +70,8 @@ static void add_up(Totals *totals, const Allowed *allowed, const FinalStates *in
                          first_outside(&scheduled->states, &allowed->states);
 }
 
-/** The search and `stale` put fence.sc in the order in which it runs. The other schedules do not.
- */
+/** The search and `stale` put fence.sc in the order in which it runs. The other schedules order two
+ * only where a read proves it. */
 static RaceTelling tell_race(const Specimen *specimen, const Seen *searched,
                              const Seen *scheduled) {
     if (searched->has_race || scheduled->has_race) return TOLD_AS_ERROR;
@@ -123,8 +123,7 @@ static void compare(uint64_t seed, Totals totals[2]) {
          .state = first_outside(allowed.has_race ? &interleaved : &allowed.unbuffered,
                                 &searched.states)},
         {"the search is not complete", .is_so = !searched.coverage.is_complete},
-        {"a false race",
-         .is_so = !allowed.has_race && (telling == TOLD_AS_ERROR || telling == TOLD_AS_NOTE)},
+        {"a false race", .is_so = !allowed.has_race && telling != UNTOLD},
         {"a missed race", .is_so = allowed.has_plain_race && telling >= TOLD_AS_NOTE},
         {"an error that is no race",
          .is_so = searched.has_other_fault || scheduled.has_other_fault},

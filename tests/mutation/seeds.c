@@ -1,7 +1,7 @@
 /** @file
  * Every solution and every right answer passes under every seed.
  *
- *     seeds [--from SEED] [--to SEED] [--every N] [--schedule NAME] [LAB]
+ *     seeds [--from SEED] [--to SEED] [--every N] [--schedule NAME] [LAB...]
  *
  * The default is seeds 1 to 200 for all files and schedules; `--every` takes each Nth file. All
  * files go through a round of seeds before the next round begins, so a run that is cut short has
@@ -18,19 +18,20 @@
 #include "check/lab.h"
 #include "cli/workbook.h"
 
-enum { LAST_SEED = 200, SEEDS_PER_ROUND = 5 };
+enum { LAST_SEED = 200, SEEDS_PER_ROUND = 5, OLD_CARD = 75, NEW_CARD = 90 };
 
 typedef struct {
     const CatalogEntry *entry;
     char *path;
-    Build builds[2]; ///< Compiled in the first round. A whole program has none.
+    VECTOR(Build) builds; ///< Compiled in the first round. A whole program has none.
+    bool is_compiled;
     uint64_t failures;
 } Answer;
 
 typedef struct {
     uint64_t from, to, every;
     uint32_t schedules;
-    const CatalogEntry *only;
+    VECTOR(const CatalogEntry *) only;
     uint64_t files_seen;
     VECTOR(Answer) answers;
     uint64_t round_from, round_to;
@@ -66,8 +67,8 @@ static bool passes(const Answer *answer, uint64_t seed, uint32_t schedules) {
     settings.jobs = 1;
     Result result = {0};
     Text problem = {0};
-    if (answer->builds->module)
-        check_builds(answer->entry, answer->builds, COUNT_OF(answer->builds), answer->path,
+    if (answer->builds.count)
+        check_builds(answer->entry, answer->builds.items, answer->builds.count, answer->path,
                      &settings, &result);
     else
         check_file(answer->entry, answer->path, &settings, &result, &problem);
@@ -80,23 +81,31 @@ static bool passes(const Answer *answer, uint64_t seed, uint32_t schedules) {
     return passed;
 }
 
-/** Only kernels for the usual architecture can be compiled once for all seeds. */
-static bool is_plain(const Answer *answer) {
+static void add_builds(Answer *answer, uint32_t architecture, uint32_t next) {
+    for (uint32_t i = 0; i < 2; i++) {
+        const Target target = {architecture, i == 1};
+        PUSH(answer->builds, (Build){target, compile_build(answer->path, target),
+                                     .oldest_architecture = OLD_CARD, .next_architecture = next});
+    }
+}
+
+/** Kernels are compiled once for all seeds, unless they need a newer card. */
+static void compile_answer(Answer *answer) {
     Text text = {0};
-    const bool is_read = file_read(answer->path, MOST_LAB_BYTES, &text);
-    const bool needs_more = !is_read || strstr(text_string(&text), "\n// needs: ");
+    file_read(answer->path, MOST_LAB_BYTES, &text);
+    const bool asks = strstr(text_string(&text), "__CUDA_ARCH__");
+    if (!strstr(text_string(&text), "\n// needs: ") && !answer->entry->lab->has_host_code) {
+        add_builds(answer, OLD_CARD, asks ? NEW_CARD : 0);
+        if (asks) add_builds(answer, NEW_CARD, 0);
+    }
+    answer->is_compiled = true;
     text_free(&text);
-    return !needs_more && !answer->entry->lab->has_host_code;
 }
 
 static void run_round(void *context, uint32_t index) {
     const Run *run = context;
     Answer *answer = &run->answers.items[index];
-    for (uint32_t i = 0; i < COUNT_OF(answer->builds) && is_plain(answer); i++)
-        if (!answer->builds[i].module)
-            answer->builds[i] =
-                (Build){.target = {75, i == 1},
-                        .module = compile_kernels(answer->path, i ? "-lineinfo" : "-G")};
+    if (!answer->is_compiled) compile_answer(answer);
     for (uint64_t seed = run->round_from; seed <= run->round_to; seed++)
         answer->failures += !passes(answer, seed, run->schedules);
     printf("%s: seeds %" PRIu64 " to %" PRIu64 ", %" PRIu64 " failed\n", answer->path, run->from,
@@ -120,8 +129,8 @@ static bool read_arguments(Run *run, char **words) {
                            : equals(*words, "--every") ? &run->every
                                                        : NULL;
         if (number && (!*++words || !parse_unsigned(*words, number))) return false;
-        if (!number && (run->only || !lab_find(*words))) return false;
-        if (!number) run->only = lab_find(*words);
+        if (!number && !lab_find(*words)) return false;
+        if (!number) PUSH(run->only, lab_find(*words));
     }
     return run->schedules && run->every > 0 && run->from <= run->to && run->to <= UINT32_MAX;
 }
@@ -129,7 +138,7 @@ static bool read_arguments(Run *run, char **words) {
 int main(int count, char **words) {
     Run run = {.from = 1, .to = LAST_SEED, .every = 1, .schedules = ALL_SCHEDULES};
     if (count < 1 || !read_arguments(&run, words + 1)) {
-        fputs("usage: seeds [--from SEED] [--to SEED] [--every N] [--schedule NAME] [LAB]\n",
+        fputs("usage: seeds [--from SEED] [--to SEED] [--every N] [--schedule NAME] [LAB...]\n",
               stderr);
         return STATUS_SETUP;
     }
@@ -140,8 +149,10 @@ int main(int count, char **words) {
     if (!is_folder("solutions") || !is_folder("tests/answers"))
         return unit_skip("seeds", "this copy has no solutions");
     setvbuf(stdout, NULL, _IOLBF, 0);
-    for (const CatalogEntry *entry = lab_catalog; entry->folder; entry++)
-        if (!run.only || equals(run.only->folder, entry->folder)) add_answers(&run, entry);
+    for (const CatalogEntry *entry = lab_catalog; entry->folder && !run.only.count; entry++)
+        add_answers(&run, entry);
+    for (uint32_t i = 0; i < run.only.count; i++) add_answers(&run, run.only.items[i]);
+    free(run.only.items);
     EXPECT(run.answers.count > 0);
 
     for (run.round_from = run.from; run.round_from <= run.to; run.round_from += SEEDS_PER_ROUND) {
@@ -152,7 +163,9 @@ int main(int count, char **words) {
     }
     for (uint32_t i = 0; i < run.answers.count; i++) {
         EXPECT_EQUAL(run.answers.items[i].failures, 0);
-        for (uint32_t k = 0; k < 2; k++) ptx_destroy(run.answers.items[i].builds[k].module);
+        for (uint32_t k = 0; k < run.answers.items[i].builds.count; k++)
+            ptx_destroy(run.answers.items[i].builds.items[k].module);
+        free(run.answers.items[i].builds.items);
         free(run.answers.items[i].path);
     }
     free(run.answers.items);

@@ -131,6 +131,26 @@ static void do_access(Oracle *oracle, uint32_t index) {
             add(&oracle->passed[index], i);
 }
 
+/** A `fence.sc` follows those that come before a write, if a read before it saw that write or a
+ * later one. */
+static void follow_fences(Oracle *oracle, uint32_t fence) {
+    const Deed *deeds = oracle->deeds;
+    Mind *mind = &oracle->minds[deeds[fence].thread];
+    oracle->clocks[fence] = mind->clock;
+    for (uint32_t read = 0; read < fence; read++) {
+        if (deeds[read].kind != DEED_ACCESS || deeds[read].is_reduction ||
+            !happens_before(oracle, read, fence))
+            continue;
+        for (uint32_t byte = deeds[read].offset, end = byte + deeds[read].size; byte < end; byte++)
+            for (uint32_t write = observed_by(oracle, read, byte); write != NONE;
+                 write = strong_predecessor(oracle, write, byte))
+                for (uint32_t i = 0; i < write; i++)
+                    if (deeds[i].kind == DEED_FENCE && deeds[i].order & ORDER_SEQUENTIAL &&
+                        within_scopes(&deeds[i], &deeds[fence]) && happens_before(oracle, i, write))
+                        join(&mind->clock, &oracle->clocks[i]);
+    }
+}
+
 static bool meets(const Deed *deed, const Deed *other) {
     return other->kind == DEED_MEETING && other->meeting == deed->meeting;
 }
@@ -220,6 +240,7 @@ Judgement judge_trace(const Deed *deeds, uint32_t count) {
             do_access(oracle, i);
         } else if (deed->kind == DEED_FENCE) {
             acquire(oracle, deed, &mind->heard);
+            if (deed->order & ORDER_SEQUENTIAL) follow_fences(oracle, i);
             if (deed->order & ORDER_RELEASE) add(&mind->fences, i);
         } else {
             do_meeting(oracle, i);

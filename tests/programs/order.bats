@@ -129,3 +129,10 @@ replays() {
         esac
     done
 }
+
+@test "two sequential fences are in order where a read proves it, and weaker ones are not" {
+    lab_run 0 relayed-flag.good.cu
+    lab_run 1 relayed-flag.good.cu \
+        '-DLAST_FENCE=cuda::atomic_thread_fence(cuda::memory_order_acquire)'
+    [[ $output == *"race on global \`data\`"* ]]
+}

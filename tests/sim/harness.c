@@ -14,7 +14,9 @@ static _Noreturn void give_up(const char *path, const char *reason) {
     _Exit(1);
 }
 
-void compile_into(PtxModule *module, const char *path, const char *mode) {
+static void compile_for(PtxModule *module, const char *path, const char *mode,
+                        uint32_t architecture) {
+    char *flag = format_string("-arch=compute_%u", architecture);
     Text problem = {0};
     Text ptx = {0};
     Findings errors = {0};
@@ -23,7 +25,7 @@ void compile_into(PtxModule *module, const char *path, const char *mode) {
         workspace ? workspace_add_source(workspace, path, SIZE_MAX, &problem) : NULL;
     if (!source) give_up(path, text_string(&problem));
     const char *const arguments[] = {
-        "-ptx", "-arch=compute_75", mode, source->include_flag, source->copy, "-o", "out", NULL};
+        "-ptx", flag, mode, source->include_flag, source->copy, "-o", "out", NULL};
     if (workspace_nvcc(workspace, arguments, &errors, &problem) != STATUS_PASS)
         give_up(path, errors.count ? errors.items[0].message : text_string(&problem));
     char *output = format_string("%s/out", workspace_folder(workspace));
@@ -33,7 +35,19 @@ void compile_into(PtxModule *module, const char *path, const char *mode) {
     ptx_link(module);
     workspace_destroy(workspace);
     text_free(&ptx);
+    findings_free(&errors);
     free(output);
+    free(flag);
+}
+
+void compile_into(PtxModule *module, const char *path, const char *mode) {
+    compile_for(module, path, mode, 75);
+}
+
+PtxModule *compile_build(const char *path, Target target) {
+    PtxModule *module = ptx_create();
+    compile_for(module, path, target.is_optimized ? "-lineinfo" : "-G", target.architecture);
+    return module;
 }
 
 PtxModule *compile_kernels(const char *path, const char *mode) {

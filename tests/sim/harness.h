@@ -4,6 +4,7 @@
 #ifndef TESTS_SIM_HARNESS_H
 #define TESTS_SIM_HARNESS_H
 
+#include "judge/trial.h"
 #include "ptx/module.h"
 #include "sim/sim.h"
 
@@ -11,6 +12,7 @@
 PtxModule *compile_kernels(const char *path, const char *mode);
 /** Likewise, into a new module of the caller's. */
 void compile_into(PtxModule *module, const char *path, const char *mode);
+PtxModule *compile_build(const char *path, Target target);
 
 typedef struct {
     const char *kernel;

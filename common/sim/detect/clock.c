@@ -1,5 +1,6 @@
 /** @file
- * A clock is a tree over row numbers, four bits a level, with levels of one child left out.
+ * A clock is a tree over row numbers, four bits a level, with levels of one child left out. A
+ * pocket is a row far above the others, which has a clock for its first child and no ticks.
  */
 #include "sim/detect/clock.h"
 
@@ -9,6 +10,8 @@
 #include "base/memory.h"
 
 enum { FAN_BITS = 4, FAN = 1 << FAN_BITS, LANES = 32 };
+
+static const uint64_t FIRST_POCKET = UINT64_C(1) << 40;
 
 struct Clock {
     uint32_t references;
@@ -31,8 +34,13 @@ static Clock *hold(Clock *clock) {
     return clock;
 }
 
+static bool is_pocket(const Clock *clock) {
+    return !clock->span && clock->row >= FIRST_POCKET;
+}
+
 static void let_go(Clock *clock) {
     if (!clock || --clock->references) return;
+    if (is_pocket(clock)) let_go(clock->children[0]);
     for (uint32_t i = 0; clock->span && i < FAN; i++) let_go(clock->children[i]);
     free(clock);
     clocks_in_use--;
@@ -71,6 +79,15 @@ static Clock *merged_rows(Clock *a, Clock *b) {
     return same ? hold(same) : keep(&draft);
 }
 
+static Clock *merged_pockets(Clock *a, Clock *b) {
+    Clock draft = {.row = a->row, .children = {hold(a->children[0])}};
+    clock_merge(&draft.children[0], b->children[0]);
+    Clock *same =
+        either(a, draft.children[0] == a->children[0], b, draft.children[0] == b->children[0]);
+    if (same) let_go(draft.children[0]);
+    return same ? hold(same) : keep(&draft);
+}
+
 /** `b` spans the same rows as `a`, or lies within one of its children. */
 static Clock *merged_branch(Clock *a, Clock *b) {
     const bool are_level = a->span == b->span;
@@ -101,7 +118,10 @@ static Clock *merged_branch(Clock *a, Clock *b) {
 static Clock *merged(Clock *a, Clock *b) {
     if (a->span < b->span) return merged(b, a);
     const uint64_t difference = a->row ^ b->row;
-    if (difference >> a->span == 0) return a->span ? merged_branch(a, b) : merged_rows(a, b);
+    if (difference >> a->span == 0)
+        return a->span        ? merged_branch(a, b)
+               : is_pocket(a) ? merged_pockets(a, b)
+                              : merged_rows(a, b);
     const uint32_t bits = 64 - (uint32_t)__builtin_clzll(difference);
     Clock draft = {.span = (uint32_t)round_up(bits, FAN_BITS), .row = a->row};
     draft.children[child_index(&draft, a->row)] = hold(a);
@@ -144,6 +164,21 @@ void clock_copy_row(Clock **clock, uint64_t from, uint64_t to) {
     Clock draft = *found;
     draft.row = to;
     merge_draft(clock, &draft);
+}
+
+Clock *clock_pocket(const Clock *clock, uint32_t pocket) {
+    const Clock *found = find_row(clock, FIRST_POCKET + pocket);
+    return found ? found->children[0] : NULL;
+}
+
+void clock_add_to_pocket(Clock **clock, uint32_t pocket, Clock *other) {
+    if (other && other != clock_pocket(*clock, pocket))
+        merge_draft(clock, &(Clock){.row = FIRST_POCKET + pocket, .children = {hold(other)}});
+}
+
+Clock *clock_without_pockets(Clock *clock) {
+    if (clock && FIRST_POCKET >> clock->span == 0) return clock->children[0];
+    return clock && clock->row < FIRST_POCKET ? clock : NULL;
 }
 
 void clock_assign(Clock **clock, Clock *other) {

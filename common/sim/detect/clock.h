@@ -28,6 +28,13 @@ void clock_merge(Clock **clock, Clock *other);
 /** Lets go of `*clock`, and makes it `other`, which may be NULL. */
 void clock_assign(Clock **clock, Clock *other);
 
+/** A clock can carry other clocks along, in numbered pockets. They say nothing about its own ticks,
+ * and a merge merges each pocket with its like. */
+Clock *clock_pocket(const Clock *clock, uint32_t pocket);
+void clock_add_to_pocket(Clock **clock, uint32_t pocket, Clock *other);
+/** Like clock_pocket(), it gives a part of `clock` and no new reference. */
+Clock *clock_without_pockets(Clock *clock);
+
 /** What all the clocks take that this thread has made and not freed. */
 uint64_t clock_bytes_in_use(void);
 

@@ -193,9 +193,10 @@ void report_hang(Sim *sim, HangEvidence evidence, uint64_t blocks_not_started) {
         text_printf(&cause, " No running thread changes `%s`.", polled);
     if (polled && !finding.priority && blocks_not_started && evidence != HANG_OVER_BUDGET)
         text_printf(&cause,
-                    " %u blocks are resident, and %" PRIu64 " more cannot start until one of those "
+                    " %u block%s resident, and %" PRIu64 " more cannot start until %s "
                     "ends: a block must not wait for one that may not have started.",
-                    run->sched.resident.count, blocks_not_started);
+                    run->sched.resident.count, run->sched.resident.count == 1 ? " is" : "s are",
+                    blocks_not_started, run->sched.resident.count == 1 ? "it" : "one of those");
     finding.cause = text_take(&cause);
     report_finding(sim, finding);
 }

@@ -18,6 +18,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "sim/detect/fence_order.h"
+
 /** A thread remembers this many addresses of each kind; the oldest is the first to go. */
 enum { MOST_TIES = 8 };
 
@@ -131,7 +133,10 @@ void order_fence(Sim *sim, Thread *thread, Scope scope, uint32_t order) {
         ordering->acquired_too_narrowly = ordering->pending[FOR_DEVICE] != NULL;
     }
     if (!(order & ORDER_RELEASE)) return;
+    const bool takes_place = order & ORDER_SEQUENTIAL && follows_fence_order(sim);
+    if (takes_place) fence_order_acquire(thread, scope);
     Clock *now = release(sim, thread, scope);
+    if (takes_place) fence_order_release(sim, thread, scope, &now);
     for (uint32_t reach = 0; reach < reaches_of(scope); reach++) {
         clock_assign(&ordering->fenced[reach], now);
         if (order & ORDER_SEQUENTIAL) clock_assign(&ordering->sequential[reach], now);

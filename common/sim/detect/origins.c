@@ -32,18 +32,23 @@ static uint8_t add_origin(Sim *sim, Origin origin) {
     return (uint8_t)sim->detect.origins.count;
 }
 
-/** With every number taken, a use is still reported, though under an earlier read. */
-static uint8_t known_read(const Sim *sim, const Origin *origin) {
-    const uint8_t known = find_origin(sim, origin);
-    return !known && is_full(sim) && !origin->may_be_padding ? MOST_ORIGINS : known;
+/** An origin stands for all such reads at its site, and names the first of the latest launch. With
+ * every number taken, a use is still reported, though under an earlier read. */
+static uint8_t number_read(Sim *sim, const Origin *origin, Origin **unnamed) {
+    uint8_t taint = find_origin(sim, origin);
+    if (!taint && is_full(sim)) return origin->may_be_padding ? 0 : MOST_ORIGINS;
+    if (!taint) taint = add_origin(sim, *origin);
+    Origin *known = &sim->detect.origins.items[taint - 1];
+    if (!known->what || known->first_block != sim->detect.first_block) *unnamed = known;
+    return taint;
 }
 
-static uint8_t add_read(Sim *sim, const Thread *thread, Origin origin, char *what) {
-    origin.what = arena_take(&sim->arena, what);
-    origin.line = source_line_of(sim, thread->context, thread->pc);
-    origin.thread =
+static void name_read(Sim *sim, const Thread *thread, Origin *origin, char *what) {
+    origin->what = arena_take(&sim->arena, what);
+    origin->line = source_line_of(sim, thread->context, thread->pc);
+    origin->thread =
         arena_take(&sim->arena, describe_thread(sim, thread->block->serial, thread->index, true));
-    return add_origin(sim, origin);
+    origin->first_block = sim->detect.first_block;
 }
 
 /** Where the type does not tell, padding is what follows a value within its 8 bytes. */
@@ -63,15 +68,19 @@ uint8_t taint_for_read(Sim *sim, const Thread *thread, const Region *region, uin
                                    : region->is_host_visible ? ORIGIN_HOST
                                                              : ORIGIN_GLOBAL,
                            .allocated_at = region->origin};
-    const uint8_t known = known_read(sim, &origin);
-    if (known || is_full(sim)) return known;
-    return add_read(sim, thread, origin, describe_cell(region, (int64_t)offset, thread->pc->size));
+    Origin *unnamed = NULL;
+    const uint8_t taint = number_read(sim, &origin, &unnamed);
+    if (unnamed)
+        name_read(sim, thread, unnamed, describe_cell(region, (int64_t)offset, thread->pc->size));
+    return taint;
 }
 
 uint8_t taint_for_shuffle(Sim *sim, const Thread *thread, uint32_t source_lane) {
     const Origin origin = {.source = current_site(thread), .bits = ALL_BITS, .kind = ORIGIN_LANE};
-    const uint8_t known = known_read(sim, &origin);
-    return known ? known : add_read(sim, thread, origin, format_string("lane %u", source_lane));
+    Origin *unnamed = NULL;
+    const uint8_t taint = number_read(sim, &origin, &unnamed);
+    if (unnamed) name_read(sim, thread, unnamed, format_string("lane %u", source_lane));
+    return taint;
 }
 
 uint8_t taint_for_local(Sim *sim, uint32_t index) {

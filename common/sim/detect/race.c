@@ -23,6 +23,7 @@
 
 #include <assert.h>
 
+#include "sim/detect/fence_order.h"
 #include "sim/detect/narrow.h"
 
 static const Site *site_of(const Access *access, Record record) {
@@ -228,9 +229,13 @@ static uint64_t address_of(const Access *access) {
 static void publish(History *history, const Access *access) {
     if (access->sim->run.uses & USES_FENCE)
         order_publish(access->sim, access->thread, &history->published, address_of(access));
+    if (follows_fence_order(access->sim)) fence_order_write(access->thread, &history->fences);
 }
 
 static void record_store(Cell *cell, History *history, const Access *access) {
+    if (history && history->fences &&
+        (access->site->strength != STRENGTH_VOLATILE || !chain_seen(cell, access)))
+        clock_assign(&history->fences, NULL);
     cell->store = access->record;
     cell->loads[0] = cell->loads[1] = (Record){0};
     if (history) history_restart(history);
@@ -282,6 +287,7 @@ static void record_atomic_write(const Cell *cell, uint32_t chain, const Access *
     History *history = cell->history;
     // A release goes on through atomics, which see it. A store puts an end to it.
     if ((!chain || !access->reads) && !access->is_stale) published_clear(&history->published);
+    if (!chain) clock_assign(&history->fences, NULL);
     history->version++;
     // Whoever sees a store cannot see the writes that were ordered before it, so they join its
     // chain.
@@ -307,6 +313,8 @@ static void record_strong_access(Cell *cell, const Access *access) {
         access->sim->run.uses & USES_FENCE)
         order_subscribe(access->sim, access->thread, chain ? &history->published : NULL,
                         address_of(access));
+    if (access->reads && !is_reduction && chain && follows_fence_order(access->sim))
+        fence_order_read(access->thread, history->fences);
     if (access->writes)
         record_atomic_write(cell, chain, access);
     else

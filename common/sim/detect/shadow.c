@@ -37,6 +37,8 @@ static History *history_copy(const History *history) {
         copy->changers = memcpy(allocate(LOOP_BYTES, sizeof(Changers)), history->changers,
                                 LOOP_BYTES * sizeof(Changers));
     copy->published = (Published){0};
+    copy->fences = NULL;
+    clock_assign(&copy->fences, history->fences);
     clock_assign(&copy->published.to_device, history->published.to_device);
     clock_assign(&copy->published.to_host, history->published.to_host);
     for (uint32_t i = 0; i < history->published.to_blocks.count; i++) {
@@ -53,6 +55,7 @@ static void page_free(const ShadowPage *page) {
         History *history = page->cells[i].history;
         if (!history) continue;
         published_free(&history->published);
+        clock_assign(&history->fences, NULL);
         free(history->loads.items);
         free(history->twins.items);
         free(history->writes.items);

@@ -33,6 +33,7 @@ typedef struct {
     StampedList witnesses; ///< Atomic writes that now matter only for what they saw.
     Changers *changers;    ///< For each byte of the word; see narrow.h.
     Published published;
+    Clock *fences; ///< The `fence.sc` that came before its writes; see fence_order.c.
     uint32_t newest_block;
     uint32_t version;
     uint32_t store_chain; ///< The chain that the cell's store began, if that was volatile.

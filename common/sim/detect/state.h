@@ -90,6 +90,7 @@ typedef struct {
     SourceLine line;
     const char *what; ///< "bins[3]", or "lane 20".
     const char *thread;
+    uint32_t first_block; ///< Of the launch that `what` and `thread` are from.
     HostLine allocated_at;
 } Origin;
 

@@ -51,6 +51,8 @@ typedef struct {
     Scene *all;
     uint32_t count;
     Finding tale;
+    const Event *before_switch, *after_switch; ///< The two accesses that are blamed, if any are.
+    bool is_brief;                             ///< Only their cells are shown.
 } Script;
 
 static bool is_shared_by_members(const Script *script, const Scene *scene) {
@@ -74,6 +76,9 @@ static bool is_shown(const Script *script, uint32_t index) {
     const Scene *scene = &script->all[index];
     if (scene->stale) return true;
     if (index && only_repeats(scene)) return false;
+    if (script->is_brief)
+        return is_at_same_cell(&scene->event, script->before_switch) ||
+               is_at_same_cell(&scene->event, script->after_switch);
     return !scene->event.address || is_shared_by_members(script, scene);
 }
 
@@ -117,6 +122,8 @@ static bool blame_switch(Script *script, uint32_t index, bool only_overwrite) {
                               second->before != first->after && second->before != second->after;
     if (only_overwrite && !is_overwrite) return false;
     Finding *tale = &script->tale;
+    script->before_switch = first;
+    script->after_switch = second;
     tale_place(sim, tale, first, "is interrupted after this");
     tale_place(sim, tale, other, "comes in between");
     tale_place(sim, tale, second, "goes on as if nothing had happened");
@@ -129,7 +136,8 @@ static bool blame_switch(Script *script, uint32_t index, bool only_overwrite) {
         is_at_same_cell(first, second)
             ? format_string("A thread makes two accesses to `%s`. %s, and another thread comes "
                             "between them. Do both with one atomic and use what it returns, or "
-                            "retry until a compare-and-swap finds the value unchanged.",
+                            "retry until a compare-and-swap finds the value unchanged, and work out "
+                            "the new value afresh for each try.",
                             cells[0], each)
             : format_string("A thread accesses `%s` and then `%s`. %s, and another thread comes "
                             "between them. What must change together belongs in one word, for one "
@@ -181,12 +189,27 @@ static void add_step(Script *script, uint32_t index) {
     if (scene->stale) step->remark = copy_string(scene->stale->message);
 }
 
+static uint32_t first_shown(const Script *script, uint32_t cause) {
+    for (uint32_t before = 0; cause && before < STEPS_BEFORE_TURN;)
+        before += is_shown(script, --cause);
+    return cause;
+}
+
+/** Whether the steps would run out before the interrupted thread goes on. */
+static bool misses_ending(const Script *script, uint32_t first) {
+    uint32_t steps = 0;
+    for (uint32_t i = first; script->after_switch && &script->all[i].event < script->after_switch;
+         i++)
+        steps += is_shown(script, i);
+    return steps >= MOST_STEPS_SHOWN;
+}
+
 void tell_route(Sim *sim) {
-    Script script = {
-        sim, sim->explain.scenes.items, MIN(sim->explain.scenes.count, MOST_SCENES), {0}};
-    uint32_t first = find_cause(&script);
-    for (uint32_t before = 0; first && before < STEPS_BEFORE_TURN;)
-        before += is_shown(&script, --first);
+    Script script = {sim, sim->explain.scenes.items,
+                     .count = MIN(sim->explain.scenes.count, MOST_SCENES)};
+    const uint32_t cause = find_cause(&script);
+    script.is_brief = misses_ending(&script, first_shown(&script, cause));
+    const uint32_t first = first_shown(&script, cause);
     for (uint32_t i = first; i < script.count && script.tale.steps.count < MOST_STEPS_SHOWN; i++)
         if (is_shown(&script, i)) add_step(&script, i);
     script.tale.telling = script.tale.cause         ? TELLING_ROUTE

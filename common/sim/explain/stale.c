@@ -95,15 +95,23 @@ static char *blame_hand_over(const Sim *sim, const Thread *thread, Record missed
     return text_take(&cause);
 }
 
-static char *blame_no_order(bool reads) {
+static char *blame_no_order(const Sim *sim, const Thread *thread, Record missed, bool reads) {
+    const BlockLog *writer = log_of(sim, missed.block);
+    const bool is_narrow =
+        missed.block != thread->block->serial &&
+        (thread->detect.ordering.fence_scope == SCOPE_BLOCK ||
+         (writer->block_fence_tick > missed.tick && writer->device_fence_tick <= missed.tick));
     return format_string(
         "%s Threads that each write one cell and then access the other's need a sequentially "
         "consistent fence between the two, as __threadfence() or memory_order_seq_cst gives: "
         "release and acquire are too weak for that. A signal that passes through a third thread "
-        "needs a fence in that thread too.",
+        "needs a fence in that thread too.%s",
         reads
             ? "Nothing orders the write before this read, so the read may still get the old value."
-            : "Nothing orders these two writes, so the one that was made later may land first.");
+            : "Nothing orders these two writes, so the one that was made later may land first.",
+        is_narrow ? " Here a fence has block scope, which is too narrow: these threads are in "
+                    "different blocks."
+                  : "");
 }
 
 bool tell_stale_access(Sim *sim, const Intent *intent, uint32_t lag, Finding *tale) {
@@ -139,7 +147,7 @@ bool tell_stale_access(Sim *sim, const Intent *intent, uint32_t lag, Finding *ta
     }
     tale->cause = is_hand_over ? blame_hand_over(sim, intent->thread, missed->writer, &hand_over,
                                                  &write, &access)
-                               : blame_no_order(reads);
+                               : blame_no_order(sim, intent->thread, missed->writer, reads);
     const Event *const steps[] = {&write, &hand_over.sent, &hand_over.heard, &access};
     for (size_t i = 0; is_hand_over && i < COUNT_OF(steps); i++)
         tale_step(sim, tale, steps[i], event_region(sim, steps[i]));

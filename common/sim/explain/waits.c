@@ -12,10 +12,13 @@
 
 enum { REMEMBERED_CELLS = 1 << 12, MOST_LINKS = 6 };
 
+static const uint64_t FLOAT_INFINITY = 0x7F800000, DOUBLE_INFINITY = 0x7FF0000000000000;
+
 struct Changes {
     Event latest;
     Event reset; ///< The latest that was a store or an exchange.
     uint64_t latest_at, reset_at;
+    bool only_counts; ///< Every change has been an addition that raised it.
 };
 
 static Changes *changes_at(const Sim *sim, uint64_t address, uint32_t block) {
@@ -29,6 +32,11 @@ void note_change(Access access) {
     const Event *event = &trace->ring[(trace->count - 1) % TRACE_LENGTH];
     if (!sim->explain.changes) sim->explain.changes = allocate(REMEMBERED_CELLS, sizeof(Changes));
     Changes *changes = changes_at(sim, event->address, event->block);
+    const bool is_first = changes->latest_at <= sim->explain.launch_begins ||
+                          !is_at_same_cell(&changes->latest, event);
+    changes->only_counts = (is_first || changes->only_counts) && access.reads &&
+                           access.site->instruction->mode == ATOMIC_ADD &&
+                           event->after > event->before;
     changes->latest = *event;
     changes->latest_at = access.thread->explain.changed_at = trace->count;
     if (access.reads && access.site->instruction->mode != ATOMIC_EXCH) return;
@@ -128,6 +136,56 @@ static void tell_missed_reset(const Sim *sim, Finding *hang, const Wait *link, T
     free(cell);
 }
 
+static bool swaps_nan(const Sim *sim, const Wait *link) {
+    const Instruction *poll = event_site(sim, &link->poll)->instruction;
+    const uint64_t bits = link->poll.before;
+    return poll->opcode == OP_ATOMIC && poll->mode == ATOMIC_CAS && poll->flags & FLAG_GUESSES &&
+           link->thread->sched.polling.has_written &&
+           (poll->size == sizeof(float) ? (bits & INT32_MAX) > FLOAT_INFINITY
+                                        : (bits & INT64_MAX) > DOUBLE_INFINITY);
+}
+
+static bool waits_for_lock(const Sim *sim, const Wait *link) {
+    const Instruction *taking = event_site(sim, &link->changes->latest)->instruction;
+    return taking->opcode == OP_ATOMIC &&
+           (taking->mode == ATOMIC_CAS || taking->mode == ATOMIC_EXCH) &&
+           event_site(sim, &link->poll)->instruction->mode == taking->mode;
+}
+
+static void tell_endless_update(const Sim *sim, Finding *hang, const Wait *link, Text *cause) {
+    char *cell = event_cell(sim, &link->poll);
+    add_wait(sim, hang, link, copy_string("it succeeds, and the thread tries again"));
+    text_printf(cause,
+                "The compare-and-swap on `%s` succeeds, but the loop does not see that. As a float "
+                "the value is a NaN, which is not equal even to itself. Compare the bits that were "
+                "expected with the bits that came back, as integers.",
+                cell);
+    free(cell);
+}
+
+/** The last to change a cell waits for it too, so no lock is held: nobody is left to change it. */
+static void tell_standstill(const Sim *sim, Finding *hang, const Wait *links, uint32_t count,
+                            Text *cause) {
+    const Wait *last = &links[count - 1];
+    const bool has_two = count > 1 && is_at_same_cell(&last[-1].poll, &last->poll);
+    const Wait *first = has_two ? last - 1 : last;
+    char *waiter = describe_thread(sim, first->poll.block, first->poll.thread, true);
+    char *cell = event_cell(sim, &last->poll);
+    tale_step(sim, hang, &last->changes->latest, last->thread->sched.polling.region);
+    tale_place(sim, hang, &last->changes->latest, "makes the last change to it");
+    for (const Wait *link = first; link <= last; link++)
+        add_wait(sim, hang, link, copy_string("for ever"));
+    text_printf(cause,
+                "T%s waits for `%s` to change, and no thread is left to change it: all that have "
+                "started are waiting too, or have ended.",
+                waiter + 1, cell);
+    if (has_two && last->changes->only_counts)
+        text_append(cause, " If the loop waits for one exact value, a faster thread may have "
+                           "raised the count past it while this one was not looking.");
+    free(cell);
+    free(waiter);
+}
+
 static void say_wait(const Sim *sim, const Wait *link, bool is_first, Text *cause) {
     char *waiter = describe_thread(sim, link->poll.block, link->poll.thread, true);
     char *cell = event_cell(sim, &link->poll);
@@ -138,12 +196,8 @@ static void say_wait(const Sim *sim, const Wait *link, bool is_first, Text *caus
     if (link->changes) {
         const Event *taken = &link->changes->latest;
         char *holder = describe_thread(sim, taken->block, taken->thread, true);
-        const uint32_t mode = event_site(sim, taken)->instruction->mode;
-        const bool is_lock = event_site(sim, taken)->instruction->opcode == OP_ATOMIC &&
-                             (mode == ATOMIC_CAS || mode == ATOMIC_EXCH) &&
-                             event_site(sim, &link->poll)->instruction->mode == mode;
         text_printf(cause, ", which %s %s.", equals(holder, waiter) ? "it" : holder,
-                    is_lock ? "holds" : "was the last to change");
+                    waits_for_lock(sim, link) ? "holds" : "was the last to change");
         free(holder);
     } else {
         text_append(cause, ", which no running thread changes.");
@@ -161,7 +215,7 @@ static void say_end(const Sim *sim, const Wait *links, uint32_t count, uint32_t 
         text_append(cause, " That closes a cycle, which is a deadlock. Let all threads take what "
                            "they need in one and the same order.");
     else if (cycle < count)
-        text_append(cause, " So it waits for itself, or for a thread that never comes.");
+        text_append(cause, " So it waits for itself.");
     else if (last->changes && !holder)
         text_append(cause, " That thread has ended.");
     else if (holder && !(warp_of(holder)->runnable & lane_bit(holder)))
@@ -177,12 +231,20 @@ bool tell_waits(const Sim *sim, Finding *hang, Text *cause) {
         hang->priority = 2;
         return true;
     }
+    if (swaps_nan(sim, links)) {
+        tell_endless_update(sim, hang, links, cause);
+        return true;
+    }
     uint32_t count = 1, cycle = MOST_LINKS;
     for (; count < MOST_LINKS && links[count - 1].changes; count++) {
         const Thread *holder = thread_of(sim, &links[count - 1].changes->latest);
         for (uint32_t i = 0; i < count; i++)
             if (links[i].thread == holder) cycle = i;
         if (cycle < count || !find_link(sim, holder, &links[count])) break;
+    }
+    if (cycle + 1 == count && !waits_for_lock(sim, &links[cycle])) {
+        tell_standstill(sim, hang, links, count, cause);
+        return true;
     }
     // Those who only queue behind a cycle add nothing.
     const uint32_t first = cycle < count ? cycle : 0;

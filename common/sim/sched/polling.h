@@ -16,6 +16,7 @@ HOT bool is_polling(const Access *access, uint64_t operand) {
         polling->bytes = access->region->bytes + access->offset;
         polling->size = access->size;
         polling->value = access->before;
+        polling->has_written = access->writes;
         polling->site = access->site;
         polling->region = access->region;
         polling->progress = access->sim->run.sched.progress;

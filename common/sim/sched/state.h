@@ -22,6 +22,7 @@ typedef struct {
     const uint8_t *bytes; ///< While it is parked: where it looked, and what it saw.
     uint64_t value;
     uint32_t operand; ///< The phase that it waits for, at an mbarrier.
+    bool has_written; ///< What was there already, as a CAS that succeeds may.
     const Site *site;
     const Region *region;
     uint64_t progress; ///< The launch's count then.

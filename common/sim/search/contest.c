@@ -16,8 +16,8 @@ void contest_restart(Contest *contest) {
     contest->has_extra = false;
 }
 
-static uint8_t commuting_operation(const Instruction *instruction) {
-    return instruction_commutes(instruction) ? instruction->mode : ATOMIC_OPERATION_COUNT;
+static uint8_t commuting_operation(const Run *run, const Instruction *instruction) {
+    return commutes_in(run, instruction) ? instruction->mode : ATOMIC_OPERATION_COUNT;
 }
 
 void contest_see(Contest *contest, const Intent *intent, const Access *access) {
@@ -31,7 +31,7 @@ void contest_see(Contest *contest, const Intent *intent, const Access *access) {
     const uint32_t number = intent->cell->number;
     while (contest->cells.count <= number) PUSH(contest->cells, (CellUse){0});
     CellUse *use = &contest->cells.items[number];
-    const uint8_t operation = commuting_operation(access->site->instruction);
+    const uint8_t operation = commuting_operation(&access->sim->run, access->site->instruction);
     if (!use->watch_bit)
         *use = (CellUse){thread, watch_bit(intent->region), operation, false, false, false};
     if (operation != use->operation) use->operation = ATOMIC_OPERATION_COUNT;

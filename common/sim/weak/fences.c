@@ -2,8 +2,9 @@
  * Fences, as far as they decide which values a thread may see.
  *
  * PTX puts all `fence.sc` that are in each other's scope in one order, and each synchronises with
- * the later ones. Here that is the order in which they run. The fixed schedules leave it out, since
- * a race must not pass because one fence happened to run first.
+ * the later ones. Here that is the order in which they run. The fixed schedules take only what
+ * reads prove of it (detect/fence_order.c), since a race must not pass because one fence happened
+ * to run first.
  */
 #include "sim/weak/weak.h"
 

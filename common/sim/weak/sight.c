@@ -51,7 +51,7 @@ bool preview_access(const Intent *intent, uint64_t before, uint64_t *after) {
  */
 static uint32_t choose_lag(Sim *sim, const Intent *intent) {
     if (!has_versions(intent) || intent->site->strength == STRENGTH_PLAIN ||
-        instruction_commutes(intent->site->instruction))
+        commutes_in(&sim->run, intent->site->instruction))
         return 0;
     const uint32_t lags = allowed_lags(sim, intent);
     if (lags == 1 || choose_any(sim, 2)) return 0;
