@@ -94,7 +94,7 @@ long_lines() {
     cd "$partial_handout"
     [[ $(echo labs/*/ tests/labs/*.bats) == 'labs/00-lost-update/ labs/01-shared-counter/ labs/02-compaction/ tests/labs/00.bats tests/labs/01.bats tests/labs/02.bats' ]]
     has "$BATS_FILE_TMPDIR/partial-log" 'Left out 03-cas-float-add, 04-'
-    [[ ! -e docs/benchmarks ]]
+    [[ $(echo docs/benchmarks/*) == 'docs/benchmarks/estimates.csv docs/benchmarks/estimates.svg' ]]
     local links='\]\([^)]*/(0[3-9]|1[0-9])[-.][^)]*\)'
     grep -rqE "$links" --include='*.md' "$handout"
     run -1 grep -rE "$links" --include='*.md' docs labs README.md

@@ -96,6 +96,7 @@ replays() {
     [[ $output == *"Searched all "[1-9]*" executions of 1 launch."* ]]
     lab_run 1 peterson.good.cu -DSTORE=release -DLOAD=acquire
     [[ $(tr -s ' \n' ' ' <<<"$output") == *"count 1"*"sequentially consistent fence"* ]]
+    [[ $output != *narrow* ]]
 }
 
 @test "a launch after an effect is searched too" {
@@ -135,4 +136,67 @@ replays() {
     lab_run 1 relayed-flag.good.cu \
         '-DLAST_FENCE=cuda::atomic_thread_fence(cuda::memory_order_acquire)'
     [[ $output == *"race on global \`data\`"* ]]
+}
+
+@test "a long story keeps its ending, and the rubric's row quotes it" {
+    run -1 lab check 17 --file "$root"/labs/17-*/.starter
+    told=$(tr -s ' \n' ' ' <<<"$output")
+    [[ $told == *"atomic exchange labels[2]: 2 -> 11"* ]]
+    [[ $told == *"error: vertex 2 is at distance 1"*"FAIL distances vertex 2 is at distance 1"* ]]
+    [[ $told == *"no thread is left to change it"* && $told != *"raised the count past it"* ]]
+}
+
+@test "a count that has gone past the awaited value is named" {
+    cat >"$BATS_TEST_TMPDIR/past.cu" <<'CUDA'
+__device__ unsigned arrived;
+__global__ void meet() {
+    for (unsigned round = 1; round <= 2; round++) {
+        atomicAdd(&arrived, 1);
+        while (atomicAdd(&arrived, 0) != round * gridDim.x) {}
+    }
+}
+int main() {
+    meet<<<2, 1>>>();
+    return cudaDeviceSynchronize();
+}
+CUDA
+    lab_run 1 "$BATS_TEST_TMPDIR/past.cu"
+    [[ $(tr -s ' \n' ' ' <<<"$output") == *"raised the count past it"* ]]
+}
+
+@test "a CAS loop that compares NaNs is not called a lock" {
+    cat >"$BATS_TEST_TMPDIR/nan.cu" <<'CUDA'
+__device__ unsigned word;
+__global__ void add(float value) {
+    float old = 0, guess;
+    do {
+        guess = old;
+        old = __uint_as_float(atomicCAS(&word, __float_as_uint(guess), __float_as_uint(guess + value)));
+    } while (old != guess);
+}
+int main() {
+    add<<<1, 2>>>(NAN);
+    return cudaDeviceSynchronize();
+}
+CUDA
+    lab_run 1 "$BATS_TEST_TMPDIR/nan.cu"
+    [[ $(tr -s ' \n' ' ' <<<"$output") == *"the value is a NaN"* && $output != *holds* ]]
+}
+
+@test "a sequential fence of block scope is called too narrow" {
+    cat >"$BATS_TEST_TMPDIR/door.cu" <<'CUDA'
+__managed__ int flags[2], entered;
+__global__ void door() {
+    atomicExch(&flags[blockIdx.x], 1);
+    __threadfence_block();
+    if (!atomicAdd(&flags[1 - blockIdx.x], 0)) atomicAdd(&entered, 1);
+}
+int main() {
+    door<<<2, 1>>>();
+    cudaDeviceSynchronize();
+    return entered == 2;
+}
+CUDA
+    lab_run 1 "$BATS_TEST_TMPDIR/door.cu"
+    [[ $(tr -s ' \n' ' ' <<<"$output") == *"a fence has block scope, which is too narrow"* ]]
 }

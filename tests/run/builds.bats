@@ -45,3 +45,37 @@ CUDA
     lab_run 1 "$programs/library_fault.cu"
     [[ $output == "$programs/library_fault.cu:$(lines_with '[call]' "$programs/library_fault.cu"): error: "* ]]
 }
+
+@test "an architecture is told apart by a test that needs the runtime's macros" {
+    cat >versioned.cu <<'CUDA'
+__device__ int count;
+__global__ void add() {
+#if defined(CUDART_VERSION) && __CUDA_ARCH__ == 860
+    count++;
+#endif
+}
+int main() {
+    add<<<2, 1>>>();
+    return cudaDeviceSynchronize();
+}
+CUDA
+    lab_run 1 versioned.cu
+    [[ $output == *"in the build for sm_86"* ]]
+}
+
+@test "nvcc's warning of a shift too far is a note, and that of an unused variable is not" {
+    cat >shift.cu <<'CUDA'
+__device__ unsigned long long key;
+__global__ void pack(unsigned value) {
+    int unused;
+    key = value << 32;
+}
+int main() {
+    pack<<<1, 1>>>(1);
+    return cudaDeviceSynchronize();
+}
+CUDA
+    lab_run 0 shift.cu
+    [[ $output == *"shift.cu:4: note: nvcc warns: shift count is too large"* ]]
+    [[ $output != *unused* ]]
+}
