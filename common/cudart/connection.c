@@ -140,6 +140,7 @@ void standin_sign(const char *name, Request *request) {
 Reply standin_send(Request *request, const Parcel *parcel) {
     if (!parcel) parcel = &(const Parcel){0};
     request->role = (uint16_t)thread_role;
+    standin_begin_call(request->call, thread_role);
     standin_pause_edges();
     in_exchange = true;
     pthread_mutex_lock(pipe_lock);
@@ -156,6 +157,7 @@ Reply standin_send(Request *request, const Parcel *parcel) {
     receive_bytes(output, reply.output_size);
     pthread_mutex_unlock(pipe_lock);
     in_exchange = false;
+    standin_end_call();
 
     if (output) {
         fwrite(output, 1, reply.output_size, stdout);

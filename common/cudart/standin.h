@@ -81,6 +81,13 @@ _Noreturn void standin_die_of(int number);
 void standin_begin_rehearsal(void);
 /**@}*/
 
+/** @name courtesy.c
+ * They stand round each call to the model. */
+/**@{*/
+void standin_begin_call(Call call, Role role);
+void standin_end_call(void);
+/**@}*/
+
 /** @name host_functions.c */
 /**@{*/
 /** One of the two is set. */

@@ -58,6 +58,12 @@ needs_header() {
     [[ ${lines[1]} == "1 2" ]]
 }
 
+@test "one host thread's wait does not hide a race with a slower thread's kernel" {
+    needs_header omp.h
+    run_with_flags 1 "$coverage/openmp-host-threads.bad.cu"
+    names_a_fault "$coverage/openmp-host-threads.bad.cu" global-race
+}
+
 @test "Thrust's and CUB's device-wide algorithms pass" {
     [[ -n ${LAB_TEST_ALL:-} ]] || skip "it is slow to compile, so only LAB_TEST_ALL runs it"
     # Several blocks, which this schedule would start from the last.
