@@ -184,6 +184,9 @@ typedef struct {
     bool is_cooperative;
     /** Any rounding of its float sums is right, so the search need not try their orders. */
     bool tolerates_rounding;
+    /** Under HARDSHIP_PAUSES, a pause at a CAS ends as soon as the word has changed and changed
+     * back. */
+    bool wakes_on_return;
     const Argument *arguments;
     size_t argument_count;
 } Launch;

@@ -51,6 +51,8 @@ void session_describe_hardships(Check *check) {
                     suffered->lost_in_a_row);
     if (suffered->was_paused)
         text_printf(&text, ", where thread 0 of block 0 pauses at line %u", suffered->pause_line);
+    if (suffered->has_word_returned)
+        text_append(&text, " until the word has come round to the value that its CAS expects");
     if (suffered->polls > NOTABLE_POLLS)
         text_printf(&text, " while another %s about %" PRIu64 " times%s",
                     suffered->was_blocked ? "polls" : "finds a value unchanged", suffered->polls,

@@ -165,6 +165,7 @@ static LaunchEnd run_on_device(Check *check, const PtxFunction *kernel, const La
         .tolerates_rounding = launch->tolerates_rounding,
         .hardship = check->hardship,
         .pause_step = check->pause_step,
+        .wakes_on_return = launch->wakes_on_return,
         .label = check->description,
     };
     Findings findings = {0};

@@ -8,7 +8,7 @@ enum { MOST_ERRORS = 5 };
 /** Reads `file(12): error: text`, as nvcc's front end writes it, or gcc's `file:12:3: error: text`.
  */
 static void read_error(const Workspace *workspace, const char *line, const char *rest,
-                      Findings *findings) {
+                       Findings *findings) {
     static const char *const markers[] = {": error", ": fatal error", ": catastrophic error"};
     const char *marker = NULL;
     for (size_t i = 0; i < COUNT_OF(markers) && !marker; i++) marker = strstr(line, markers[i]);

@@ -1,8 +1,8 @@
 /** @file
  * The model of the runtime has one host, so once a thread has waited for the device, all have. A
  * quick thread could then hide a race between its kernel and that of a slower one. So a thread that
- * is about to wait lets the others go first, until each is asleep or about to wait too. That is only
- * one of the orders in which they could run anyway.
+ * is about to wait lets the others go first, until each is asleep or about to wait too. That is
+ * only one of the orders in which they could run anyway.
  */
 #include <dirent.h>
 #include <fcntl.h>

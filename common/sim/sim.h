@@ -274,13 +274,14 @@ struct SimLaunch {
     uint32_t resident_blocks;     ///< Fewer than the card holds; 0 for no such bound.
     uint64_t instruction_budget;  ///< Past this many the launch is a hang; 0 for no such bound.
     uint64_t grid_workspace;      ///< A cooperative launch's barrier words (`%envreg1`, `2`), or 0.
-    bool is_cooperative; ///< For a GPU: it runs all the blocks at once, or refuses the launch.
-    bool may_stall;      ///< If every thread ends up waiting, the launch counts as finished.
+    bool is_cooperative;     ///< For a GPU: it runs all the blocks at once, or refuses the launch.
+    bool may_stall;          ///< If every thread ends up waiting, the launch counts as finished.
     bool tolerates_rounding; ///< So the order of float sums that nobody reads does not matter.
     Hardship hardship;
-    uint32_t pause_step; ///< For HARDSHIP_PAUSES: the accesses that the thread makes first.
-    const Route *route;  ///< Takes the place of the schedule; may be NULL.
-    const char *label;   ///< Names its heat map; NULL names that after the grid and block.
+    uint32_t pause_step;  ///< For HARDSHIP_PAUSES: the accesses that the thread makes first.
+    bool wakes_on_return; ///< A pause at a CAS ends if the word changes and changes back.
+    const Route *route;   ///< Takes the place of the schedule; may be NULL.
+    const char *label;    ///< Names its heat map; NULL names that after the grid and block.
 };
 
 typedef enum {

@@ -56,6 +56,7 @@ typedef enum {
     HARDSHIP_CROWD,      ///< Its size, with threads that take turns at every access.
     HARDSHIP_LOST_SWAPS, ///< One thread loses its compare-and-swap to every other that can win.
     HARDSHIP_PAUSES, ///< One thread stops until the others have ended, or have waited very long.
+    HARDSHIP_NAPS,   ///< A few threads sleep before their swaps, and wake if the word comes back.
 } Hardship;
 
 /** What a hardship has come to. */
@@ -65,6 +66,7 @@ typedef struct {
     bool was_paused;        ///< False if the thread ended before its pause.
     bool was_blocked;       ///< Others were still waiting for it when it went on.
     uint64_t polls;         ///< How often each of them looked.
+    bool has_word_returned; ///< The pause ended for that: see `wakes_on_return`.
     uint32_t pause_line;
     uint32_t wait_line; ///< 0 if unknown.
 } Hardships;

@@ -185,8 +185,7 @@ static void run_case(Check *check, const Case *test) {
         check_blocks_share(check, "parallel", samples, "samples");
     }
     const int32_t found = *(const int32_t *)check_read(check, count);
-    const bool stops_when_full =
-        test->capacity < test->inside && found == (int32_t)test->capacity;
+    const bool stops_when_full = test->capacity < test->inside && found == (int32_t)test->capacity;
     if (check_that(check, !stops_when_full,
                    "*count should be %u, but is %d: points that find no room are counted too",
                    test->inside, found) &&

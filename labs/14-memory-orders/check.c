@@ -87,6 +87,11 @@ static bool has_reader(const Mailboxes *boxes, uint32_t flag) {
     return !boxes->post->is_within_block || flag % boxes->grid.threads != 0;
 }
 
+static void judge_meetings(Check *check) {
+    check_that(check, !check_work(check)->barriers && !check_work(check)->warp_operations,
+               "the threads meet at a barrier or a warp operation, but nobody may wait");
+}
+
 static void judge_post_cost(Check *check, const Mailboxes *boxes, const Buffer *texts) {
     if (!check_counts_cost(check)) return;
     const uint32_t senders = boxes->letter_count;
@@ -96,8 +101,7 @@ static void judge_post_cost(Check *check, const Mailboxes *boxes, const Buffer *
     judge_accesses(check, texts, "texts", senders);
     check_that(check, check_tally(check, boxes->flags)->threads == senders + readers,
                "some threads neither raise a flag nor look at one: keep each thread's job");
-    check_that(check, !check_work(check)->barriers && !check_work(check)->warp_operations,
-               "the threads meet at a barrier or a warp operation, but nobody may wait");
+    judge_meetings(check);
     judge_hand_over(check, boxes->post, senders, readers);
 }
 
@@ -167,6 +171,7 @@ static void judge_door_cost(Check *check, const Buffer *const flags[2], const Bu
     judge_accesses(check, flags[0], "left", wishers);
     judge_accesses(check, flags[1], "right", wishers);
     judge_accesses(check, wishes, "wishes", threads);
+    judge_meetings(check);
     judge_scope(check, "door", SCOPE_DEVICE);
     // Two sequentially consistent accesses are the usual answer, and each brings a fence.
     const Occurrences fences = check_work(check)->orders.fences;

@@ -119,6 +119,8 @@ static void run(Check *check) {
         run_scenario(check, (Scenario){50, 1, 50, 3});
         run_scenario(check, (Scenario){2, 1024, 2100, 2});
     }
+    while (check_under(check, "reusable", HARDSHIP_SIZE))
+        run_scenario(check, (Scenario){50, 1, 50, 670});
 }
 
 static void search(Check *check) {

@@ -9,8 +9,7 @@
 #include "check/check.h"
 
 enum { NONE = 0, HIGHEST_NODE = 100000, LONE_ACCESSES = 12 };
-/** So many takes and so many gives bring any tag of up to 16 bits back to where it was. */
-enum { LAP_OF_TAG = 1 << 16 };
+enum { EVENTS_IN_A_PAUSE = 140000 };
 
 /** What the threads of one launch do. */
 typedef struct {
@@ -19,6 +18,7 @@ typedef struct {
     uint32_t *events;
     uint32_t *slots; ///< What they hold before the launch, and then what they hold after it.
     uint32_t slot_count;
+    bool wakes_on_return;
 } Script;
 
 typedef struct {
@@ -43,7 +43,8 @@ static Script new_script(Check *check, uint32_t blocks, uint32_t threads, uint32
                     check_scratch(check, blocks * threads + 1, sizeof(uint32_t)),
                     check_scratch(check, events, sizeof(uint32_t)),
                     check_scratch(check, slots, sizeof(uint32_t)),
-                    slots};
+                    slots,
+                    false};
 }
 
 /** The last of `blocks` threads has one event for each of its slots, and the others have none. */
@@ -105,6 +106,7 @@ static bool run_script(const Pool *pool, const Script *script, bool may_be_empty
     if (!check_launch(check, &(Launch){.kernel = "run_events",
                                        .blocks = script->blocks,
                                        .threads = script->threads,
+                                       .wakes_on_return = script->wakes_on_return,
                                        // Every event may lose to every other thread.
                                        .instruction_budget = 20000000 + 1000 * threads * n,
                                        ARGUMENTS(arg_buffer(pool->head), arg_buffer(pool->next),
@@ -195,7 +197,8 @@ static const Duel duels[] = {
 static bool run_duel(Check *check, Duel duel) {
     check_case(check, duel.item, "%u nodes, where %s", duel.nodes, duel.description);
     const uint32_t listed = (uint32_t)strlen(duel.others), n = 1 + listed + 2 * duel.more_pairs;
-    const Script script = new_script(check, 2, 1, n, 5);
+    Script script = new_script(check, 2, 1, n, 5);
+    script.wakes_on_return = duel.more_pairs > 0;
     script.first_event[1] = 1;
     script.first_event[2] = n;
     for (uint32_t i = 1; i < n; i++)
@@ -242,16 +245,16 @@ static void run_crowd(Check *check, Crowd crowd) {
 }
 
 /** Finds the last moment at which a pause makes a taker's CAS fail, and pauses it there again
- * while the list is reordered and the tag goes round. */
+ * while the list is reordered and the tag goes round, however long its lap is. */
 static void outlast_the_tag(Check *check) {
     const Duel brief = {"no-aba", "one thread takes a node; another reorders three",
                         .others = "123231", .nodes = 4};
     uint32_t step = 0, last = UINT32_MAX;
     for (; check_under(check, "no-aba", HARDSHIP_PAUSES); step++)
         if (run_duel(check, brief)) last = step;
-    const Duel lengthy = {"long-pause",
-                          "one thread takes a node; another takes and gives 65,536 times each",
-                          .others = brief.others, .nodes = 4, .more_pairs = LAP_OF_TAG - 3};
+    const Duel lengthy = {
+        "long-pause", "one thread takes a node; another takes and gives again and again",
+        .others = brief.others, .nodes = 4, .more_pairs = EVENTS_IN_A_PAUSE / 2 - 3};
     for (step = 0; check_under(check, "long-pause", HARDSHIP_PAUSES); step++)
         if (step <= last) run_duel(check, step == last ? lengthy : brief);
 }
@@ -274,14 +277,16 @@ static void run(Check *check) {
     }
     for (size_t i = 0; i < COUNT_OF(duels); i++)
         while (check_under(check, "no-aba", HARDSHIP_PAUSES)) run_duel(check, duels[i]);
+    while (check_under(check, "no-aba", HARDSHIP_NAPS))
+        run_crowd(check, (Crowd){"no-aba", 6, 1, 1, 1000, 6, 1, false});
     outlast_the_tag(check);
     while (check_under(check, "no-aba", HARDSHIP_SIZE)) {
         run_crowd(check, (Crowd){"no-aba", 70, 33, 30, 1, 50, HIGHEST_NODE - 49, false});
         run_crowd(check, (Crowd){"no-aba", 3, 1024, 1, 1, 3073, 1, true});
     }
     while (check_under(check, "lock-free", HARDSHIP_LOST_SWAPS)) {
-        run_crowd(check, (Crowd){"lock-free", 2, 550, 1, 1, 1100, 1, false});
-        run_crowd(check, (Crowd){"lock-free", 2, 550, 1, 1, 1101, 1, true});
+        run_crowd(check, (Crowd){"lock-free", 4, 1024, 1, 1, 4096, 1, false});
+        run_crowd(check, (Crowd){"lock-free", 4, 1024, 1, 1, 4097, 1, true});
     }
 }
 

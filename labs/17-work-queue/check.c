@@ -143,8 +143,8 @@ static const Buffer *make_ring(Check *check, const Scenario *scenario, const Gra
 
 /** Returns the counts of the accesses to `targets`; NULL on a GPU, or if the launch broke off. */
 static const Tally *run_scenario(Check *check, const char *item, Scenario scenario) {
-    static const char *const kinds[GRAPH_KIND_COUNT] = {"paths", "a tree", "merging paths", "equal paths",
-                                                        "a funnel", "a random graph"};
+    static const char *const kinds[GRAPH_KIND_COUNT] = {
+        "paths", "a tree", "merging paths", "equal paths", "a funnel", "a random graph"};
     const uint32_t capacity = scenario.capacity             ? scenario.capacity
                               : scenario.kind <= GRAPH_TREE ? scenario.vertices + 1
                                                             : scenario.vertices * PUSHES_EACH;
@@ -213,6 +213,7 @@ static void run_distances(Check *check) {
                      (Scenario){.kind = GRAPH_RANDOM, 300, 20, 3, 1, 1, .is_far = true});
         run_scenario(check, item,
                      (Scenario){.kind = GRAPH_TREE, 2400, 1, 1200, 1, 1, .is_far = true});
+        run_scenario(check, item, (Scenario){.kind = GRAPH_PATHS, 1100, 1030, 0, 1, 1024});
     }
     while (check_under(check, item, HARDSHIP_PAUSES))
         run_scenario(check, item, (Scenario){.kind = GRAPH_FUNNEL, 4, 3, 0, 2, 1});
@@ -240,6 +241,9 @@ static void run_ending(Check *check) {
     run_scenario(check, item, (Scenario){.kind = GRAPH_TREE, 20, 1, 2, 3, 2});
     run_scenario(check, item, (Scenario){.kind = GRAPH_TREE, 20, 2, 3, 4, 3, .resident_blocks = 1});
     run_scenario(check, item, (Scenario){.kind = GRAPH_PATHS, 1, 0, 0, 2, 2});
+    // In lockstep too, since code may combine the atomics of a warp.
+    if (check_counts_cost(check))
+        run_scenario(check, item, (Scenario){.kind = GRAPH_TREE, 150, 70, 1, 1, 70});
     while (check_under(check, item, HARDSHIP_PAUSES))
         run_scenario(check, item, (Scenario){.kind = GRAPH_TREE, 4, 1, 3, 2, 1});
     require_sharing(check, item, 1);

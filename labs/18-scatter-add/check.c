@@ -2,8 +2,10 @@
  * The checker of lab 18. The starter's sums are right already, so they belong to the first item,
  * together with its cost. Cost is judged by what a card's counters would show.
  */
-#include "check/check.h"
+#include <math.h>
+
 #include "../streaming.h"
+#include "check/check.h"
 
 enum { WIDTH = 128, LANES = 32, FEWEST_ROWS = 256, MOST_ROWS = 5000, MOST_WORDS = 2500 };
 enum { SECTORS_PER_ROW = 20 }; ///< The limit; 16 would do.
@@ -21,6 +23,7 @@ typedef struct {
     Words words;
     uint32_t n, rows;
     Grid grid;
+    int32_t exponent; ///< All values are scaled by this power of two.
 } Case;
 
 static uint32_t draw_word(Random *random, const Case *test, uint32_t i) {
@@ -34,12 +37,13 @@ static uint32_t draw_word(Random *random, const Case *test, uint32_t i) {
     return i % 8 < 4 ? test->rows - 1 : random_below(random, 1U << random_between(random, 1, 8));
 }
 
-/** None is so small that the tolerance could hide its loss. */
-static float *draw_floats(Check *check, size_t count) {
+/** None is so small that the tolerance could hide its loss. Among mixed words, some are zero. */
+static float *draw_floats(Check *check, const Case *test, size_t count) {
     float *values = check_scratch(check, count, sizeof *values);
     for (size_t i = 0; i < count; i++) {
         const double drawn = 2 * random_unit(check_random(check)) - 1;
-        values[i] = (float)(drawn + (drawn < 0 ? -0.5 : 0.5));
+        if (test->words == MIXED && random_below(check_random(check), 4) == 0) continue;
+        values[i] = ldexpf((float)(drawn + (drawn < 0 ? -0.5 : 0.5)), test->exponent);
     }
     return values;
 }
@@ -92,7 +96,8 @@ static void judge_common_words(Check *check, const Case *test, const Tally *tabl
 static void run_case(Check *check, const Case *test) {
     begin_stream_case(check, "coalesced", word_names[test->words], test->n, test->grid);
     const size_t cells = (size_t)test->rows * WIDTH, floats = (size_t)test->n * WIDTH;
-    const float *before = draw_floats(check, cells), *added = draw_floats(check, floats);
+    const float *before = draw_floats(check, test, cells),
+                *added = draw_floats(check, test, floats);
     uint32_t *rows = check_scratch(check, test->n, sizeof *rows);
     double *expected = check_scratch(check, cells, sizeof *expected);
     for (size_t cell = 0; cell < cells; cell++) expected[cell] = before[cell];
@@ -115,7 +120,8 @@ static void run_case(Check *check, const Case *test) {
                                           arg_buffer(gradients), arg_u32(test->n))}))
         return;
     // Each addition rounds, so the error allowed grows with their number.
-    check_floats(check, table, expected, (Tolerance){.absolute = 1e-5 + 2e-6 * test->n});
+    check_floats(check, table, expected,
+                 (Tolerance){.absolute = ldexp(1e-5 + 2e-6 * test->n, test->exponent)});
     if (test->words == EVERY)
         check_stream_shared(check, "coalesced", gradients, "gradients", floats * sizeof *added,
                             test->grid);
@@ -126,37 +132,37 @@ static void run_case(Check *check, const Case *test) {
 
 static void run(Check *check) {
     if (check_on_gpu(check)) {
-        run_case(check, &(Case){MIXED, 0, FEWEST_ROWS, {3, 32}});
-        run_case(check, &(Case){MIXED, MOST_WORDS, MOST_ROWS, {100, 96}});
-        run_case(check, &(Case){EVERY, MOST_WORDS, FEWEST_ROWS, {2, 1024}});
+        run_case(check, &(Case){MIXED, 0, FEWEST_ROWS, {3, 32}, 0});
+        run_case(check, &(Case){MIXED, MOST_WORDS, MOST_ROWS, {100, 96}, 0});
+        run_case(check, &(Case){EVERY, MOST_WORDS, FEWEST_ROWS, {2, 1024}, 0});
         return;
     }
     // Each block clears and sends all its rows, which is slow to simulate with -G.
     const uint32_t blocks = check_counts_cost(check) || check_in_lockstep(check) ? 2 : 1;
-    run_case(check, &(Case){MIXED, 13, FEWEST_ROWS, {blocks, 64}});
+    run_case(check, &(Case){MIXED, 13, FEWEST_ROWS, {blocks, 64}, 0});
     const uint32_t oldest = check_oldest_architecture(check);
     check_that(check, oldest <= OLD_CARD,
                "the file compiles only for sm_%u and later, and must be right for sm_%d too",
                oldest, OLD_CARD);
     if (counts_traffic(check)) {
-        run_case(check, &(Case){RARE, 1024, 1024, {1, 128}});
-        run_case(check, &(Case){COMMON, 512, FEWEST_ROWS, {2, 128}});
+        run_case(check, &(Case){RARE, 1024, 1024, {1, 128}, 0});
+        run_case(check, &(Case){COMMON, 512, FEWEST_ROWS, {2, 128}, 0});
     }
     while (check_under(check, "coalesced", HARDSHIP_SIZE)) {
-        run_case(check, &(Case){MIXED, 0, FEWEST_ROWS, {1, 32}});
-        run_case(check, &(Case){MIXED, MOST_WORDS, MOST_ROWS, {1, 32}});
+        run_case(check, &(Case){MIXED, 0, FEWEST_ROWS, {1, 32}, 0});
+        run_case(check, &(Case){MIXED, MOST_WORDS, MOST_ROWS, {1, 32}, 0});
     }
     while (check_under(check, "coalesced", HARDSHIP_SIZE)) {
-        run_case(check, &(Case){MIXED, 1, FEWEST_ROWS, {3, 1024}});
-        run_case(check, &(Case){MIXED, 203, FEWEST_ROWS, {1, 1024}});
-        run_case(check, &(Case){EVERY, 1031, FEWEST_ROWS, {5, 96}});
+        run_case(check, &(Case){MIXED, 1, FEWEST_ROWS, {3, 1024}, 0});
+        run_case(check, &(Case){MIXED, 203, FEWEST_ROWS, {1, 1024}, -40});
+        run_case(check, &(Case){EVERY, 1031, FEWEST_ROWS, {5, 96}, 40});
     }
     while (check_under(check, "coalesced", HARDSHIP_LOST_SWAPS))
-        run_case(check, &(Case){ONE_WORD, 1200, FEWEST_ROWS, {1, 256}});
+        run_case(check, &(Case){ONE_WORD, 1200, FEWEST_ROWS, {1, 256}, 0});
 }
 
 static void search(Check *check) {
-    run_case(check, &(Case){MIXED, 4, FEWEST_ROWS, {1, 64}});
+    run_case(check, &(Case){MIXED, 4, FEWEST_ROWS, {1, 64}, 0});
 }
 
 static const char *const kernels[] = {

@@ -2,7 +2,7 @@
 //
 // Contract
 //   `gradients` has n rows of WIDTH floats. For each i, add row i to row words[i] of `table`.
-//   - `table` already holds values, and has at least 256 rows. n may be 0.
+//   - `table` already holds values, and has at least 256 rows. n may be 0. Floats may be tiny.
 //   - The grader goes up to 5,000 rows and n = 2,500. The benchmark has 50,000 rows and n = 2^21.
 //   - Words are numbered by how common they are, the commonest first. Any may repeat, or be absent.
 //   - `table` and `gradients` are aligned to 512 bytes.

@@ -11,10 +11,11 @@ enum { MOST_ACCESSES = 8000, KEYS_PER_SECTOR = 4, BUDGET = 150000000 };
 
 static const uint32_t COUNT = 1U << 30, TOTAL = 1U << 31;
 
-typedef enum { RANDOM, FEW_VALUES, SKEWED, ONE_VALUE } Keys;
+typedef enum { RANDOM, FEW_VALUES, SKEWED, ONE_VALUE, PURE_TILE } Keys;
 
 static const char *const key_names[] = {"random keys", "keys of few values", "skewed keys",
-                                        "keys of nearly one value"};
+                                        "keys of nearly one value",
+                                        "a tile of one value, then others"};
 
 /** All kinds but RANDOM have the least and the greatest key, which code may use for "none". */
 static uint32_t draw_key(Random *random, Keys kind, uint32_t pass) {
@@ -29,7 +30,11 @@ static uint32_t draw_key(Random *random, Keys kind, uint32_t pass) {
 
 static uint32_t *draw_keys(Check *check, Keys kind, uint32_t n, uint32_t pass) {
     uint32_t *keys = check_scratch(check, n, sizeof *keys);
-    for (uint32_t i = 0; i < n; i++) keys[i] = draw_key(check_random(check), kind, pass);
+    for (uint32_t i = 0; i < n; i++)
+        keys[i] = draw_key(check_random(check), kind == PURE_TILE ? RANDOM : kind, pass);
+    // Code may take a short cut with such a tile.
+    for (uint32_t i = 0; kind == PURE_TILE && i < FULL_TILE; i++)
+        keys[i] = (keys[i] & ~(0xFFU << 8 * pass)) | 0xC3U << 8 * pass;
     return keys;
 }
 
@@ -79,7 +84,8 @@ static void run_starts(Check *check, uint32_t most) {
     check_case(check, "starts", "counts below %u", most);
     uint32_t values[PASSES * VALUES];
     for (uint32_t i = 0; i < COUNT_OF(values); i++)
-        values[i] = random_below(check_random(check), most);
+        values[i] =
+            random_below(check_random(check), 4) ? random_below(check_random(check), most) : 0;
     // Every pass counts the same keys.
     uint32_t sums[PASSES] = {0}, n = 0;
     for (uint32_t i = 0; i < COUNT_OF(values); i++) {
@@ -332,8 +338,10 @@ static void run_hard_cases(Check *check) {
         run_pass(check, &(Case){"one-tile", RANDOM, 1, 1, .pass = 1});
         run_pass(check, &(Case){"one-tile", ONE_VALUE, FULL_TILE - 1, FULL_TILE, .pass = 3});
     }
-    while (check_under(check, "many-tiles", HARDSHIP_SIZE))
+    while (check_under(check, "many-tiles", HARDSHIP_SIZE)) {
         run_pass(check, &(Case){"many-tiles", SKEWED, 2 * FULL_TILE + 1, FULL_TILE, .pass = 2});
+        run_pass(check, &(Case){"many-tiles", PURE_TILE, FULL_TILE + 9, FULL_TILE, .pass = 1});
+    }
     while (check_under(check, "many-tiles", HARDSHIP_SIZE))
         run_pass(check, &(Case){"many-tiles", FEW_VALUES, 4 * 1024, 1024, .resident = 2});
     // One pause that makes the other tile wait is enough, and the loop ends when none is made.

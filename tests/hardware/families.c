@@ -177,9 +177,8 @@ const Family memory_families[] = {
     IN_MEMORY("atom.global.add.v4.f32 old",
               ".reg .b32 %old<4>; $0 {%old0, %old1, %old2, %old3}, [%at], {#bT, #cT, #eT, #aT};"
               "mov.b64 #xl, {%old0, %old1}; mov.b64 #yl, {%old2, %old3};"),
-    IN_MEMORY("atom.global.add.v4.f32 sums",
-              ".reg .b32 %old<4>; $0 {%old0, %old1, %old2, %old3}, [%at], {#bT, #cT, #eT, #aT};"
-              READ_CELL),
+    IN_MEMORY("atom.global.add.v4.f32 sums", ".reg .b32 %old<4>; $0 {%old0, %old1, %old2, %old3}, "
+                                             "[%at], {#bT, #cT, #eT, #aT};" READ_CELL),
     IN_MEMORY("red.global.add.v2.f32", "$0 [%at], {#bT, #cT};" READ_CELL),
     IN_MEMORY("red.global.add.v4.f32", "$0 [%at], {#bT, #cT, #eT, #aT};" READ_CELL),
     IN_MEMORY("red.{global,shared}." UPDATE "." ATOMIC_TYPE, RED),

@@ -12,7 +12,7 @@ target_link_libraries(mutants PRIVATE mutator)
 add_workbook_test(mutation/mutants mutants --every 14)
 # Only one edge case of its checker kills each of these.
 add_workbook_test(mutation/edges mutants "05 shift-bound if (i <= n) atomicAdd"
-                  "stride <= words" "POINTS_PER_THREAD + 1 >= n" "k <= LOADS_IN_FLIGHT; k++")
+                  "stride <= words" "(int)(row * LANES) <= left" "k <= LOADS_IN_FLIGHT")
 
 add_executable(seeds seeds.c)
 target_link_libraries(seeds PRIVATE sim-harness)

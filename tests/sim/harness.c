@@ -24,8 +24,8 @@ static void compile_for(PtxModule *module, const char *path, const char *mode,
     const StagedSource *source =
         workspace ? workspace_add_source(workspace, path, SIZE_MAX, &problem) : NULL;
     if (!source) give_up(path, text_string(&problem));
-    const char *const arguments[] = {
-        "-ptx", flag, mode, source->include_flag, source->copy, "-o", "out", NULL};
+    const char *const arguments[] = {"-ptx",       flag, mode,  source->include_flag,
+                                     source->copy, "-o", "out", NULL};
     if (workspace_nvcc(workspace, arguments, &errors, &problem) != STATUS_PASS)
         give_up(path, errors.count ? errors.items[0].message : text_string(&problem));
     char *output = format_string("%s/out", workspace_folder(workspace));

@@ -134,11 +134,12 @@ static bool blame_switch(Script *script, uint32_t index, bool only_overwrite) {
         are_atomic ? "Each is atomic, but the two together are not" : "They are not one step";
     tale->cause =
         is_at_same_cell(first, second)
-            ? format_string("A thread makes two accesses to `%s`. %s, and another thread comes "
-                            "between them. Do both with one atomic and use what it returns, or "
-                            "retry until a compare-and-swap finds the value unchanged, and work out "
-                            "the new value afresh for each try.",
-                            cells[0], each)
+            ? format_string(
+                  "A thread makes two accesses to `%s`. %s, and another thread comes "
+                  "between them. Do both with one atomic and use what it returns, or "
+                  "retry until a compare-and-swap finds the value unchanged, and work out "
+                  "the new value afresh for each try.",
+                  cells[0], each)
             : format_string("A thread accesses `%s` and then `%s`. %s, and another thread comes "
                             "between them. What must change together belongs in one word, for one "
                             "atomic, or under a lock.",

@@ -28,7 +28,7 @@ enum {
 
 static const Turn one_access = {1, LONG_TURN_LAPS};
 
-static void bring_to_next_access(Scheduler *scheduler, Thread *thread) {
+void bring_to_next_access(Scheduler *scheduler, Thread *thread) {
     if (!thread->sched.is_before_event && is_ready(thread))
         take_turn(scheduler, thread, (Turn){0, LONG_TURN_LAPS});
 }
@@ -37,7 +37,7 @@ static bool is_at_swap(const Thread *thread) {
     return thread->stack && thread->pc->opcode == OP_ATOMIC && thread->pc->mode == ATOMIC_CAS;
 }
 
-static bool is_about_to_win(const Sim *sim, const Thread *thread) {
+bool is_about_to_win(const Sim *sim, const Thread *thread) {
     return is_at_swap(thread) && swap_would_succeed(sim, thread);
 }
 
@@ -209,7 +209,9 @@ static void pause_thread(Scheduler *scheduler, Thread *thread) {
     scheduler->window = scheduler->most_window;
     warp_of(thread)->runnable &= ~lane_bit(thread);
     warp_of(thread)->parked &= ~lane_bit(thread);
-    run_others(scheduler);
+    suffered->has_word_returned =
+        run->launch.wakes_on_return && run_until_word_returns(scheduler, thread);
+    if (!suffered->has_word_returned) run_others(scheduler);
     warp_of(thread)->runnable |= lane_bit(thread);
     if (run->launch.instruction_budget)
         run->launch.instruction_budget += run->instructions - before;
@@ -242,6 +244,8 @@ bool run_hard_pass(Scheduler *scheduler) {
     const Hardship hardship = scheduler->run->launch.hardship;
     if (hardship == HARDSHIP_LOST_SWAPS && scheduler->run->uses & USES_CAS)
         starving_pass(scheduler);
+    else if (hardship == HARDSHIP_NAPS && scheduler->run->uses & USES_CAS)
+        napping_pass(scheduler);
     else if (hardship == HARDSHIP_PAUSES && !scheduler->is_past_hardship)
         pausing_pass(scheduler);
     else

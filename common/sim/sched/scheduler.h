@@ -91,5 +91,13 @@ bool run_guided_pass(Scheduler *scheduler);
 // hardship.c
 /** Takes the place of run_pass() while the launch's hardship lasts; otherwise false. */
 bool run_hard_pass(Scheduler *scheduler);
+void bring_to_next_access(Scheduler *scheduler, Thread *thread);
+/** Whether the thread stands before a compare-and-swap that would succeed. */
+bool is_about_to_win(const Sim *sim, const Thread *thread);
+
+// naps.c
+void napping_pass(Scheduler *scheduler);
+/** Runs the others while the sleeper stands at a CAS. True if its word has left and come back. */
+bool run_until_word_returns(Scheduler *scheduler, Thread *sleeper);
 
 #endif

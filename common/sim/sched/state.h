@@ -28,10 +28,17 @@ typedef struct {
     uint64_t progress; ///< The launch's count then.
 } Polling;
 
+/** A sleep just before a compare-and-swap. See naps.c. */
+typedef struct {
+    uint8_t swaps_left; ///< By other threads, until it wakes anyway. 0 while it is awake.
+    bool has_word_left; ///< The value that it expects.
+} Nap;
+
 typedef struct {
     bool is_before_event; ///< It stopped just before an access or a backward jump.
     bool is_before_access;
     bool is_member; ///< Of a route's cast.
+    Nap nap;
     Polling polling;
 } ThreadTurns;
 
