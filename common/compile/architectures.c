@@ -140,7 +140,7 @@ static bool preprocess(const StagedRecipe *staged, const StagedSource *source,
     return status == STATUS_PASS;
 }
 
-static void write_runtime_macros(const StagedRecipe *staged, uint32_t architecture) {
+static bool write_runtime_macros(const StagedRecipe *staged, uint32_t architecture) {
     const StagedSource *const *source = staged->sources.items;
     while (!has_device_code(*source)) source++;
     char *path = format_string("%s/" RUNTIME_MACROS, workspace_folder(staged->workspace));
@@ -154,10 +154,11 @@ static void write_runtime_macros(const StagedRecipe *staged, uint32_t architectu
          (line = strsep(&rest, "\n")) && !(starts_with(line, "# ") && strstr(line, "\"<"));)
         if (starts_with(line, "#define ") || starts_with(line, "#undef "))
             text_printf(&macros, "%s\n", line);
-    file_write(path, text_string(&macros), macros.length);
+    const bool is_written = file_write(path, text_string(&macros), macros.length);
     text_free(&macros);
     text_free(&all);
     free(path);
+    return is_written;
 }
 
 static void hash_for_architecture(void *context, uint32_t index) {
@@ -179,8 +180,10 @@ static void hash_for_architecture(void *context, uint32_t index) {
 void keep_architectures_told_apart(const StagedRecipe *staged, Architectures *candidates,
                                    uint32_t jobs) {
     Canvass survey = {staged, candidates, allocate(candidates->count, sizeof(uint64_t))};
-    if (candidates->count) write_runtime_macros(staged, candidates->items[0]);
-    run_in_parallel(candidates->count, jobs, hash_for_architecture, &survey);
+    if (candidates->count && write_runtime_macros(staged, candidates->items[0]))
+        run_in_parallel(candidates->count, jobs, hash_for_architecture, &survey);
+    else // Nothing is known, so none may be left out.
+        for (uint32_t i = 0; i < candidates->count; i++) survey.hashes[i] = i;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < candidates->count; i++) {
         bool is_new = true;

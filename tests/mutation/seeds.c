@@ -92,9 +92,10 @@ static void add_builds(Answer *answer, uint32_t architecture, uint32_t next) {
 /** Kernels are compiled once for all seeds, unless they need a newer card. */
 static void compile_answer(Answer *answer) {
     Text text = {0};
-    file_read(answer->path, MOST_LAB_BYTES, &text);
+    const bool is_read = file_read(answer->path, MOST_LAB_BYTES, &text);
     const bool asks = strstr(text_string(&text), "__CUDA_ARCH__");
-    if (!strstr(text_string(&text), "\n// needs: ") && !answer->entry->lab->has_host_code) {
+    if (is_read && !strstr(text_string(&text), "\n// needs: ") &&
+        !answer->entry->lab->has_host_code) {
         add_builds(answer, OLD_CARD, asks ? NEW_CARD : 0);
         if (asks) add_builds(answer, NEW_CARD, 0);
     }
