@@ -29,7 +29,8 @@ const char *figure_words(Figure figure) {
 }
 
 const char *outcome_name(RunOutcome outcome) {
-    static const char *const names[RUN_OUTCOME_COUNT] = {"", "ended", "wrong", "stalled", "stopped"};
+    static const char *const names[RUN_OUTCOME_COUNT] = {"", "ended", "wrong", "stalled",
+                                                         "stopped"};
     return names[outcome];
 }
 

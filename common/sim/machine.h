@@ -109,7 +109,7 @@ typedef struct {
     uint64_t instructions;
     bool is_over;
     bool is_unwatched; ///< Races are no longer looked for.
-    bool has_stalled; ///< Run all at once for a profile, its warps only waited.
+    bool has_stalled;  ///< Run all at once for a profile, its warps only waited.
     bool has_met_host; ///< The host has touched its memory while this launch was paused.
     LaunchEnd end;
     RunLayout exec;

@@ -141,7 +141,7 @@ Stop fault_outside(Sim *sim, const Thread *thread, uint64_t address) {
 }
 
 Stop fault_misaligned(Sim *sim, const Thread *thread, const Region *region, uint64_t address) {
-    const uint32_t size = MAX(thread->pc->size, instruction_span(thread->pc));
+    const uint32_t span = instruction_span(thread->pc), size = span ? span : thread->pc->size;
     const char *name = region ? region->name : "a local variable";
     return fault(sim, thread,
                  (Finding){

@@ -75,7 +75,8 @@ static void note_queue(Estimate *estimate, Resource resource, const WorkQueue *q
 
 Estimate estimate_launch(const Sim *sim) {
     const CardModel *card = sim->count.card;
-    Estimate estimate = {card->end, .warps = card->warps, .is_rough = card->is_rough, .has_stalled = sim->run.has_stalled};
+    Estimate estimate = {card->end, .warps = card->warps, .is_rough = card->is_rough,
+                         .has_stalled = sim->run.has_stalled};
     note_queue(&estimate, RESOURCE_MEMORY, &card->memory);
     note_queue(&estimate, RESOURCE_CACHE, &card->cache_traffic);
     note_queue(&estimate, RESOURCE_BLOCKS, &card->block_starts);
