@@ -1,6 +1,7 @@
 /** @file
  * Findings for accesses that miss.
  */
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -141,7 +142,8 @@ Stop fault_outside(Sim *sim, const Thread *thread, uint64_t address) {
 }
 
 Stop fault_misaligned(Sim *sim, const Thread *thread, const Region *region, uint64_t address) {
-    const uint32_t span = instruction_span(thread->pc), size = span ? span : thread->pc->size;
+    const uint32_t size = MAX(thread->pc->size, instruction_span(thread->pc));
+    assert(size);
     const char *name = region ? region->name : "a local variable";
     return fault(sim, thread,
                  (Finding){
