@@ -24,6 +24,13 @@ lab_numbers() {
     done
 }
 
+# Prints the share of them that share_of takes.
+shared_lab_numbers() {
+    local numbers
+    mapfile -t numbers < <(lab_numbers)
+    share_of "${numbers[@]}"
+}
+
 # Prints the folder of lab $1.
 lab_folder() {
     local folders=("$root/labs/$1"-*)

@@ -2,6 +2,7 @@
 # A solution has no barrier or fence that it does not need, and the grader misses none that it does.
 
 source "$BATS_TEST_DIRNAME/answers.bash"
+source "$BATS_TEST_DIRNAME/../share.bash"
 
 # Prints the file $1 without its $2-th barrier or fence; fails if it has fewer. The call becomes a
 # macro that does nothing, so every line keeps its number.
@@ -34,7 +35,7 @@ without_barrier() {
 @test "every solution fails without any one of its barriers and fences" {
     needs_solutions
     local removed=0 mutant=$BATS_TEST_TMPDIR/mutant.cu
-    for number in $(lab_numbers); do
+    for number in $(shared_lab_numbers); do
         for ((nth = 1; ; nth++)); do
             without_barrier "$(solution_of "$number")" "$nth" >"$mutant" || break
             removed=$((removed + 1))

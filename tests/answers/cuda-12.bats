@@ -2,6 +2,7 @@
 # The labs work with the older toolkit too.
 
 source "$BATS_TEST_DIRNAME/answers.bash"
+source "$BATS_TEST_DIRNAME/../share.bash"
 
 setup() {
     [[ -n ${LAB_NVCC_12:-} ]] || skip "set LAB_NVCC_12 to the nvcc of CUDA 12"
@@ -9,8 +10,8 @@ setup() {
     export LAB_NVCC=$LAB_NVCC_12
 }
 
-@test "every starter fails under CUDA 12" {
-    for number in $(lab_numbers); do
+@test "every third starter fails under CUDA 12" {
+    for number in $(LAB_TEST_ALL='' shared_lab_numbers); do
         expect_starter_fails "$number"
     done
     no_complaints

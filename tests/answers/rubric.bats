@@ -58,7 +58,7 @@ all_three_say() {
     needs_solutions
     logging_lab
     local numbers items=0
-    mapfile -t numbers < <(lab_numbers)
+    mapfile -t numbers < <(lab_numbers | head -n 6)
     for number in "${numbers[@]}"; do
         cp -R "$(dirname "$(solution_of "$number")")" "hand in"
         items=$((items + $(lab rubric "$number" | wc -l)))

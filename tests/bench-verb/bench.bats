@@ -100,6 +100,7 @@ has_row() {
 }
 
 @test "every lab's benchmark compiles" {
+    [[ -n ${LAB_TEST_ALL:-} ]] || skip "it is slow to compile, so only LAB_TEST_ALL runs it"
     run -0 "$program" bench --compile-only
     for folder in "$root"/labs/*/bench; do
         folder=${folder#"$root/labs/"}

@@ -3,11 +3,13 @@
 # error, `error` for any kind, or `shown` for at least a note. A `// fault` line must be named.
 
 source "$BATS_TEST_DIRNAME/../run/run.bash"
+source "$BATS_TEST_DIRNAME/../share.bash"
 
 @test "every program gets its result" {
     cd "$BATS_TEST_TMPDIR"
     echo 1 2 3 4 >numbers
-    for program in "$BATS_TEST_DIRNAME"/verdicts/*.cu; do
+    mapfile -t chosen < <(share_of "$BATS_TEST_DIRNAME"/verdicts/*.cu)
+    for program in "${chosen[@]}"; do
         echo "$program"
         expected=$(sed -n '1s|^// expect: ||p' "$program")
         status=1

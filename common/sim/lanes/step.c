@@ -264,6 +264,17 @@ HOT bool yields_lap(const Team *team, const Instruction *jump, uint32_t pc, uint
     return true;
 }
 
+/** True if the team stays together, and then `*pc` is where it goes on. */
+HOT bool jumps_together(const Team *team, const Instruction *jump, uint32_t *pc, bool is_timed) {
+    const uint32_t jumping = jumping_lanes(team, jump);
+    if (is_timed && yields_lap(team, jump, *pc, jumping)) return false;
+    if (jumping == team->lanes) *pc = jump->target;
+    if (!jumping || jumping == team->lanes) return true;
+    add_group(team->frame, jump->target, jumping, false);
+    add_group(team->frame, *pc, team->lanes & ~jumping, false);
+    return false;
+}
+
 /** Runs the team until it stops, parts, or comes to `next_pc`. LANES_ENDED is for all but the
  * first. */
 HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc, bool is_timed) {
@@ -283,13 +294,7 @@ HOT LaneStop run_team(const Team *team, uint32_t pc, uint32_t next_pc, bool is_t
             if (stop) return stop;
         } else if (opcode_is_jump(i->opcode)) {
             if (!may_jump(team, i)) return LANES_GIVE_UP;
-            const uint32_t jumping = jumping_lanes(team, i);
-            if (is_timed && yields_lap(team, i, pc, jumping)) return LANES_ENDED;
-            if (jumping == team->lanes) pc = i->target;
-            if (!jumping || jumping == team->lanes) continue;
-            add_group(frame, i->target, jumping, false);
-            add_group(frame, pc, team->lanes & ~jumping, false);
-            return LANES_ENDED;
+            if (!jumps_together(team, i, &pc, is_timed)) return LANES_ENDED;
         } else {
             const LaneStop stop = run_lane_effect(team, i, pc - 1);
             if (stop) return stop;
