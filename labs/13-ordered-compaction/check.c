@@ -258,11 +258,18 @@ static const Case gpu_cases[] = {
     {"look-back", .n = 4000000, .threads = 64, .percent = 50, .paused = 1000, .totalled = 100},
 };
 
+/** With -G a large case is slow, so there it runs under one schedule. */
+static bool runs_here(const Check *check, const Case *test) {
+    enum { LARGE = 8000 };
+    return test->n < LARGE || check_counts_cost(check) || check_in_lockstep(check);
+}
+
 static void run(Check *check) {
     if (check_on_gpu(check))
         for (size_t i = 0; i < COUNT_OF(gpu_cases); i++) run_case(check, &gpu_cases[i]);
     else
-        for (size_t i = 0; i < COUNT_OF(simulator_cases); i++) run_case(check, &simulator_cases[i]);
+        for (size_t i = 0; i < COUNT_OF(simulator_cases); i++)
+            if (runs_here(check, &simulator_cases[i])) run_case(check, &simulator_cases[i]);
     while (check_under(check, "any-block-order", HARDSHIP_SIZE))
         run_case(check, &(Case){"any-block-order", .n = 2100 * 512, .threads = 32, .percent = 10});
     while (check_under(check, "look-back", HARDSHIP_SIZE))
