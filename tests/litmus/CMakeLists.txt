@@ -7,7 +7,11 @@ foreach(name agree bench card table)
 endforeach()
 
 add_dependencies(unit-tests litmus-agree litmus-table)
-add_workbook_test(unit/litmus-agree litmus-agree 300)
+set(litmus_tests 300)
+if(WORKBOOK_SANITIZE) # Several times as slow.
+  set(litmus_tests 100)
+endif()
+add_workbook_test(unit/litmus-agree litmus-agree ${litmus_tests})
 # Here only the order of two fence.sc keeps the accesses apart.
 foreach(seed 1476 5879 7067)
   add_workbook_test(unit/litmus-fences-${seed} litmus-agree 1 ${seed})

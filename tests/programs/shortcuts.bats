@@ -14,8 +14,9 @@ outcome_of() {
 }
 
 @test "the shortcuts change no finding" {
-    # Each is run twice, so even a full run of the tests takes a third, unless asked for more.
-    mapfile -t some < <(LAB_TEST_ALL=${LAB_TEST_SHORTCUTS:-} share_of "$BATS_TEST_DIRNAME"/{,verdicts/,order/}*.cu)
+    # Each is run twice, so even a full run of the tests takes a ninth, unless asked for more.
+    local -x LAB_TEST_ALL=${LAB_TEST_SHORTCUTS:-}
+    mapfile -t some < <(share_of "$BATS_TEST_DIRNAME"/{,verdicts/,order/}*.cu)
     mapfile -t chosen < <(share_of "${some[@]}")
     ((${#chosen[@]} > 10))
     for program in "${chosen[@]}"; do

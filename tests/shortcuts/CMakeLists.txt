@@ -1,4 +1,8 @@
 add_executable(shortcuts-agree agree.c kernels.c)
 target_link_libraries(shortcuts-agree PRIVATE workbook_all)
 add_dependencies(unit-tests shortcuts-agree)
-add_workbook_test(unit/shortcuts shortcuts-agree 1500)
+set(program_count 1500)
+if(WORKBOOK_SANITIZE) # Several times as slow.
+  set(program_count 500)
+endif()
+add_workbook_test(unit/shortcuts shortcuts-agree ${program_count})
