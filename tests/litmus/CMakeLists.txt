@@ -12,8 +12,8 @@ if(WORKBOOK_SANITIZE) # Several times as slow.
   set(litmus_tests 100)
 endif()
 add_workbook_test(unit/litmus-agree litmus-agree ${litmus_tests})
-# Here only the order of two fence.sc keeps the accesses apart.
-foreach(seed 1476 5879 7067)
+# Only the order of two fence.sc keeps these accesses apart; in the last, nothing proves that order.
+foreach(seed 1476 5879 7067 8448)
   add_workbook_test(unit/litmus-fences-${seed} litmus-agree 1 ${seed})
 endforeach()
 add_workbook_test(unit/litmus-table litmus-table)

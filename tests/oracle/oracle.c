@@ -26,6 +26,7 @@ typedef struct {
     uint32_t count;
     Vector *clocks;   ///< Of each event.
     Releases *passed; ///< By each write.
+    bool *has_heard;  ///< For each read: whether it is proof of any `fence.sc`.
     Mind minds[MOST_THREADS];
 } Oracle;
 
@@ -131,24 +132,45 @@ static void do_access(Oracle *oracle, uint32_t index) {
             add(&oracle->passed[index], i);
 }
 
-/** A `fence.sc` follows those that come before a write, if a read before it saw that write or a
- * later one. */
-static void follow_fences(Oracle *oracle, uint32_t fence) {
+static bool follows_hearing(const Oracle *oracle, uint32_t event) {
+    for (uint32_t i = 0; i < event; i++)
+        if (oracle->has_heard[i] && happens_before(oracle, i, event)) return true;
+    return false;
+}
+
+/** Adds each `fence.sc` that comes before a write which the read saw, or saw a successor of. */
+static void add_proven_fences(const Oracle *oracle, uint32_t read, Releases *fences) {
     const Deed *deeds = oracle->deeds;
-    Mind *mind = &oracle->minds[deeds[fence].thread];
-    oracle->clocks[fence] = mind->clock;
-    for (uint32_t read = 0; read < fence; read++) {
-        if (deeds[read].kind != DEED_ACCESS || deeds[read].is_reduction ||
-            !happens_before(oracle, read, fence))
-            continue;
-        for (uint32_t byte = deeds[read].offset, end = byte + deeds[read].size; byte < end; byte++)
-            for (uint32_t write = observed_by(oracle, read, byte); write != NONE;
-                 write = strong_predecessor(oracle, write, byte))
-                for (uint32_t i = 0; i < write; i++)
-                    if (deeds[i].kind == DEED_FENCE && deeds[i].order & ORDER_SEQUENTIAL &&
-                        within_scopes(&deeds[i], &deeds[fence]) && happens_before(oracle, i, write))
-                        join(&mind->clock, &oracle->clocks[i]);
+    if (deeds[read].kind != DEED_ACCESS || deeds[read].is_reduction) return;
+    for (uint32_t byte = deeds[read].offset, end = byte + deeds[read].size; byte < end; byte++) {
+        for (uint32_t write = observed_by(oracle, read, byte); write != NONE;
+             write = strong_predecessor(oracle, write, byte)) {
+            for (uint32_t i = 0; i < write; i++)
+                if (deeds[i].kind == DEED_FENCE && deeds[i].order & ORDER_SEQUENTIAL &&
+                    happens_before(oracle, i, write))
+                    add(fences, i);
+            if (!deeds[write].reads && !follows_hearing(oracle, write)) break;
+        }
     }
+}
+
+static void note_hearing(const Oracle *oracle, uint32_t read) {
+    Releases fences = {0};
+    add_proven_fences(oracle, read, &fences);
+    oracle->has_heard[read] = fences.count > 0;
+    free(fences.items);
+}
+
+/** A `fence.sc` follows those that the reads before it are proof of. */
+static void follow_fences(Oracle *oracle, uint32_t fence) {
+    const Deed *deed = &oracle->deeds[fence];
+    Releases earlier = {0};
+    oracle->clocks[fence] = oracle->minds[deed->thread].clock;
+    for (uint32_t read = 0; read < fence; read++)
+        if (oracle->has_heard[read] && happens_before(oracle, read, fence))
+            add_proven_fences(oracle, read, &earlier);
+    acquire(oracle, deed, &earlier);
+    free(earlier.items);
 }
 
 static bool meets(const Deed *deed, const Deed *other) {
@@ -229,6 +251,7 @@ Judgement judge_trace(const Deed *deeds, uint32_t count) {
     oracle->count = count;
     oracle->clocks = allocate(count, sizeof(Vector));
     oracle->passed = allocate(count, sizeof(Releases));
+    oracle->has_heard = allocate(count, sizeof(bool));
     Judgement judgement = {0};
     for (uint32_t i = 0; i < count; i++) {
         const Deed *deed = &deeds[i];
@@ -238,6 +261,7 @@ Judgement judge_trace(const Deed *deeds, uint32_t count) {
         if (deed->kind == DEED_ACCESS) {
             compare(oracle, i, &judgement);
             do_access(oracle, i);
+            note_hearing(oracle, i);
         } else if (deed->kind == DEED_FENCE) {
             acquire(oracle, deed, &mind->heard);
             if (deed->order & ORDER_SEQUENTIAL) follow_fences(oracle, i);
@@ -253,6 +277,7 @@ Judgement judge_trace(const Deed *deeds, uint32_t count) {
         free(oracle->minds[i].heard.items);
     }
     free(oracle->passed);
+    free(oracle->has_heard);
     free(oracle->clocks);
     free(oracle);
     judgement.ordered &= ~judgement.racing;

@@ -12,8 +12,10 @@
  *
  * That takes two lists of fences, which travel wherever order does, in pockets of a thread's clock:
  * the fences that lie BEHIND the thread, and those that it has HEARD of. A write adds the first
- * list to its cell, and a read adds the cell's to the second. A list is a clock that has only
- * pockets, one for each block and one for the device, with what the fences released to them.
+ * list to its cell, and a read adds the cell's to the second. A store by a thread that has heard of
+ * none empties the cell's list: it is the later write only because it ran later. A list is a clock
+ * that has only pockets, one for each block and one for the device, with what the fences released
+ * to them.
  */
 #include "sim/detect/fence_order.h"
 
@@ -43,6 +45,10 @@ void fence_order_release(const Sim *sim, Thread *thread, Scope scope, Clock **no
 
 void fence_order_write(const Thread *thread, Clock **fences) {
     clock_merge(fences, clock_pocket(thread->detect.ordering.known, BEHIND));
+}
+
+bool has_heard_of_fence(const Thread *thread) {
+    return clock_pocket(thread->detect.ordering.known, HEARD) != NULL;
 }
 
 void fence_order_read(Thread *thread, Clock *fences) {

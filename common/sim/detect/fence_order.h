@@ -19,6 +19,7 @@ void fence_order_acquire(Thread *thread, Scope scope);
 void fence_order_release(const Sim *sim, Thread *thread, Scope scope, Clock **now);
 /** The thread makes an atomic or volatile write to a cell, whose list of fences that is. */
 void fence_order_write(const Thread *thread, Clock **fences);
+bool has_heard_of_fence(const Thread *thread);
 /** The thread's read pairs with the latest write to such a cell. */
 void fence_order_read(Thread *thread, Clock *fences);
 

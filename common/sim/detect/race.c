@@ -234,7 +234,8 @@ static void publish(History *history, const Access *access) {
 
 static void record_store(Cell *cell, History *history, const Access *access) {
     if (history && history->fences &&
-        (access->site->strength != STRENGTH_VOLATILE || !chain_seen(cell, access)))
+        (access->site->strength != STRENGTH_VOLATILE || !chain_seen(cell, access) ||
+         !has_heard_of_fence(access->thread)))
         clock_assign(&history->fences, NULL);
     cell->store = access->record;
     cell->loads[0] = cell->loads[1] = (Record){0};
@@ -287,7 +288,8 @@ static void record_atomic_write(const Cell *cell, uint32_t chain, const Access *
     History *history = cell->history;
     // A release goes on through atomics, which see it. A store puts an end to it.
     if ((!chain || !access->reads) && !access->is_stale) published_clear(&history->published);
-    if (!chain) clock_assign(&history->fences, NULL);
+    if (history->fences && (!chain || (!access->reads && !has_heard_of_fence(access->thread))))
+        clock_assign(&history->fences, NULL);
     history->version++;
     // Whoever sees a store cannot see the writes that were ordered before it, so they join its
     // chain.
