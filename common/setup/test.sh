@@ -26,9 +26,14 @@ run_own_tests() {
 
     say "testing the workbook itself, not your answers: \`$bats tests/labs\` grades those"
     rm -f "$log"
+    # For tests/nvcc-once. It starts empty, so that no result comes from an older toolkit or header.
+    export LAB_TEST_COMPILED=$BUILD/Testing/compiled
+    rm -rf "$LAB_TEST_COMPILED"
+    mkdir -p "$LAB_TEST_COMPILED"
     count_jobs
     (cd "$BUILD" && ctest --parallel "${CTEST_PARALLEL_LEVEL:-$REPLY}" --output-on-failure \
         --no-tests=error "$@") || status=1
+    rm -rf "$LAB_TEST_COMPILED"
     if [[ -f $log ]]; then show_skips "$log"; fi
     exit "$status"
 }

@@ -11,7 +11,8 @@ setup() {
 }
 
 @test "every third starter fails under CUDA 12" {
-    for number in $(LAB_TEST_ALL='' shared_lab_numbers); do
+    mapfile -t numbers < <(lab_numbers)
+    for number in $(one_in 3 "${numbers[@]}"); do
         expect_starter_fails "$number"
     done
     no_complaints

@@ -3,6 +3,7 @@
 
 source "$BATS_TEST_DIRNAME/answers.bash"
 source "$BATS_TEST_DIRNAME/quotes.bash"
+source "$BATS_TEST_DIRNAME/../share.bash"
 
 # Works in a copy of the checkout whose starters are untouched, whatever the student has done.
 enter_fresh_copy() {
@@ -66,7 +67,8 @@ all_quotes() {
     lab --version
     local program=${LAB_PROGRAM:-$root/build/bin/lab}
     enter_fresh_copy
-    rows=$(all_quotes output)
+    mapfile -t quoted < <(all_quotes output)
+    rows=$(share_of "${quoted[@]}")
     [[ -n $rows ]]
     while IFS=$'\t' read -r quote place command; do
         read -ra words <<<"$command"

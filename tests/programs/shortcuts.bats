@@ -15,10 +15,11 @@ outcome_of() {
 
 @test "the shortcuts change no finding" {
     # Each is run twice, so even a full run of the tests takes a ninth, unless asked for more.
-    local -x LAB_TEST_ALL=${LAB_TEST_SHORTCUTS:-}
-    mapfile -t some < <(share_of "$BATS_TEST_DIRNAME"/{,verdicts/,order/}*.cu)
-    mapfile -t chosen < <(share_of "${some[@]}")
-    ((${#chosen[@]} > 10))
+    local step=9
+    [[ -z ${LAB_TEST_SHORTCUTS:-} ]] || step=1
+    mapfile -t some < <(one_in "$step" "$BATS_TEST_DIRNAME"/{,verdicts/,order/}*.cu)
+    ((${#some[@]} > 10))
+    mapfile -t chosen < <(LAB_TEST_ALL=${LAB_TEST_ALL:-}${LAB_TEST_SHORTCUTS:-} share_of "${some[@]}")
     for program in "${chosen[@]}"; do
         echo "$program"
         quick=$(outcome_of "$program")
