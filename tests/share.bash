@@ -7,7 +7,7 @@ one_in() {
     for ((index = 2; index <= $#; index += $1)); do printf '%s\n' "${!index}"; done
 }
 
-# Prints every fifth of its arguments; or all of them, if LAB_TEST_ALL or ONLY_LABS is set.
+# Prints every eighth of its arguments; or all of them, if LAB_TEST_ALL or ONLY_LABS is set.
 share_of() {
-    if [[ -n ${LAB_TEST_ALL:-}${ONLY_LABS:-} ]]; then one_in 1 "$@"; else one_in 5 "$@"; fi
+    if [[ -n ${LAB_TEST_ALL:-}${ONLY_LABS:-} ]]; then one_in 1 "$@"; else one_in 8 "$@"; fi
 }

@@ -31,6 +31,18 @@ shared_lab_numbers() {
     share_of "${numbers[@]}"
 }
 
+# Prints the share that share_of takes of all the labs' answers of kind $1, right or wrong.
+shared_answers() {
+    local number files=()
+    for number in $(lab_numbers); do files+=("$root/tests/answers/$number/$1"/*.cu); done
+    share_of "${files[@]}"
+}
+
+# Prints the number of the lab that the sample answer $1 is for.
+lab_of() {
+    basename "${1%/*/*}"
+}
+
 # Prints the folder of lab $1.
 lab_folder() {
     local folders=("$root/labs/$1"-*)

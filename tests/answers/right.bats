@@ -16,13 +16,12 @@ setup() {
 }
 
 @test "every right answer passes, in both builds" {
-    for number in $(lab_numbers); do
-        mapfile -t answers < <(share_of "$root/tests/answers/$number"/right/*.cu)
-        for answer in "${answers[@]}"; do
-            [[ $(header expect "$answer") == clean ]] ||
-                complain "$answer: the first line is not '// expect: clean'"
-            expect_pass "$number" "$answer"
-        done
+    mapfile -t answers < <(shared_answers right)
+    ((${#answers[@]} > 0))
+    for answer in "${answers[@]}"; do
+        [[ $(header expect "$answer") == clean ]] ||
+            complain "$answer: the first line is not '// expect: clean'"
+        expect_pass "$(lab_of "$answer")" "$answer"
     done
     no_complaints
 }

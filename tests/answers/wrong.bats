@@ -6,17 +6,17 @@ source "$BATS_TEST_DIRNAME/../share.bash"
 
 @test "every wrong answer fails with its kinds, its items and its line" {
     needs_solutions
-    for number in $(lab_numbers); do
-        mapfile -t answers < <(share_of "$root/tests/answers/$number"/wrong/*.cu)
-        for answer in "${answers[@]}"; do
-            if [[ $(header expect "$answer") == compile-error ]]; then
-                check_file "$number" "$answer"
-                ((checked == 1)) || complain "$answer: the exit status is $checked"
-            else
-                expect_fail "$number" "$answer" || continue
-            fi
-            expect_as_declared "$answer"
-        done
+    mapfile -t answers < <(shared_answers wrong)
+    ((${#answers[@]} > 0))
+    for answer in "${answers[@]}"; do
+        number=$(lab_of "$answer")
+        if [[ $(header expect "$answer") == compile-error ]]; then
+            check_file "$number" "$answer"
+            ((checked == 1)) || complain "$answer: the exit status is $checked"
+        else
+            expect_fail "$number" "$answer" || continue
+        fi
+        expect_as_declared "$answer"
     done
     no_complaints
 }
