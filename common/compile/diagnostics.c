@@ -5,13 +5,18 @@
 
 enum { MOST_ERRORS = 5 };
 
+static const char *find_marker(const char *line, const char *const *markers, size_t count) {
+    const char *marker = NULL;
+    for (size_t i = 0; i < count && !marker; i++) marker = strstr(line, markers[i]);
+    return marker;
+}
+
 /** Reads `file(12): error: text`, as nvcc's front end writes it, or gcc's `file:12:3: error: text`.
  */
 static void read_error(const Workspace *workspace, const char *line, const char *rest,
                        Findings *findings) {
     static const char *const markers[] = {": error", ": fatal error", ": catastrophic error"};
-    const char *marker = NULL;
-    for (size_t i = 0; i < COUNT_OF(markers) && !marker; i++) marker = strstr(line, markers[i]);
+    const char *marker = find_marker(line, markers, COUNT_OF(markers));
     const char *text = marker ? strstr(marker + 1, ": ") : NULL;
     const size_t path_length = strcspn(line, "(:");
     if (!text || *line == ' ' || line + path_length >= marker) return;
@@ -40,8 +45,7 @@ static void read_warning(const Workspace *workspace, const char *line, const cha
     // Division by zero, a shift too far either way, `=` for `==`, and a missing `return`.
     static const char *const markers[] = {"#39-D: ", "#62-D: ", "#63-D: ", "#187-D: ", "#940-D: "};
     (void)rest;
-    const char *marker = NULL;
-    for (size_t i = 0; i < COUNT_OF(markers) && !marker; i++) marker = strstr(line, markers[i]);
+    const char *marker = find_marker(line, markers, COUNT_OF(markers));
     const char *number = marker ? memrchr(line, '(', (size_t)(marker - line)) : NULL;
     if (!number || *line == ' ') return;
 

@@ -22,8 +22,6 @@
 enum { MOST_STEPS = 4096, MOST_SETTLING_ROUNDS = 4096, MOST_LONG_TURNS = 16 };
 
 static const Turn up_to_step = {0, LONG_TURN_LAPS};
-static const Turn one_step = {1, LONG_TURN_LAPS};
-
 static bool is_runnable(const Thread *thread) {
     return thread && warp_of(thread)->runnable & lane_bit(thread);
 }
@@ -140,7 +138,7 @@ static void take_step(Scheduler *scheduler, Crossing *crossing) {
     assert(member && "only one that can run has a lag to choose");
     unpark(member);
     run->weak.lag = taken % MOST_VERSIONS;
-    take_turn(scheduler, member, one_step);
+    take_turn(scheduler, member, ONE_ACCESS);
     if (crossing->number == MOST_STEPS) give_up(run);
 }
 

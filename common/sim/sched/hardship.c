@@ -26,8 +26,6 @@ enum {
     MOST_WAITING_INSTRUCTIONS = 400000000,
 };
 
-static const Turn one_access = {1, LONG_TURN_LAPS};
-
 void bring_to_next_access(Scheduler *scheduler, Thread *thread) {
     if (!thread->sched.is_before_event && is_ready(thread))
         take_turn(scheduler, thread, (Turn){0, LONG_TURN_LAPS});
@@ -50,7 +48,7 @@ static void let_it_lose(Scheduler *scheduler) {
         scheduler->losses += is_at_swap(held);
         suffered->lost_swaps += is_at_swap(held);
         suffered->lost_in_a_row = MAX(suffered->lost_in_a_row, scheduler->losses);
-        if (take_turn(scheduler, held, one_access) != STOP_TURN_UP) break;
+        if (take_turn(scheduler, held, ONE_ACCESS) != STOP_TURN_UP) break;
     }
     scheduler->held = NULL;
 }
@@ -73,7 +71,7 @@ static void run_rival(Scheduler *scheduler, Thread *thread) {
             scheduler->losses = 0;
             return;
         }
-        const Stop stop = take_turn(scheduler, thread, one_access);
+        const Stop stop = take_turn(scheduler, thread, ONE_ACCESS);
         if (scheduler->held) let_it_lose(scheduler);
         if (stop != STOP_TURN_UP) return;
     }
@@ -101,7 +99,7 @@ static void starving_pass(Scheduler *scheduler) {
     if (!is_stuck || !scheduler->held || run->is_over) return;
     Thread *winner = scheduler->held;
     scheduler->held = NULL;
-    take_turn(scheduler, winner, one_access);
+    take_turn(scheduler, winner, ONE_ACCESS);
 }
 
 /** What a wait has that no long one before it had. */
@@ -231,7 +229,7 @@ static void pausing_pass(Scheduler *scheduler) {
             pause_thread(scheduler, first);
             break;
         }
-        stop = take_turn(scheduler, first, one_access);
+        stop = take_turn(scheduler, first, ONE_ACCESS);
     }
     scheduler->is_past_hardship =
         scheduler->steps > run->launch.pause_step || !(block->warps->live & 1);

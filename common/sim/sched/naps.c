@@ -12,8 +12,6 @@
 enum { SWAPS_FOR_A_NAP = 4, LONGEST_NAP = 12 };
 enum { STEPS_IN_A_PASS = 4096, MOST_WATCHED_INSTRUCTIONS = 100000000 };
 
-static const Turn one_access = {1, LONG_TURN_LAPS};
-
 /** To be asked after every step of another thread. */
 static bool has_word_returned(const Sim *sim, Thread *sleeper) {
     const bool would_win = is_about_to_win(sim, sleeper);
@@ -29,7 +27,7 @@ static bool brings_word_back(Scheduler *scheduler, Thread *other, Thread *sleepe
     do {
         progress = run->sched.progress;
         while (!run->is_over && run->instructions < end && is_ready(other)) {
-            take_turn(scheduler, other, one_access);
+            take_turn(scheduler, other, ONE_ACCESS);
             if (has_word_returned(scheduler->sim, sleeper)) return true;
         }
     } while (progress != run->sched.progress && wake_all(run));
@@ -91,7 +89,7 @@ void napping_pass(Scheduler *scheduler) {
         if (wins && !is_woken && choose_any(sim, SWAPS_FOR_A_NAP) == 0) {
             thread->sched.nap.swaps_left = (uint8_t)(1 + choose_any(sim, LONGEST_NAP));
         } else if (!scheduler->run->is_over && is_ready(thread)) {
-            take_turn(scheduler, thread, one_access);
+            take_turn(scheduler, thread, ONE_ACCESS);
             if (wins) next = disturb_sleepers(scheduler);
         }
     }

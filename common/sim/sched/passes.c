@@ -185,7 +185,7 @@ void run_pass(Scheduler *scheduler) {
     case SCHEDULE_SPLIT:
     case SCHEDULE_WARP: lockstep_pass(scheduler); break;
     case SCHEDULE_REVERSE: sweep(scheduler, whole_turn, true, false); break;
-    case SCHEDULE_INTERLEAVE: sweep(scheduler, (Turn){1, LONG_TURN_LAPS}, false, false); break;
+    case SCHEDULE_INTERLEAVE: sweep(scheduler, ONE_ACCESS, false, false); break;
     case SCHEDULE_OVERTAKE: sweep(scheduler, whole_turn, is_odd, is_odd); break;
     default: random_pass(scheduler, 5); break;
     }

@@ -10,6 +10,8 @@
 /** A turn with this many laps is long enough to look like running until blocked. */
 enum { LONG_TURN_LAPS = 1 << 14 };
 
+static const Turn ONE_ACCESS = {1, LONG_TURN_LAPS};
+
 typedef struct {
     Sim *sim;
     Run *run;

@@ -55,6 +55,13 @@ static inline const Site *site_of_record(const Sim *sim, Record record) {
     return sim->exec.sites.items[record.site];
 }
 
+/** Whether the order of such atomics can make no difference to the launch's caller. */
+static inline bool commutes_in(const Run *run, const Instruction *instruction) {
+    return instruction_commutes(instruction) ||
+           (run->launch.tolerates_rounding && instruction_is_blind(instruction) &&
+            instruction->mode == ATOMIC_ADD);
+}
+
 // sight.c
 /** Of a thread that stands before a step of a guided launch. */
 Intent intent_of(Sim *sim, Thread *thread);
@@ -78,13 +85,6 @@ bool has_seen_version(const WeakCell *cell, const Version *version, Record reade
 
 // fences.c
 WeakBlock *weak_block(Sim *sim, uint32_t serial);
-/** Whether the order of such atomics can make no difference to the launch's caller. */
-static inline bool commutes_in(const Run *run, const Instruction *instruction) {
-    return instruction_commutes(instruction) ||
-           (run->launch.tolerates_rounding && instruction_is_blind(instruction) &&
-            instruction->mode == ATOMIC_ADD);
-}
-
 /** Takes the place of order_fence() for the fence that the thread is at. */
 void weak_fence(Sim *sim, Thread *thread);
 void note_acquire(Sim *sim, Thread *thread, Scope scope);
